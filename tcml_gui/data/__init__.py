@@ -1,0 +1,1 @@
+"""Tables, their readers, the built-in data sets, formulas and design matrices."""

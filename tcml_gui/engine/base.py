@@ -1,0 +1,21 @@
+"""The array type and the error that every layer shares."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+import numpy.typing as npt
+
+Array: TypeAlias = npt.NDArray[Any]
+
+
+class InputError(ValueError):
+    """A user's mistake. The message is one plain line, shown as it is."""
+
+
+def stream(seed: int, *purpose: int) -> np.random.Generator:
+    """Return a generator of its own for each purpose.
+
+    Draw one quantity from each stream, with the sample on the first axis:
+    then a larger sample extends a smaller one rather than replacing it.
+    """
+    return np.random.default_rng([seed, *purpose])

@@ -1,0 +1,1 @@
+"""Plots, handles, controls and themes. Knows no topic."""

@@ -1,0 +1,1 @@
+"""One folder a topic, found through its text in the resources."""
