@@ -1,0 +1,184 @@
+"""The algebra of terms: expands `a * (b + c) - 1` into R's list of terms, in R's order."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from tcml_gui.data.formula.syntax import Call, Chain, Constant, Name, Node, Prefix, deparse, names_in, parse
+from tcml_gui.engine.base import InputError
+
+MAX_TERMS = 100_000
+
+Product: TypeAlias = tuple[str, ...]  # the labels of the variables that a term multiplies
+_Terms: TypeAlias = list[frozenset[str]]
+
+
+@dataclass(frozen=True)
+class Terms:
+    products: tuple[Product, ...]
+    intercept: bool
+
+
+@dataclass(frozen=True)
+class Grouped:
+    terms: Terms
+    group: Product
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    text: str
+    response: str
+    fixed: Terms
+    random: tuple[Grouped, ...]
+    offsets: tuple[str, ...]
+    variables: dict[str, Node]  # by label: all that is named, the response first
+
+
+def parse_formula(text: str, columns: Sequence[str] = ()) -> Formula:
+    """Expand a formula; `.` stands for those of `columns` that the response does not use."""
+    left, right = parse(text)
+    response = deparse(left)
+    in_response = set(names_in(left))
+    expansion = _Expansion([name for name in columns if name not in in_response])
+    fixed = expansion.terms(right)
+    if (response,) in fixed.products:
+        raise InputError(f"The response {response} is also a term on the right of the formula.")
+    variables = {response: left} | expansion.variables
+    return Formula(text, response, fixed, tuple(expansion.random), tuple(expansion.offsets), variables)
+
+
+def _refuse_many(count: int) -> None:
+    if count > MAX_TERMS:
+        raise InputError(f"The formula expands to more than {MAX_TERMS:,} terms.")
+
+
+def _distinct(terms: Iterable[frozenset[str]]) -> _Terms:
+    return list(dict.fromkeys(terms))
+
+
+def _crossed(left: _Terms, right: _Terms) -> _Terms:
+    _refuse_many(len(left) * len(right))
+    return _distinct(a | b for a in left for b in right)
+
+
+class _Expansion:
+    def __init__(self, dot: list[str]) -> None:
+        self.dot = dot
+        self.variables: dict[str, Node] = {}
+        self.offsets: dict[str, None] = {}
+        self.random: list[Grouped] = []
+        self.intercept = True
+        self.work = 0
+
+    def terms(self, node: Node) -> Terms:
+        expanded = sorted(_distinct(self.expand(node, adding=True)), key=len)
+        place = {label: index for index, label in enumerate(self.variables)}
+        return Terms(tuple(tuple(sorted(term, key=place.__getitem__)) for term in expanded), self.intercept)
+
+    def variable(self, node: Node) -> str:
+        label = deparse(node)
+        self.variables.setdefault(label, node)
+        return label
+
+    def spend(self, terms: _Terms) -> _Terms:
+        """Count what is built on the way too, so that many large pieces are refused as quickly as one."""
+        self.work += len(terms)
+        _refuse_many(self.work // 5)
+        return terms
+
+    def expand(self, node: Node, adding: bool) -> _Terms:
+        match node:
+            case Name("."):
+                return self.spend([frozenset([self.variable(Name(name))]) for name in self.dot])
+            case Constant(value, text):
+                if value not in (0, 1):
+                    raise InputError(f"{text} is not a term. For arithmetic write I(…), as in I(2 * x).")
+                self.intercept = adding == bool(value)
+                return []
+            case Prefix("-", operand):
+                self.expand(operand, not adding)
+                return []
+            case Prefix("+", operand):
+                return self.expand(operand, adding)
+            case Call("(", (Chain(first, (("|" | "||" as bar, group),)),), _):
+                self.grouped(first, group, correlated=bar == "|")
+                return []
+            case Chain(_, (("|" | "||", _), *_)):
+                raise InputError("A random term needs brackets and one bar, as in (1 | group).")
+            case Call("(", (inner,), _):
+                return self.expand(inner, adding)
+            case Call("offset", _, _):
+                self.offsets[self.variable(node)] = None
+                return []
+            case Chain(first, rest) if rest[0][0] in ("+", "-", "*", "/", ":", "^", "%in%"):
+                terms = self.expand(first, adding)
+                for operator, operand in rest:
+                    terms = self.combine(terms, operator, operand, adding)
+                    _refuse_many(len(terms))
+                return terms
+        return [frozenset([self.variable(node)])]
+
+    def combine(self, left: _Terms, operator: str, operand: Node, adding: bool) -> _Terms:
+        if operator == "^":
+            return self.power(left, operand)
+        right = self.expand(operand, adding != (operator == "-"))
+        if operator == "+":
+            left.extend(right)
+            return left
+        self.spend(left)
+        if operator == "-":
+            removed = set(right)
+            return [term for term in left if term not in removed]
+        if operator == ":":
+            return self.spend(_crossed(left, right))
+        if operator == "*":
+            return self.spend(_distinct(left + right + _crossed(left, right)))
+        if operator == "/":
+            return _distinct(left + _crossed([frozenset().union(*left)], right))
+        if operator == "%in%":
+            return _crossed(left, [frozenset().union(*right)])
+        raise InputError(f"Arithmetic with {operator} must stand inside I(…).")
+
+    def power(self, base: _Terms, exponent: Node) -> _Terms:
+        if not (isinstance(exponent, Constant) and isinstance(exponent.value, float)) or not (
+            exponent.value >= 1 and exponent.value.is_integer()
+        ):
+            raise InputError("The power of a sum of terms must be 1, 2, 3, …. For arithmetic write I(x^0.5).")
+        terms = base
+        for _ in range(int(min(exponent.value, len(base))) - 1):
+            terms = self.spend(_crossed(base, terms))
+        return terms
+
+    def grouped(self, left: Node, group: Node, correlated: bool) -> None:
+        inner = _Expansion(self.dot)
+        inner.work = self.work
+        terms = inner.terms(left)
+        self.work = inner.work
+        if inner.random or inner.offsets or not (terms.intercept or terms.products):
+            raise InputError("The left of a bar needs plain terms, as in (1 | group) or (x | group).")
+        self.variables |= inner.variables
+        parts = [terms]
+        if not correlated:
+            parts = [Terms((), True)] * terms.intercept + [Terms((one,), False) for one in terms.products]
+        self.random += [Grouped(part, product) for product in self.groups(group) for part in parts]
+
+    def groups(self, node: Node) -> list[Product]:
+        """Expand `a/b` into `b:a` and `a`, as lme4 names them."""
+        match node:
+            case Call("(", (inner,), _):
+                return self.groups(inner)
+            case Name() | Call():
+                return [(self.variable(node),)]
+            case Chain(first, rest) if {operator for operator, _ in rest} in ({"/"}, {":"}):
+                groups = self.groups(first)
+                for operator, operand in rest:
+                    inner_groups = self.groups(operand)
+                    if operator == "/":
+                        groups = [group + groups[0] for group in inner_groups] + groups
+                    else:
+                        groups = [groups[0] + inner_groups[0]]
+                    if len(groups[0]) > 20:
+                        raise InputError("A grouping may combine at most 20 columns.")
+                return groups
+        raise InputError("The right of a bar must name groups, as in (1 | a), (1 | a:b) or (1 | a/b).")
