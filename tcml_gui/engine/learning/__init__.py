@@ -1,0 +1,1 @@
+"""Risk and statistical learning theory: bounds, capacity, and the experiments that test them."""
