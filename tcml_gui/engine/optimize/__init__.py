@@ -1,0 +1,1 @@
+"""Minimisation and root finding, as generators of steps built from small parts."""

@@ -1,0 +1,57 @@
+"""Solving R(w) = 0 by Newton's steps and by predictor-corrector steps: section 7.1.6."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tcml_gui.engine.iterate import Outcome, Trace, drive
+
+
+class Equation(NamedTuple):
+    value: Callable[[Any], Any]
+    slope: Callable[[Any], Any]
+    bend: Callable[[Any], Any]
+    root: float
+
+
+EQUATIONS = {
+    "exponential": Equation(lambda w: np.exp(w) - 2, np.exp, np.exp, math.log(2)),
+    "square": Equation(lambda w: w * w - 2, lambda w: 2 * w, lambda w: 2.0, math.sqrt(2)),
+    "arctangent": Equation(np.arctan, lambda w: 1 / (1 + w * w), lambda w: -2 * w / (1 + w * w) ** 2, 0.0),
+    "double": Equation(lambda w: (w - 1) ** 2, lambda w: 2 * (w - 1), lambda w: 2.0, 1.0),
+}
+
+
+class RootStep(NamedTuple):
+    w: float
+    value: float
+    predicted: float  # where the predictor alone had landed
+
+
+def root_steps(equation: Equation, start: float, *, correct: bool) -> Iterator[RootStep]:
+    """The predictor solves R + R′Δ = 0 (7.70), which is Newton's step.
+
+    The corrector solves R + R′Δ + ½R″Δ²_pred = 0 (7.71). The run ends at a level tangent.
+    """
+    w = predicted = np.float64(start)
+    while True:
+        value, slope = equation.value(w), equation.slope(w)
+        yield RootStep(float(w), float(value), float(predicted))
+        if slope == 0:
+            return
+        move = -value / slope
+        predicted = w + move
+        if correct:
+            move = -(value + 0.5 * equation.bend(w) * move * move) / slope
+        w = w + move
+
+
+def find_root(equation: Equation, start: float, *, correct: bool, limit: int = 20) -> Trace[RootStep]:
+    def verdict(previous: RootStep, step: RootStep) -> Outcome | None:
+        if not (abs(step.w) < 1e6 and math.isfinite(step.value)):
+            return Outcome.DIVERGED
+        return Outcome.CONVERGED if abs(step.value) < 1e-15 else None
+
+    return drive(root_steps(equation, start, correct=correct), limit=limit, verdict=verdict)

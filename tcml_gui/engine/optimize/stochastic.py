@@ -1,0 +1,132 @@
+"""On-line optimisation (section 7.2): the Robbins-Monro procedure, and what theory says of it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tcml_gui.engine.base import Array, stream
+
+HEAVY_TAIL = 2.2  # degrees of freedom of Student's t: the variance is finite, but only just
+
+
+def robbins_monro(
+    observe: Callable[[Array, Any], Array], start: Array, rates: Array, samples: Iterable[Any]
+) -> Iterator[Array]:
+    """Yield the start, then each w ← w − ηᵢ f(w) (7.94), where f(w) = observe(w, the next sample).
+
+    `start` may hold many runs, which then move at once.
+    """
+    w = start
+    yield w
+    for rate, sample in zip(rates, samples, strict=False):
+        w = w - rate * observe(w, sample)
+        yield w
+
+
+def schedule(scale: float, power: float, steps: int) -> Array:
+    """Return ηᵢ = a / iᵖ for i = 1 … steps."""
+    return np.asarray(scale / np.arange(1.0, steps + 1) ** power)
+
+
+def conditions(power: float) -> tuple[bool, bool, bool]:
+    """Whether a / iᵖ has ηᵢ → 0, Σηᵢ = ∞ and Σηᵢ² < ∞ (7.95–7.97)."""
+    return power > 0, power <= 1, power > 0.5
+
+
+def unit_noise(rng: np.random.Generator, shape: tuple[int, int], *, heavy: bool) -> Array:
+    """Return noise of mean 0 and variance 1."""
+    if heavy:
+        return np.asarray(rng.standard_t(HEAVY_TAIL, shape) * np.sqrt(1 - 2 / HEAVY_TAIL))
+    return rng.normal(size=shape)
+
+
+def linear_moments(offset: float, slope: float, noise: float, rates: Array) -> tuple[Array, Array]:
+    """Return the exact mean and variance of wⁱ − w* at every step, where g(w) = slope · (w − w*)."""
+    kept = 1 - slope * rates
+    terms = zip((kept * kept).tolist(), ((noise * rates) ** 2).tolist(), strict=True)
+    variances = accumulate(terms, lambda variance, term: term[0] * variance + term[1], initial=0.0)
+    with np.errstate(over="ignore", invalid="ignore"):
+        return offset * np.cumprod(np.r_[1.0, kept]), np.array(list(variances))
+
+
+class Location(NamedTuple):
+    """A density p(x − w), whose centre w is to be estimated."""
+
+    draw: Callable[[np.random.Generator, tuple[int, int]], Array]
+    density: Callable[[Array], Array]
+    score: Callable[[Array], Array]  # ∂ ln p / ∂w, as a function of x − w
+    information: float  # Fisher's, of one sample
+
+
+LOCATIONS = {
+    "gaussian": Location(
+        lambda rng, shape: rng.normal(size=shape),
+        lambda u: np.exp(-u * u / 2) / np.sqrt(2 * np.pi),
+        lambda u: u,
+        1.0,
+    ),
+    "laplace": Location(
+        lambda rng, shape: rng.laplace(size=shape), lambda u: np.exp(-abs(u)) / 2, np.sign, 1.0
+    ),
+    "cauchy": Location(
+        lambda rng, shape: rng.standard_cauchy(shape),
+        lambda u: 1 / (np.pi * (1 + u * u)),
+        lambda u: 2 * u / (1 + u * u),
+        0.5,
+    ),
+}
+
+
+def stream_likelihood(family: Location, samples: Array, start: float, rates: Array) -> Array:
+    """Return the on-line maximum likelihood estimates (7.101) for samples of shape (steps, runs)."""
+    starts = np.full(samples.shape[1], float(start))
+    return np.array(list(robbins_monro(lambda w, x: -family.score(x - w), starts, rates, samples)))
+
+
+def variance_ratio(scale: float, information: float) -> float:
+    """The limit of the variance under ηᵢ = a / i over the Cramér-Rao bound; infinite unless 2aI > 1."""
+    gain = scale * information
+    return gain * gain / (2 * gain - 1) if gain > 0.5 else np.inf
+
+
+def batch_descent(X: Array, y: Array, start: Array, rate: float, batch: int, epochs: int, seed: int) -> Array:
+    """Return the path of descent on ½ mean (xᵀw − y)², with `batch` rows drawn afresh for each step.
+
+    A batch as large as the data is the whole of it. Every path costs at most `epochs` passes over the data.
+    """
+    count, steps = len(y), epochs * len(y) // batch
+    rows = (
+        stream(seed, batch).integers(count, size=(steps, batch))
+        if batch < count
+        else np.tile(np.arange(count), (steps, 1))
+    )
+    inputs = X[rows]
+    # A batch's gradient is Aw − b; forming every A and b at once leaves little to do in the loop.
+    A, b = inputs.mT @ inputs / batch, (inputs.mT @ y[rows][..., None])[..., 0] / batch
+    path = robbins_monro(lambda w, Ab: Ab[0] @ w - Ab[1], start, np.full(steps, rate), zip(A, b, strict=True))
+    with np.errstate(all="ignore"):
+        return np.array(list(path))
+
+
+def batch_noise_floor(X: Array, y: Array, rate: float, batch: int) -> float:
+    """The excess error at which `batch_descent` settles, to first order in η: η tr Cov(gradient) / 4B."""
+    if batch >= len(y):
+        return 0.0
+    residuals = X @ np.linalg.lstsq(X, y)[0] - y
+    return rate * float(np.mean(residuals**2 * np.sum(X * X, axis=1))) / (4 * batch)
+
+
+def track(observations: Array, rates: Array) -> Array:
+    """Follow a target through its noisy observations, from 0. Each column of `rates` is a run of its own."""
+    start = np.zeros(rates.shape[1])
+    return np.array(list(robbins_monro(np.subtract, start, rates, observations)))
+
+
+def tracking_error(rate: Array | float, noise: float, drift: float, wander: float) -> Array:
+    """The settled mean squared error of a constant rate in predicting the target's next position.
+
+    At each step the target moves by `drift`, plus noise with the deviation `wander`.
+    """
+    return np.asarray(((rate * noise) ** 2 + wander**2) / (rate * (2 - rate)) + (drift / rate) ** 2)

@@ -1,0 +1,50 @@
+"""Many runs of a search, to measure how soon it hits the optimum."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.optimize.descent import Method, minimise
+from tcml_gui.engine.optimize.directions import steepest
+from tcml_gui.engine.optimize.landscapes import Landscape
+from tcml_gui.engine.optimize.rates import AdaptiveRate
+from tcml_gui.engine.optimize.search import Round
+from tcml_gui.engine.progress import checkpoint
+
+CHUNK = 100  # evaluations between looks at the runs
+
+
+def first_hits(rounds: Iterable[Round], landscape: Landscape, budget: int, enough: float = 1.0) -> Array:
+    """Return the evaluations that each run took to hit the target, or infinity.
+
+    Stops early once the share `enough` of the runs has hit it.
+    """
+    hits: list[Array] = []
+    pending: list[Array] = []
+    found: Array | bool = False
+    spent = looked = 0
+    for step in rounds:
+        pending.append(step.points)
+        spent += step.points.shape[1]
+        if spent >= min(looked + CHUNK, budget):
+            checkpoint()
+            hits.append(landscape.hits(np.hstack(pending)))
+            found, looked, pending = found | hits[-1].any(axis=1), spent, []
+            if spent >= budget or np.mean(found) >= enough:
+                break
+    hit = np.hstack([*hits, *map(landscape.hits, pending)])[:, :budget]
+    return np.where(hit.any(axis=1), hit.argmax(axis=1) + 1, np.inf)
+
+
+def gradient_first_hits(landscape: Landscape, starts: Array) -> Array:
+    """The same for gradient descent with the rate of 7.9, where a gradient costs one evaluation."""
+    costs = np.full(len(starts), np.inf)
+    for run, start in enumerate(starts):
+        steps = minimise(
+            landscape, start, Method(steepest, AdaptiveRate(0.1)), limit=40, tolerance=1e-2
+        ).steps
+        hit = landscape.hits(np.array([step.w for step in steps]))
+        if hit.any():
+            costs[run] = steps[hit.argmax()].evaluations + 1
+    return costs
