@@ -1,0 +1,66 @@
+"""A straight line under Gaussian noise of known covariance: equations 3.37 to 3.39 and 4.3 to 4.12."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtrit
+
+from tcml_gui.engine.base import Array, InputError, stream
+
+
+@dataclass(frozen=True, eq=False)
+class LinearEstimates:
+    weights: Array  # (repetitions, 2): intercept and slope
+    covariance: Array  # by the formula
+
+    @property
+    def simulated_covariance(self) -> Array:
+        return np.cov(self.weights.T)
+
+
+@dataclass(frozen=True, eq=False)
+class LineExperiment:
+    targets: Array  # (repetitions, l)
+    ordinary: LinearEstimates
+    generalized: LinearEstimates  # its covariance is the Cramér-Rao bound
+    criterion: Array  # the least value of 4.5 in each sample; its mean is l − 2
+    ordinary_coverage: float  # of the usual 95% interval for the slope, which assumes white noise
+    generalized_coverage: float
+
+
+def noise_covariance(deviations: Array, correlation: float) -> Array:
+    """Return the covariance in which measurements k places apart have correlation ρ^k."""
+    index = np.arange(len(deviations))
+    return np.asarray(np.outer(deviations, deviations) * correlation ** np.abs(index[:, None] - index))
+
+
+def least_squares_map(design: Array, whitener: Array) -> Array:
+    """Return (XᵀΣ⁻¹X)⁻¹XᵀΣ⁻¹, where Σ⁻¹ = whitenerᵀ whitener: the map from targets to weights (4.8)."""
+    return np.asarray(np.linalg.pinv(whitener @ design) @ whitener)
+
+
+def simulate_lines(
+    x: Array, weights: Array, covariance: Array, repetitions: int, seed: int
+) -> LineExperiment:
+    """Fit many noisy copies of a line, with and without regard to the noise's covariance."""
+    l = len(x)
+    if l < 3 or np.ptp(x) == 0:
+        raise InputError("A line and its noise need at least three measurements, not all at one place.")
+    design = np.column_stack([np.ones(l), x])
+    root = np.linalg.cholesky(covariance)
+    targets = design @ weights + (root @ stream(seed, 1).standard_normal((l, repetitions))).T
+
+    def fit(whitener: Array) -> tuple[LinearEstimates, Array, float]:
+        to_weights = least_squares_map(design, whitener)
+        found = targets @ to_weights.T
+        criterion = np.sum(((targets - found @ design.T) @ whitener.T) ** 2, axis=1)
+        white = whitener @ design
+        claimed_error = np.sqrt(criterion / (l - 2) * np.linalg.inv(white.T @ white)[1, 1])
+        covered = np.abs(found[:, 1] - weights[1]) <= stdtrit(l - 2, 0.975) * claimed_error
+        return LinearEstimates(found, to_weights @ covariance @ to_weights.T), criterion, covered.mean()
+
+    ordinary, _, ordinary_coverage = fit(np.eye(l))
+    generalized, criterion, generalized_coverage = fit(np.linalg.inv(root))
+    return LineExperiment(
+        targets, ordinary, generalized, criterion, float(ordinary_coverage), float(generalized_coverage)
+    )

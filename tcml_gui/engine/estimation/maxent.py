@@ -1,0 +1,253 @@
+"""The distribution of greatest entropy, relative to a measure m, with given expectations (section 3.7)."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+
+from tcml_gui.engine.base import Array
+
+TAIL_START = 4.0
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A function f whose expectation can be fixed."""
+
+    function: Callable[[Array], Array]
+    power: int  # f grows like |x| to this power
+    odd: bool = False
+
+
+FEATURES = {  # slowest growth first
+    "tail": Feature(lambda x: (x > TAIL_START).astype(float), 0),
+    "log": Feature(lambda x: np.log(np.maximum(np.abs(x), 1e-300)), 0),
+    "mean": Feature(lambda x: x, 1, odd=True),
+    "absolute": Feature(np.abs, 1),
+    "second": Feature(np.square, 2),
+    "third": Feature(lambda x: x**3, 3, odd=True),
+}
+
+
+@dataclass(frozen=True)
+class Support:
+    low: float
+    high: float
+    discrete: bool = False  # the whole numbers from low to high
+
+    @property
+    def bounded(self) -> bool:
+        return bool(np.isfinite(self.high))
+
+
+@dataclass(frozen=True)
+class Prior:
+    """The measure m(x): 1 far from the centre, rising or falling to `height` there."""
+
+    centre: float = 0.0
+    height: float = 1.0
+    width: float = 0.7
+
+    def __call__(self, x: Array) -> Array:
+        return np.asarray(1 + (self.height - 1) * np.exp(-0.5 * ((x - self.centre) / self.width) ** 2))
+
+
+class Verdict(StrEnum):
+    SOLVED = "solved"
+    ON_EDGE = "on edge"  # some outcomes are forced to probability 0, and the multipliers are infinite
+    INFEASIBLE = "infeasible"
+    UNBOUNDED = "unbounded"  # the entropy can be made as large as one likes
+    NOT_ATTAINED = "not attained"  # it has a least upper bound, which no distribution reaches
+
+
+@dataclass(frozen=True, eq=False)
+class Gibbs:
+    """p(x) = m(x) exp(Σ λ f(x)) / Z, with the nodes on which its integrals are sums."""
+
+    names: tuple[str, ...]
+    multipliers: Array
+    prior: Prior
+    nodes: Array
+    widths: Array
+
+    def log_weights(self, x: Array) -> Array:
+        return np.asarray(np.log(self.prior(x)) + self.multipliers @ features(self.names, x))
+
+    @property
+    def log_partition(self) -> float:
+        return float(log_sum_exp(self.log_weights(self.nodes) + np.log(self.widths)))
+
+    def density(self, x: Array) -> Array:
+        return np.asarray(np.exp(self.log_weights(x) - self.log_partition))
+
+    @property
+    def masses(self) -> Array:
+        return np.asarray(self.density(self.nodes) * self.widths)
+
+    def expectation(self, name: str) -> float:
+        return float(self.masses @ FEATURES[name].function(self.nodes))
+
+    def log_partition_along(self, name: str, values: Array) -> Array:
+        """Return ln Z as one multiplier takes these values and the others stay."""
+        change = np.outer(values - self.multipliers[self.names.index(name)], features((name,), self.nodes))
+        return log_sum_exp(self.log_weights(self.nodes) + np.log(self.widths) + change)
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    verdict: Verdict
+    gibbs: Gibbs | None = None  # if the maximum is not attained, the limit that is approached
+
+
+def features(names: tuple[str, ...], x: Array) -> Array:
+    return np.array([FEATURES[name].function(x) for name in names]).reshape(len(names), len(x))
+
+
+def log_sum_exp(values: Array) -> Array:
+    largest = values.max(axis=-1)
+    return np.asarray(largest + np.log(np.exp(np.maximum(values - largest[..., None], -300)).sum(axis=-1)))
+
+
+def cross_entropy(masses: Array, density: Array) -> Array:
+    """Return −∫ q ln p (3.48) from q's masses and p's density; with q's own density, its entropy."""
+    return np.asarray(-(masses * np.log(np.maximum(density, 1e-300))).sum(axis=-1))
+
+
+_UNIT_NODES, _UNIT_WIDTHS = np.polynomial.legendre.leggauss(8)
+
+
+def quadrature(support: Support, targets: Mapping[str, float]) -> tuple[Array, Array]:
+    """Return nodes and widths: Gauss-Legendre panels that narrow wherever the mass may gather."""
+    if support.discrete:
+        nodes = np.arange(support.low, support.high + 1, dtype=float)
+        return nodes, np.ones_like(nodes)
+    sizes = [abs(value) ** (1 / p) for name, value in targets.items() if (p := FEATURES[name].power)]
+    reach = (40 if "second" in targets else 400) * max([0.25, *sizes])
+    low, high = max(support.low, -reach), min(support.high, reach)
+    anchors = {0.0, *sizes, *(-size for size in sizes), min(support.high, 6.0)}
+    if "tail" in targets:
+        anchors.add(TAIL_START)
+    near = np.concatenate([[0], 2.0 ** np.arange(-10, -1), -(2.0 ** np.arange(-10, -1))])
+    far = 8 * 1.4 ** np.arange(20)
+    edges = [[low, high], np.arange(-8, 8, 0.5), far, -far, *(anchor + near for anchor in anchors)]
+    if "log" in targets:
+        edges.append(5.0 ** np.arange(-70, -4))  # x^λ may be infinite at 0
+    cuts = np.unique(np.clip(np.concatenate(edges), low, high))
+    half = np.diff(cuts)[:, None] / 2
+    return (cuts[:-1, None] + half * (1 + _UNIT_NODES)).ravel(), (half * _UNIT_WIDTHS).ravel()
+
+
+def find_multipliers(gaps: Array, log_measure: Array, multipliers: Array) -> tuple[Array, Verdict]:
+    """Minimise the convex ln Z(λ) − λ·F by Newton's method; its gradient is zero where 3.63 holds.
+
+    `gaps` holds f(x) − F, a row for each constraint and a column for each node.
+    """
+    if not len(gaps):
+        return multipliers, Verdict.SOLVED
+    value = log_sum_exp(log_measure + multipliers @ gaps)
+    for _ in range(150):
+        tilt = multipliers @ gaps
+        if tilt.max() < -1e-9 * (1 + np.abs(multipliers).max()):
+            break  # λ·f(x) < λ·F at every x, so no average of f can be F
+        masses = np.exp(np.maximum(log_measure + tilt - value, -300))
+        gradient = gaps @ masses
+        spread = (gaps - gradient[:, None]) * np.sqrt(masses)
+        hessian = spread @ spread.T
+        scale = np.sqrt(hessian.diagonal()) + 1e-30
+        damped = hessian / np.outer(scale, scale) + 1e-14 * np.eye(len(scale))
+        step = -np.linalg.solve(damped, gradient / scale) / scale
+        gain = -gradient @ step
+        if gain < 1e-13:
+            # At an edge the gradient vanishes while the multipliers still run at full speed.
+            running = np.abs(step @ gaps)[masses > 1e-18].max() > 0.1
+            return multipliers + step, Verdict.ON_EDGE if running else Verdict.SOLVED
+        length = 1.0
+        for _ in range(200):
+            trial = log_sum_exp(log_measure + (multipliers + length * step) @ gaps)
+            if trial <= value - 0.1 * length * gain or (gain < 1e-8 and trial < value + 1e-8):
+                break
+            length /= 2
+        else:
+            break
+        multipliers, value = multipliers + length * step, trial
+    return multipliers, Verdict.INFEASIBLE
+
+
+def maximise_entropy(support: Support, targets: Mapping[str, float], prior: Prior | None = None) -> Solution:
+    """Minimise KL(p‖m) = ∫ p ln(p/m) over the p with E f = F for each named feature and its target."""
+    prior = prior or Prior()
+    names = tuple(name for name in FEATURES if name in targets)
+    start = np.zeros(len(names))
+    if not support.bounded:
+        if not names or not FEATURES[names[-1]].power:
+            return Solution(Verdict.UNBOUNDED)
+        if (settled := _decide_by_tails(support, targets, names, prior)) is not None:
+            return settled
+        start[-1] = -1 / (FEATURES[names[-1]].power * max(targets[names[-1]], 1e-3))
+    nodes, widths = quadrature(support, targets)
+    gaps = features(names, nodes) - np.array([targets[name] for name in names]).reshape(-1, 1)
+    multipliers, verdict = find_multipliers(gaps, np.log(widths * prior(nodes)), start)
+    if verdict is Verdict.INFEASIBLE:
+        return Solution(verdict)
+    gibbs = Gibbs(names, multipliers, prior, nodes, widths)
+    if verdict is Verdict.ON_EDGE and not support.discrete and gibbs.masses.max() > 0.2:
+        return Solution(Verdict.INFEASIBLE)  # the mass sits on single points, and has no density
+    return Solution(verdict, gibbs)
+
+
+def _decide_by_tails(
+    support: Support, targets: Mapping[str, float], names: tuple[str, ...], prior: Prior
+) -> Solution | None:
+    """Settle the cases in which the fastest-growing feature cannot have a negative multiplier.
+
+    Z is finite only if that multiplier is negative or zero, and zero if the feature is odd on the line.
+    A speck of mass far out can then supply what the expectation lacks, at ever less cost in entropy.
+    """
+    fastest = names[-1]
+    both_ways = FEATURES[fastest].odd and not np.isfinite(support.low)
+    relaxed = maximise_entropy(support, {name: targets[name] for name in names[:-1]}, prior)
+    if relaxed.gibbs is None:
+        return relaxed if both_ways or relaxed.verdict is Verdict.INFEASIBLE else None
+    lack = (targets[fastest] - relaxed.gibbs.expectation(fastest)) / (1 + abs(targets[fastest]))
+    if abs(lack) < 1e-7:
+        multipliers = np.append(relaxed.gibbs.multipliers, np.zeros(len(names) - len(relaxed.gibbs.names)))
+        return Solution(relaxed.verdict, replace(relaxed.gibbs, names=names, multipliers=multipliers))
+    return Solution(Verdict.NOT_ATTAINED, relaxed.gibbs) if both_ways or lack > 0 else None
+
+
+@dataclass(frozen=True, eq=False)
+class Rivals:
+    """The distributions p (1 + a·ripple), which meet p's constraints for every amount a in `limits`."""
+
+    ripple: Callable[[Array], Array]
+    limits: tuple[float, float]
+
+
+def rivals_of(gibbs: Gibbs, place: float, discrete: bool) -> Rivals:
+    """Raise p around `place`, and correct the rest so that the total and every expectation stay."""
+    masses, nodes = gibbs.masses, gibbs.nodes
+    centre = masses @ nodes
+    spread = np.sqrt(masses @ (nodes - centre) ** 2) + 1e-9
+
+    def parts(x: Array) -> tuple[Array, Array, Array]:
+        rows = np.vstack([np.ones_like(x), features(gibbs.names, x)])
+        if discrete:
+            return (x == place).astype(float), rows, rows
+        # The window keeps the correction bounded, so that the tails stay positive.
+        window = np.exp(-0.5 * ((x - centre) / (1.5 * spread)) ** 2)
+        if "log" in gibbs.names:
+            window = window * x / (x + 0.05 * spread)
+        return np.exp(-0.5 * ((x - place) / (0.4 * spread)) ** 2), rows, rows * window
+
+    bump, rows, corrections = parts(nodes)
+    amounts = np.linalg.lstsq(rows * masses @ corrections.T, rows * masses @ bump, rcond=1e-13)[0]
+
+    def ripple(x: Array) -> Array:
+        bump, _, corrections = parts(x)
+        return np.asarray(bump - amounts @ corrections)
+
+    values = ripple(nodes)[masses > 1e-12]
+    if min(values.max(), -values.min()) < 1e-7:  # the constraints leave no freedom here
+        return Rivals(ripple, (0.0, 0.0))
+    return Rivals(ripple, (-1 / values.max(), -1 / values.min()))

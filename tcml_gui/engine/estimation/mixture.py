@@ -1,0 +1,233 @@
+"""Gaussian mixtures fitted by expectation maximisation (section 3.6).
+
+A mixture may carry leading axes, and then stands for many mixtures that are fitted side by side.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from tcml_gui.engine.base import Array, InputError, stream
+from tcml_gui.engine.iterate import Outcome, Trace, drive
+
+Shape: TypeAlias = Literal["spherical", "diagonal", "full"]
+
+VARIANCE_FLOOR = 1e-6  # as a share of the data's variance; without it the likelihood has no maximum
+EMPTY = 1e-6  # a component responsible for fewer points than this starts afresh
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    weights: Array  # (..., k)
+    means: Array  # (..., k, d)
+    covariances: Array  # (..., k, d, d)
+
+    def __getitem__(self, index: int) -> "Mixture":
+        return Mixture(self.weights[index], self.means[index], self.covariances[index])
+
+
+class Sample:
+    """Points, with the statistics 1, x and xxᵀ in which a Gaussian's log-density is linear.
+
+    Both steps of EM are then one matrix product. The points are centred to keep it accurate.
+    """
+
+    def __init__(self, points: Array) -> None:
+        if not len(points):
+            raise InputError("A mixture needs at least one point.")
+        self.points = points
+        self.centre = points.mean(axis=0)
+        x = (points - self.centre).T
+        self.statistics = np.vstack([np.ones(len(points)), x, *(x * row for row in x)])
+        varies = np.ptp(points, axis=0) > 0
+        self.variance = np.where(varies, points.var(axis=0), 1.0)
+        self.units = np.sqrt(np.outer(self.variance, self.variance))
+
+    def coefficients(self, mixture: Mixture) -> Array:
+        """Return the rows θ for which ln p(x, u = j) is θⱼ times the statistics of x."""
+        means = mixture.means - self.centre
+        precisions = np.linalg.inv(mixture.covariances)
+        pulls = (precisions @ means[..., None])[..., 0]
+        volume = np.log(np.linalg.det(2 * np.pi * mixture.covariances))
+        constant = np.log(mixture.weights) - 0.5 * (volume + (pulls * means).sum(axis=-1))
+        squares = -0.5 * precisions.reshape(*constant.shape, -1)
+        return np.concatenate([constant[..., None], pulls, squares], axis=-1)
+
+    def constrain(self, covariances: Array, shape: Shape) -> Array:
+        """Return the covariances of this shape, above the floor, under which this scatter is likeliest."""
+        identity = np.eye(len(self.centre))
+        if shape == "full":
+            values, axes = np.linalg.eigh(covariances / self.units)
+            if values.min() >= VARIANCE_FLOOR:
+                return covariances
+            floored = axes * np.maximum(values, VARIANCE_FLOOR)[..., None, :]
+            return np.asarray(floored @ axes.mT * self.units)
+        variances, floor = covariances.diagonal(axis1=-2, axis2=-1), VARIANCE_FLOOR * self.variance
+        if shape == "spherical":
+            variances, floor = variances.mean(axis=-1, keepdims=True), floor.mean()
+        return np.asarray(np.maximum(variances, floor)[..., None] * identity)
+
+    def collapsed(self, mixture: Mixture, shape: Shape) -> Array:
+        """Say of each component whether only the floor keeps its variance from zero."""
+        units = self.variance.mean() if shape == "spherical" else self.units
+        return np.asarray(np.linalg.eigvalsh(mixture.covariances / units)[..., 0] < 1.001 * VARIANCE_FLOOR)
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    """The distribution Q of the hidden components that an E step finds."""
+
+    responsibilities: Array  # (..., k, n)
+    log_densities: Array  # (..., n)
+    log_likelihood: Array
+    moments: Array  # the statistics, summed with the responsibilities as weights
+    entropy: Array
+
+    def bound(self, coefficients: Array) -> Array:
+        """Return the lower bound F(Q, w) of 3.42 for the mixture w with these coefficients."""
+        return np.asarray((coefficients * self.moments).sum(axis=(-2, -1)) + self.entropy)
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    phase: Literal["start", "E", "M"]
+    mixture: Mixture
+    posterior: Posterior | None  # the latest Q; at the start there is none
+    log_likelihood: Array
+    bound: Array
+    restarted: bool = False  # an empty component was put elsewhere, which is no part of EM proper
+
+
+def expect(sample: Sample, coefficients: Array) -> Posterior:
+    """The E step: Q becomes the posterior of the hidden components, and the bound tight (3.44)."""
+    joint = coefficients @ sample.statistics
+    largest = joint.max(axis=-2, keepdims=True)
+    joint -= largest
+    np.exp(np.maximum(joint, -300, out=joint), out=joint)  # the clip avoids slow denormal numbers
+    total = joint.sum(axis=-2, keepdims=True)
+    joint /= total
+    log_densities = (np.log(total) + largest)[..., 0, :]
+    log_likelihood = log_densities.sum(axis=-1)
+    moments = joint @ sample.statistics.T
+    entropy = log_likelihood - (coefficients * moments).sum(axis=(-2, -1))
+    return Posterior(joint, log_densities, log_likelihood, moments, entropy)
+
+
+def maximise(sample: Sample, posterior: Posterior, shape: Shape) -> Mixture:
+    """The M step: weighted shares, means and covariances maximise the bound (3.43)."""
+    d = len(sample.centre)
+    counts = posterior.moments[..., 0]
+    averages = posterior.moments / counts[..., None]
+    means = averages[..., 1 : d + 1]
+    scatter = averages[..., d + 1 :].reshape(*means.shape, d) - means[..., None] * means[..., None, :]
+    return Mixture(counts / len(sample.points), means + sample.centre, sample.constrain(scatter, shape))
+
+
+def restart_empty(sample: Sample, mixture: Mixture, posterior: Posterior, shape: Shape) -> Mixture:
+    """Move each empty component, wide and light, to one of the points that are explained worst."""
+    empty = posterior.moments[..., 0] < EMPTY
+    rank = np.minimum(np.cumsum(empty, axis=-1) - 1, len(sample.points) - 1)
+    worst = np.take_along_axis(np.argsort(posterior.log_densities, axis=-1), rank, axis=-1)
+    weights = np.where(empty, 0.1 / empty.shape[-1], mixture.weights)
+    wide = sample.constrain(np.diag(sample.variance), shape)
+    return Mixture(
+        weights / weights.sum(axis=-1, keepdims=True),
+        np.where(empty[..., None], sample.points[worst], mixture.means),
+        np.where(empty[..., None, None], wide, mixture.covariances),
+    )
+
+
+def em_steps(sample: Sample, mixture: Mixture, shape: Shape, first_mean_only: bool = False) -> Iterator[Step]:
+    """Yield the start, then E and M steps in turn, for ever."""
+    posterior = expect(sample, sample.coefficients(mixture))
+    yield Step("start", mixture, None, posterior.log_likelihood, np.array(np.nan))
+    while True:
+        yield Step("E", mixture, posterior, posterior.log_likelihood, posterior.log_likelihood)
+        best = maximise(sample, posterior, shape)
+        restarted = not first_mean_only and bool(posterior.moments[..., 0].min() < EMPTY)
+        if first_mean_only:
+            mixture = with_first_mean(mixture, best.means[0])
+        else:
+            mixture = restart_empty(sample, best, posterior, shape) if restarted else best
+        coefficients = sample.coefficients(mixture)
+        following = expect(sample, coefficients)
+        yield Step(
+            "M", mixture, posterior, following.log_likelihood, posterior.bound(coefficients), restarted
+        )
+        posterior = following
+
+
+def fit_mixture(
+    sample: Sample,
+    start: Mixture,
+    shape: Shape,
+    *,
+    iterations: int,
+    tolerance: float = 1e-6,
+    first_mean_only: bool = False,
+    keep_all: bool = True,
+) -> Trace[Step]:
+    """Run EM until an iteration gains less than `tolerance` a point."""
+    least_gain = tolerance * len(sample.points)
+
+    def verdict(previous: Step, step: Step) -> Outcome | None:
+        if step.phase != "M" or step.restarted:
+            return None
+        gain = np.abs(step.log_likelihood - previous.log_likelihood).max()
+        return Outcome.CONVERGED if gain < least_gain else None
+
+    start = replace(start, covariances=sample.constrain(start.covariances, shape))
+    steps = em_steps(sample, start, shape, first_mean_only)
+    return drive(steps, limit=2 * iterations, verdict=verdict, keep_all=keep_all)
+
+
+def round_start(means: Array, variances: Array) -> Mixture:
+    """Return equally heavy components at these means (..., k, d), with these variances along the axes."""
+    covariances = np.broadcast_to(variances, means.shape)[..., None] * np.eye(means.shape[-1])
+    return Mixture(np.full(means.shape[:-1], 1 / means.shape[-2]), means, covariances)
+
+
+def random_starts(sample: Sample, components: int, count: int, seed: int) -> Mixture:
+    """Return `count` mixtures, each with its means on points drawn at random."""
+    order = np.argsort(stream(seed, 2).random((count, len(sample.points))), axis=1)
+    chosen = order[:, np.arange(components) % len(sample.points)]
+    return round_start(sample.points[chosen], sample.variance / components)
+
+
+def with_first_mean(mixture: Mixture, means: Array) -> Mixture:
+    """Move the first component to `means`; leading axes of `means` give many mixtures."""
+    many = means.shape[:-1]
+    moved = np.broadcast_to(mixture.means, (*many, *mixture.means.shape)).copy()
+    moved[..., 0, :] = means
+    return replace(mixture, means=moved)
+
+
+def between(sample: Sample, start: Mixture, end: Mixture, shares: Array, shape: Shape) -> Mixture:
+    """Return mixtures on a path with `start` at share 0 and `end` at 1.
+
+    Weights and covariances move by their logarithms, so the path stays valid beyond both ends.
+    """
+
+    def logarithm(mixture: Mixture) -> Array:
+        values, axes = np.linalg.eigh(mixture.covariances / sample.units)
+        return np.asarray(axes * np.log(values)[..., None, :] @ axes.mT)
+
+    def blend(first: Array, second: Array) -> Array:
+        return np.asarray(first + np.multiply.outer(shares, second - first))
+
+    weights = np.exp(blend(np.log(start.weights), np.log(end.weights)))
+    values, axes = np.linalg.eigh(blend(logarithm(start), logarithm(end)))
+    spreads = axes * np.exp(np.clip(values, -30, 14))[..., None, :] @ axes.mT * sample.units
+    return Mixture(
+        weights / weights.sum(axis=-1, keepdims=True),
+        blend(start.means, end.means),
+        sample.constrain(spreads, shape),
+    )
+
+
+def component_densities(mixture: Mixture, points: Array) -> Array:
+    """Return p(x, u = j) for each component j (rows) and each point (columns)."""
+    grid = Sample(points)
+    return np.asarray(np.exp(grid.coefficients(mixture) @ grid.statistics))

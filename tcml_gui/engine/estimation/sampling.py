@@ -1,0 +1,80 @@
+"""Sampling distributions of estimators, by drawing many samples at once (sections 3.2 to 3.5)."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy.special import ndtr
+
+from tcml_gui.engine.base import Array, InputError, stream
+from tcml_gui.engine.estimation.families import Estimator, Family
+
+LARGEST_SAMPLE = 200
+
+
+@dataclass(frozen=True)
+class Errors:
+    bias: float
+    variance: float
+    mse: float
+
+    @classmethod
+    def of(cls, estimates: Array, truth: float) -> "Errors":
+        """Measure each of the three by its own definition (3.2 to 3.4), so that 3.5 is a finding."""
+        return cls(
+            bias=float(estimates.mean() - truth),
+            variance=float(estimates.var()),
+            mse=float(np.mean((estimates - truth) ** 2)),
+        )
+
+
+@lru_cache(maxsize=2)
+def _uniforms(repetitions: int, seed: int) -> Array:
+    return stream(seed, 0).uniform(1e-12, 1 - 1e-12, (repetitions, LARGEST_SAMPLE))
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """Many samples from one family. The same random numbers serve every w and l, so curves move smoothly."""
+
+    family: Family
+    repetitions: int
+    seed: int
+
+    def samples(self, w: float, l: int) -> Array:
+        """Return one sample of l points in each row."""
+        if not 1 <= l <= LARGEST_SAMPLE:
+            raise InputError(f"A sample has 1 to {LARGEST_SAMPLE} points, not {l}.")
+        return self.family.quantile(_uniforms(self.repetitions, self.seed)[:, :l], w)
+
+    def estimates(self, estimator: Estimator, w: float, l: int, subsets: int = 1) -> Array:
+        """Return each sample's estimate; with subsets, the average over that many disjoint parts (3.7)."""
+        # An estimate of a location or a scale just follows w, so one simulation serves all w.
+        if self.family.role == "location":
+            return w + _estimates(self, estimator, 0.0, l, subsets)
+        if self.family.role == "scale":
+            return w * _estimates(self, estimator, 1.0, l, subsets)
+        return _estimates(self, estimator, w, l, subsets)
+
+    def overlapping_average(self, estimator: Estimator, w: float, size: int, subsets: int) -> Array:
+        """Average over subsets that each differ from the last by one point, which 3.10 does not allow."""
+        samples = self.samples(w, size + subsets - 1)
+        windows = np.lib.stride_tricks.sliding_window_view(samples, size, axis=1)
+        return np.asarray(estimator(windows).mean(axis=1))
+
+    def scores(self, w: float, l: int) -> Array:
+        """Return the slope of each sample's log-likelihood at the true parameter."""
+        return np.asarray(self.family.score(self.samples(w, l), w).sum(axis=1))
+
+
+@lru_cache(maxsize=256)
+def _estimates(experiment: Experiment, estimator: Estimator, w: float, l: int, subsets: int) -> Array:
+    parts = experiment.samples(w, l // subsets * subsets).reshape(experiment.repetitions, subsets, -1)
+    return np.asarray(estimator(parts).mean(axis=1))
+
+
+def distance_from_normal(z: Array) -> float:
+    """Return the largest gap between the distribution function of z and the standard normal one."""
+    expected = ndtr(np.sort(z))
+    steps = np.arange(len(z) + 1) / len(z)
+    return float(max((steps[1:] - expected).max(), (expected - steps[:-1]).max()))
