@@ -20,19 +20,28 @@ MAX_ROWS = 5_000_000
 MAX_COLUMNS = 100_000
 MAX_CELLS = 50_000_000
 
-TEXT = np.dtypes.StringDType()
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls
-_CELLS_PER_BLOCK = 20_000
+_CELLS_PER_BLOCK = 4_000
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
     """The rows that hold anything, padded to one width, without blanks around their cells."""
 
-    cells: Array
+    packed: list[str]  # each column's cells joined by NUL: a tenth of the memory of separate strings
+    filled: Array  # (rows, columns): which cells are not empty
     lines: Array  # where each row starts in the file, from 1
     lengths: Array  # of each row before padding
+
+    def column(self, index: int) -> list[str]:
+        return self.packed[index].split("\0")
+
+    def head(self, rows: int, columns: int | None = None) -> list[tuple[str, ...]]:
+        return list(zip(*(text.split("\0", rows)[:rows] for text in self.packed[:columns]), strict=True))
+
+    def tail(self, rows: int, columns: int) -> list[tuple[str, ...]]:
+        return list(zip(*(text.rsplit("\0", rows)[-rows:] for text in self.packed[:columns]), strict=True))
 
 
 def split_file(path: Path, reading: Reading) -> Grid:
@@ -69,7 +78,7 @@ def _find_encoding(content: bytes) -> str:
 def _split_bytes(content: bytes, encoding: str, reading: Reading) -> Grid:
     def lines() -> Iterator[str]:
         text = io.TextIOWrapper(io.BytesIO(content), encoding)
-        return chain([text.readline().removeprefix("\ufeff")], text)
+        return (line.replace("\0", "").removeprefix("\ufeff") for line in text)
 
     _refuse_past(len(content), MAX_BYTES, "bytes")
     line_count = max(content.count(b"\n"), content.count(b"\r"))
@@ -96,7 +105,11 @@ def _find_separator(lines: Iterable[str]) -> str:
         if line.strip() and not line.startswith("#"):
             sample.append(line[:1_000_000])
             size += len(line)
-        if len(sample) >= 200 or (size > 30_000 and len(sample) >= 4):
+        if (
+            len(sample) >= 200
+            or (size > 10_000 and len(sample) >= 8)
+            or (size > 100_000 and len(sample) >= 3)
+        ):
             break
     candidates = list(SEPARATORS.values())
     dialect = Detector().detect("".join(sample), delimiters=candidates, method="consistency")
@@ -137,7 +150,8 @@ def _split_workbook(content: bytes, reading: Reading) -> Grid:
             ]
         else:
             names = [_sheet_named(reading.options.sheet, reading.sheets)]
-        sheet = next((sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height), None)
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        sheet = next((sheet for sheet in sheets if sheet.height), None)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"Cannot read this file as a workbook: {error}.") from None
     if sheet is None:
@@ -162,12 +176,12 @@ def _sheet_named(wanted: str, sheets: tuple[str, ...]) -> str:
 def _cell_text(cell: object, decimal: str) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0").replace(".", decimal)  # repr keeps every bit
-    return str(cell).upper() if isinstance(cell, bool) else str(cell)
+    return str(cell).upper() if isinstance(cell, bool) else str(cell).replace("\0", "")
 
 
 def _gather(rows: Iterable[tuple[int, list[str]]], expected: int) -> Grid:
-    """Pack the rows block by block: as Python strings, a large table would take four times the memory."""
-    blocks: list[Array] = []
+    pieces: list[list[str]] = []  # for each column, a string for each block of rows
+    masks: list[Array] = []
     pending: list[list[str]] = []
     lines: list[int] = []
     lengths: list[int] = []
@@ -176,8 +190,13 @@ def _gather(rows: Iterable[tuple[int, list[str]]], expected: int) -> Grid:
     def pack() -> None:
         checkpoint(len(lines) / expected)
         _refuse_past(len(lines) * width, MAX_CELLS, "cells")
-        padded = [row if len(row) == width else row + [""] * (width - len(row)) for row in pending]
-        blocks.append(np.strings.strip(np.array(padded, dtype=TEXT).reshape(len(pending), width)))
+        padded = (row if len(row) == width else row + [""] * (width - len(row)) for row in pending)
+        flat = list(map(str.strip, chain.from_iterable(padded)))
+        above = len(lines) - len(pending)
+        pieces.extend(["\0" * (above - 1)] if above else [] for _ in range(width - len(pieces)))
+        for index, column in enumerate(pieces):
+            column.append("\0".join(flat[index::width]))
+        masks.append(np.fromiter(map(bool, flat), bool, len(flat)).reshape(-1, width))
         pending.clear()
 
     for line, row in rows:
@@ -188,15 +207,11 @@ def _gather(rows: Iterable[tuple[int, list[str]]], expected: int) -> Grid:
             pending.append(row)
             lines.append(line)
             lengths.append(len(row))
-            if len(pending) * width >= _CELLS_PER_BLOCK:
+            if len(pending) >= 32 and len(pending) * width >= _CELLS_PER_BLOCK:
                 pack()
     if not lines:
         raise InputError("There is no table here: every cell is empty.")
-    pack()
-    cells = np.empty((len(lines), width), dtype=TEXT, order="F")
-    end = len(lines)
-    while blocks:
-        block = blocks.pop()
-        cells[end - len(block) : end, : block.shape[1]] = block
-        end -= len(block)
-    return Grid(cells, np.array(lines), np.array(lengths))
+    if pending:
+        pack()
+    filled = np.vstack([np.pad(mask, [(0, 0), (0, width - mask.shape[1])]) for mask in masks])
+    return Grid(["\0".join(column) for column in pieces], filled, np.array(lines), np.array(lengths))

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+from itertools import compress, filterfalse
 
 import numpy as np
 
@@ -21,6 +22,7 @@ _NO_NUMBER = re.compile(
     r"|[-–—.?*]+|n\.?/?a\.?|<na>|-?nan|null|none|nil|missing|\\n|#(n/a|nv|div/0!|value!|num!|ref!|null!)",
     re.I,
 )
+_UNIT = re.compile(r"\(\D.*\)|\[\D.*\]|[-=–]+")
 _SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average):?", re.I)
 
 
@@ -37,18 +39,44 @@ _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 _EITHER_WAY = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}[^\deE]*")  # 1,200 is 1.2 or 1200
 
 
+@dataclass
+class _Column:
+    """Where a column's cells are, and what a first look at them found."""
+
+    name: str
+    grid: Grid
+    index: int
+    rows: slice
+    type: ColumnType = "number"
+    first_cells: tuple[str, ...] = ()
+    missing: Array = field(init=False)
+    mark: str | None = None  # the decimal mark, if this column proves it
+    doubtful: str | None = None  # a cell like 1,200, if the column has only such marks
+    plain: Array | None = None  # the values, if every cell is digits with at most a decimal mark
+
+    @property
+    def lines(self) -> Array:
+        return self.grid.lines[self.rows]
+
+    def cells(self) -> list[str]:
+        return self.grid.column(self.index)[self.rows]
+
+    def place(self, cell: str) -> str:
+        return f"Column {self.name!r} has {_quoted(cell)} in line {self.lines[self.cells().index(cell)]}"
+
+
 def interpret(grid: Grid, reading: Reading) -> dict[str, Column]:
     """Return the columns, and record in `reading` what was understood and what was not."""
     options = reading.options
     if options.decimal not in (None, *_NUMBER):
         raise InputError(f"The decimal mark must be '.' or ',', not {options.decimal!r}.")
-    top = map(tuple, grid.cells[:PREVIEW_ROWS].tolist())
+    top = grid.head(PREVIEW_ROWS)
     reading.first_rows = tuple(zip(grid.lines[:PREVIEW_ROWS].tolist(), top, strict=True))
-    body, lines = _lay_out(grid, reading)
-    reading.rows = len(lines)
-    for name in options.types.keys() - body.keys():
+    body = _lay_out(grid, reading)
+    reading.rows = len(next(iter(body.values())).lines)
+    for name in sorted(options.types.keys() - body.keys()):
         reading.problems.append(f"There is no column {name!r}.{nearest(name, body)}")
-    surveys = [_survey(name, cells, lines, reading) for name, cells in body.items()]
+    surveys = [_survey(source, reading) for source in body.values()]
     marks = {survey.mark for survey in surveys if survey.type == "number" and survey.mark}
     shared = options.decimal or (next(iter(marks)) if len(marks) == 1 else None)
     reading.decimal = shared
@@ -66,9 +94,8 @@ def interpret(grid: Grid, reading: Reading) -> dict[str, Column]:
         except InputError as error:
             problem, missing = str(error), survey.missing
             reading.problems.append(problem)
-        first_cells = tuple(survey.cells[:PREVIEW_ROWS].tolist())
         reading.columns.append(
-            ColumnReport(survey.name, survey.type, int(missing.sum()), first_cells, problem)
+            ColumnReport(survey.name, survey.type, int(missing.sum()), survey.first_cells, problem)
         )
     reading.decimal = reading.decimal or "."
     if gaps := [f"{report.missing:,} in {report.name!r}" for report in reading.columns if report.missing]:
@@ -100,7 +127,7 @@ def _is_word(cell: str) -> bool:
 
 def _find_header(grid: Grid) -> tuple[int, bool]:
     """Return the table's first row, below any titles, and whether it holds the names."""
-    rows = [[cell for cell in row if cell] for row in grid.cells[:100, :200].tolist()]
+    rows = [[cell for cell in row if cell] for row in grid.head(100, 200)]
     lower = rows[len(rows) // 2 :]
     width = Counter(map(len, lower)).most_common(1)[0][0]
     numeric = [any(map(_is_number, row)) for row in rows]
@@ -121,10 +148,10 @@ def _find_header(grid: Grid) -> tuple[int, bool]:
             return index, True
         if all(numeric[i] and len(rows[i]) >= width for i in (index - 1, index)):
             break
-    return start, _holds_names(grid.cells[start : start + 100, :200].tolist())
+    return start, _holds_names(grid.head(start + 100, 200)[start:])
 
 
-def _holds_names(rows: list[list[str]]) -> bool:
+def _holds_names(rows: list[tuple[str, ...]]) -> bool:
     first, *rest = rows
     numbers = [cell for cell in first if _is_number(cell)]
     if not numbers:
@@ -138,14 +165,17 @@ def _holds_names(rows: list[list[str]]) -> bool:
     values = np.array(numbers, dtype=int)
     steps = np.diff(values)
     years = values[0] >= 1900 and values[-1] <= 2100
+    even = len(steps) > 3 and np.ptp(steps) == 0
     labelled = not _is_number(first[0]) and all(row[0] != first[0] for row in rest)
-    return bool(
-        labelled and steps.min() > 0 and (years or not first[0] or len(steps) > 3 > np.ptp(steps) + 2)
-    )
+    return bool(labelled and steps.min() > 0 and (years or not first[0] or even))
 
 
-def _lay_out(grid: Grid, reading: Reading) -> tuple[dict[str, Array], Array]:
-    """Return the cells of each named column, and the line of each row."""
+def _holds_units(row: tuple[str, ...]) -> bool:
+    cells = [cell for cell in row if cell]
+    return len(cells) > 1 and all(_UNIT.fullmatch(cell) for cell in cells)
+
+
+def _lay_out(grid: Grid, reading: Reading) -> dict[str, _Column]:
     wanted = reading.options.header_row
     if wanted is None:
         start, named = _find_header(grid)
@@ -161,12 +191,15 @@ def _lay_out(grid: Grid, reading: Reading) -> tuple[dict[str, Array], Array]:
     if not named and wanted is None:
         reading.notices.append("The first row looks like data, so the columns are V1, V2, … (--header-row).")
     first = start + named
+    if named and len(grid.lines) > first + 1 and _holds_units(grid.head(first + 1)[-1]):
+        reading.notices.append(f"Line {grid.lines[first]} was left out: it holds units or dashes, not data.")
+        first += 1
     end = _find_end(grid, first, reading)
     if first >= end:
         raise InputError("The table has a header and no rows of data.")
-    cells, lines = grid.cells[first:end], grid.lines[first:end]
-    filled = cells != ""
-    names = grid.cells[start].tolist() if named else [""] * cells.shape[1]
+    rows = slice(first, end)
+    filled = grid.filled[rows]
+    names = list(grid.head(start + 1)[-1]) if named else [""] * filled.shape[1]
     if named and names[0].startswith("# "):  # as numpy writes a header
         names[0] = names[0][2:]
     elif named and names[0] == "#" and reading.sep == " " and not filled[:, -1].any():
@@ -175,67 +208,67 @@ def _lay_out(grid: Grid, reading: Reading) -> tuple[dict[str, Array], Array]:
         len(np.trim_zeros(np.array(names) != "", "b")) if reading.sep == " " else int(grid.lengths[start])
     )
     length = length if named else int(np.bincount(grid.lengths[first:end]).argmax())
-    if named and filled[:, length : length + 1].any() and _are_row_names(cells[:, 0], grid, first, reading):
+    if named and filled[:, length : length + 1].any() and _are_row_names(grid, rows, reading):
         names, length = ["", *names[:-1]], length + 1
-    _check_lengths(filled, Grid(cells, lines, grid.lengths[first:end]), length, reading)
-    used = filled.any(axis=0)
+    _check_lengths(filled, grid.lines[rows], grid.lengths[rows], length, reading)
+    used = np.asarray(filled.any(axis=0))
     if empty := [repr(name) for name, kept in zip(names, used, strict=True) if name and not kept]:
         reading.notices.append(f"Left out, being empty: column {_some(empty)}.")
     kept = np.flatnonzero(used).tolist()
-    if named and len(kept) > 1 and names[kept[0]] in ("", "Unnamed: 0") and _distinct(cells[:, kept[0]]):
+    unnamed = named and len(kept) > 1 and names[kept[0]] in ("", "Unnamed: 0")
+    if unnamed and _distinct(grid.column(kept[0])[rows]):
         reading.notices.append("The unnamed first column holds row names, and was left out.")
         del kept[0]
     unique = _unique_names([names[index] for index in kept], reading)
-    return {name: cells[:, index] for name, index in zip(unique, kept, strict=True)}, lines
+    return {name: _Column(name, grid, index, rows) for name, index in zip(unique, kept, strict=True)}
 
 
 def _find_end(grid: Grid, first: int, reading: Reading) -> int:
     """Leave out notes and a row of totals below the data."""
     end = len(grid.lines)
-    wide = np.count_nonzero(grid.cells[first : first + 20] != "", axis=1).max(initial=0) > 1
-    while wide and end > first + 1:
-        row = grid.cells[end - 1]
-        position = int(np.argmax(row != ""))
-        label, above = row[position], grid.cells[first : end - 1, position]
-        note = (np.count_nonzero(row != "") == 1 and _is_word(label)) or label.startswith("# ")
-        if not (note or _SUMMARY.fullmatch(label)) or label in above or len(grid.lines) - end > 20:
+    if grid.filled[first : first + 20].sum(axis=1).max(initial=0) < 2:
+        return end
+    last = None
+    for row in reversed(grid.tail(20, 200)):
+        position, label = next(((index, cell) for index, cell in enumerate(row) if cell), (0, ""))
+        note = (grid.filled[end - 1].sum() == 1 and _is_word(label)) or label.startswith("# ")
+        extra = note or _SUMMARY.fullmatch(label)
+        if not extra or end <= first + 1 or label in grid.column(position)[first : end - 1]:
             break
-        end -= 1
-    if end < len(grid.lines):
-        label = next(cell for cell in grid.cells[end].tolist() if cell)
+        end, last = end - 1, label
+    if last:
         reading.notices.append(
-            f"Left out as notes or totals: line {grid.lines[end]} ({_quoted(label)}) onwards."
+            f"Left out as notes or totals: line {grid.lines[end]} ({_quoted(last)}) onwards."
         )
     return end
 
 
-def _distinct(cells: Array) -> bool:
-    return len(set(cells.tolist()) - {""}) == len(cells)
+def _distinct(cells: list[str]) -> bool:
+    return len(set(cells) - {""}) == len(cells)
 
 
-def _are_row_names(cells: Array, grid: Grid, first: int, reading: Reading) -> bool:
+def _are_row_names(grid: Grid, rows: slice, reading: Reading) -> bool:
     """R's write.table leaves the header one cell short. So do decimal commas in a file of commas."""
-    if np.ptp(grid.lengths[first : first + len(cells)]) or not _distinct(cells):
+    cells = grid.column(0)[rows]
+    if np.ptp(grid.lengths[rows]) or not _distinct(cells):
         return False
-    counted = len(cells) > 3 and cells.tolist() == [str(row + 1) for row in range(len(cells))]
+    counted = len(cells) > 3 and cells == [str(row + 1) for row in range(len(cells))]
     return reading.sep != "," or counted or _is_word(cells[0])
 
 
-def _check_lengths(filled: Array, body: Grid, length: int, reading: Reading) -> None:
+def _check_lengths(filled: Array, lines: Array, lengths: Array, length: int, reading: Reading) -> None:
     long = filled[:, length:].any(axis=1)
     # Between blanks an empty cell leaves no trace, so there a short row cannot be placed.
-    short = filled.sum(axis=1) < length if reading.sep == " " else body.lengths < length
+    short = filled.sum(axis=1) < length if reading.sep == " " else lengths < length
     wrong = long | short if reading.sep == " " else long
     if wrong.any():
         row = int(wrong.argmax())
         cause = "Is a decimal comma or a comma in a name not quoted? " if reading.sep == "," else ""
         cure = "name the separator (--sep; 'none' for a single column) or the header row (--header-row)"
         count = np.flatnonzero(filled[row])[-1] + 1
-        raise InputError(
-            f"Line {body.lines[row]} has {count} cells, not {length}. {cause}Mend it, or {cure}."
-        )
-    if (short := short & (body.lengths <= np.flatnonzero(filled.any(axis=0))[-1])).any():
-        where = _some(map(str, body.lines[short]))
+        raise InputError(f"Line {lines[row]} has {count} cells, not {length}. {cause}Mend it, or {cure}.")
+    if (short := short & (lengths <= np.flatnonzero(filled.any(axis=0))[-1])).any():
+        where = _some(map(str, lines[short]))
         reading.notices.append(f"Too few cells in line {where}: the last ones count as missing.")
 
 
@@ -262,45 +295,35 @@ def _tidy(text: str) -> str:
 # Column types and the decimal mark
 
 
-@dataclass(frozen=True, eq=False)
-class _Survey:
-    name: str
-    cells: Array
-    lines: Array
-    missing: Array
-    type: ColumnType
-    mark: str | None = None  # the decimal mark, if this column proves it
-    doubtful: str | None = None  # a cell like 1,200, if the column has only such marks
-    plain: Array | None = None  # the values, if every cell is digits with at most a decimal mark
-
-    def place(self, cell: str) -> str:
-        return f"Column {self.name!r} has {_quoted(cell)} in line {self.lines[np.argmax(self.cells == cell)]}"
-
-
-def _survey(name: str, cells: Array, lines: Array, reading: Reading) -> _Survey:
+def _survey(survey: _Column, reading: Reading) -> _Column:
+    """Settle the type, and gather what the column has to say about the decimal mark."""
     checkpoint()
     options = reading.options
-    written = cells.tolist()
+    present = survey.cells()
+    survey.first_cells = tuple(present[:PREVIEW_ROWS])
     absent = {"", *(MISSING if options.na is None else options.na)}
-    missing = np.fromiter(map(absent.__contains__, written), bool, len(written))
-    survey = _Survey(name, cells, lines, missing, options.types.get(name, "number"))
+    survey.missing = np.fromiter(map(absent.__contains__, present), bool, len(present))
+    survey.type = options.types.get(survey.name, "number")
     if survey.type == "factor":
         return survey
-    present = cells[~missing].tolist() if missing.any() else written
+    if survey.missing.any():
+        present = list(filterfalse(absent.__contains__, present))
     joined = "".join(present)
     marks = [mark for mark in _NUMBER if mark in joined]
     if len(marks) < 2 and "_" not in joined and options.decimal in (None, *(marks or _NUMBER)):
-        survey = replace(survey, plain=_plain_values(present, missing, comma=marks == [","]))
+        survey.plain = _plain_values(present, survey.missing, comma=marks == [","])
     if survey.plain is None:
         counts = Counter(present)
         present = [cell for cell in counts if _is_number(cell)]
-        if name not in options.types and not _mostly_numbers(counts, present):
-            return replace(survey, type="factor")
-    marked = (cell for cell in present if "." in cell or "," in cell) if marks else ()
-    for cell in marked:
-        if not _EITHER_WAY.fullmatch(cell):
-            return replace(survey, mark="." if _NUMBER["."].fullmatch(cell) or "," not in marks else ",")
-        survey = survey if survey.doubtful else replace(survey, doubtful=cell)
+        if survey.name not in options.types and not _mostly_numbers(counts, present):
+            survey.type = "factor"
+            return survey
+    for cell in present if marks else ():
+        if "." in cell or "," in cell:
+            if not _EITHER_WAY.fullmatch(cell):
+                survey.mark = "." if _NUMBER["."].fullmatch(cell) or "," not in marks else ","
+                break
+            survey.doubtful = survey.doubtful or cell
     return survey
 
 
@@ -324,7 +347,7 @@ def _mostly_numbers(counts: Counter[str], numbers: list[str]) -> bool:
     return good >= bad and (measured or len(words) <= 3 or good >= 10 * bad)
 
 
-def _decimal_mark(survey: _Survey, shared: str | None, reading: Reading) -> str:
+def _decimal_mark(survey: _Column, shared: str | None, reading: Reading) -> str:
     if mark := reading.options.decimal or survey.mark:
         return mark
     if survey.doubtful is None:
@@ -347,14 +370,15 @@ def _decimal_mark(survey: _Survey, shared: str | None, reading: Reading) -> str:
     return mark
 
 
-def _numbers(survey: _Survey, shared: str | None, reading: Reading) -> Array:
+def _numbers(survey: _Column, shared: str | None, reading: Reading) -> Array:
     mark = _decimal_mark(survey, shared, reading)
     if survey.plain is not None and (survey.mark or mark in (survey.doubtful or mark)):
         return survey.plain
     values: dict[str, float] = {}
     units: dict[str, str] = {}
     strays = []
-    for cell in dict.fromkeys(survey.cells[~survey.missing].tolist()):
+    cells = survey.cells()
+    for cell in dict.fromkeys(compress(cells, ~survey.missing)):
         if (match := _NUMBER[mark].fullmatch(cell)) and np.isfinite(value := _value(match)):
             values[cell] = value
             if value:
@@ -374,7 +398,7 @@ def _numbers(survey: _Survey, shared: str | None, reading: Reading) -> Array:
         raise InputError(f"{survey.place(other)} and {_quoted(one)} above it. Use one unit in a column.")
     if "%" in units:
         reading.notices.append(f"Column {survey.name!r} holds percentages: 50% was read as 0.5.")
-    return np.array([values.get(cell, np.nan) for cell in survey.cells.tolist()])
+    return np.array([values.get(cell, np.nan) for cell in cells])
 
 
 def _value(match: re.Match[str]) -> float:
@@ -384,8 +408,9 @@ def _value(match: re.Match[str]) -> float:
     return float(f"{sign}{whole}.{match['fraction'] or 0}e{power}")  # one rounding, as for a plain number
 
 
-def _factor(survey: _Survey, reading: Reading) -> Factor:
-    present = survey.cells[~survey.missing].tolist()
+def _factor(survey: _Column, reading: Reading) -> Factor:
+    cells = survey.cells()
+    present = list(compress(cells, ~survey.missing))
     tidied = {cell: _tidy(cell) for cell in dict.fromkeys(present)}
     levels = sorted(set(tidied.values()), key=level_order)
     numbers = {
@@ -396,21 +421,21 @@ def _factor(survey: _Survey, reading: Reading) -> Factor:
     elif survey.name not in reading.options.types and (len(numbers) > 10 or 3 * len(numbers) >= len(levels)):
         word = next(cell for cell, level in tidied.items() if level not in numbers)
         reading.notices.append(f"{survey.place(word)} as well as numbers, and was read as a factor (--type).")
-    if spelt := [
-        cell for cell in survey.cells[survey.missing].tolist() if cell and reading.options.na is None
-    ]:
+    if spelt := [cell for cell in compress(cells, survey.missing) if cell and reading.options.na is None]:
         reading.notices.append(
             f"{survey.place(spelt[0])}, which counts as missing; --na '' keeps it as a level."
         )
     alike: dict[str, list[str]] = {}
     for level in levels:
-        alike.setdefault(level.casefold().replace(" ", ""), []).append(level)
+        alike.setdefault(
+            unicodedata.normalize("NFKC", level).casefold().replace(" ", "").rstrip("."), []
+        ).append(level)
     if twins := [" and ".join(map(_quoted, group)) for group in alike.values() if len(group) > 1]:
         reading.notices.append(
-            f"In column {survey.name!r}, levels that differ only in letter case or spacing "
+            f"In column {survey.name!r}, levels that differ only in letter case, spacing or a full stop "
             f"are separate groups: {_some(twins)}."
         )
     index = {level: code for code, level in enumerate(levels)}
-    codes = np.full(len(survey.cells), -1, dtype=np.int32)
+    codes = np.full(len(cells), -1, dtype=np.int32)
     codes[~survey.missing] = [index[tidied[cell]] for cell in present]
     return Factor(codes, tuple(levels))
