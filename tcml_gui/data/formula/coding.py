@@ -119,6 +119,25 @@ def lay_out(terms: Terms, values: Mapping[str, Variable], rows: int, coding: str
     return Matrix(X, _distinct_names(names), tuple(laid))
 
 
+def level_means(terms: Terms, values: Mapping[str, Variable], coding: str, factor: str) -> Array:
+    """A row for each level of `factor`: covariates at their means, other factors' levels weighted alike."""
+    chosen = values[factor]
+    assert isinstance(chosen, Factor)
+    count = len(chosen.levels)
+    columns = [np.ones((count, int(terms.intercept)))]
+    for product, scheme in zip(terms.products, _schemes(terms, values, coding), strict=True):
+        block = np.ones((count, 1))
+        for label, how in zip(product, scheme, strict=True):
+            value = values[label]
+            if isinstance(value, Factor):
+                value = Factor(np.arange(len(value.levels)), value.levels)
+            own = np.column_stack([_column(value, how, i) for i in range(len(_suffixes(label, value, how)))])
+            own = own if label == factor else own.mean(axis=0, keepdims=True)
+            block = (own[:, :, None] * block[:, None, :]).reshape(count, -1)
+        columns.append(block)
+    return np.hstack(columns)
+
+
 def _distinct_names(names: list[str]) -> tuple[str, ...]:
     """Factor `a` with level `1` and a column `a1` both give `a1`; results are looked up by name."""
     seen: dict[str, None] = {}

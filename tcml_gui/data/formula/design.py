@@ -198,7 +198,7 @@ def _complete_rows(
     rows: Array,
     notices: list[str],
 ) -> Array:
-    """Mark the rows to use. A missing cell drops its row; a value that the formula made undefined is an error."""
+    """Mark the rows to use. A missing cell drops its row; a value that the formula spoils is an error."""
     keep = np.ones(len(rows), dtype=bool)
     lacking: list[str] = []
     faults = []

@@ -1,0 +1,155 @@
+"""The one way in: `fit(table, "y ~ x", family="poisson")`, with the options of `tcml fit`."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+import numpy as np
+
+from tcml_gui.data.builtin import load_dataset
+from tcml_gui.data.fitting.comparison import Fitted, report_comparison
+from tcml_gui.data.fitting.linear import family_named
+from tcml_gui.data.fitting.linear_report import report_linear
+from tcml_gui.data.fitting.report import Options, Report
+from tcml_gui.data.formula.design import Design, build_design, row_list
+from tcml_gui.data.formula.functions import Block
+from tcml_gui.data.table import Table, nearest
+from tcml_gui.engine.base import InputError
+from tcml_gui.engine.linear.anova import ANOVA_TYPES
+
+PATH_METHODS = ("lasso", "lar", "forward.stagewise", "stepwise")
+METHODS = (*PATH_METHODS, "ridge", "enet", "pls", "pcr")
+
+_ALWAYS = {"coding", "levels", "drop_rows", "family"}
+# The options that each kind of fit honours. Any other is refused, so that none is silently ignored.
+_HONOURED = {
+    "linear": {"link", "weights", "dispersion", "anova", "tukey", "predict", "diagnostics", "against"},
+    "multinomial": {"weights", "anova", "predict", "diagnostics", "against"},
+    "mixed": {"weights", "anova", "predict", "diagnostics", "against", "ml"},
+    **{method: {"method", "max_steps", "penalty", "predict", "scale"} for method in PATH_METHODS},
+    "ridge": {"method", "penalty", "predict", "scale"},
+    "enet": {"method", "penalty", "alpha", "weights", "predict", "scale", "link"},
+    "pls": {"method", "ncomp", "scale", "predict"},
+    "pcr": {"method", "ncomp", "scale", "predict"},
+}
+_FLAGS = {"penalty": "--lambda", "scale": "--no-scale"}
+
+
+def kind_of(design: Design, options: Options) -> str:
+    """Return "linear" (generalized too), "multinomial", "mixed", or the method."""
+    multinomial = (options.family or "").lower() == "multinomial"
+    gaussian = not multinomial and family_named(options.family).name == "gaussian"
+    if options.method is not None and options.method not in METHODS:
+        raise InputError(f"There is no method {options.method!r}.{nearest(options.method, METHODS)}")
+    if design.random and (options.method or not gaussian or options.link not in (None, "identity")):
+        raise InputError("Random terms need the gaussian family with the identity link, and no penalty.")
+    if options.method not in (None, "enet") and not gaussian:
+        raise InputError(f"The method {options.method} needs the gaussian family; enet takes others.")
+    return options.method or ("mixed" if design.random else "multinomial" if multinomial else "linear")
+
+
+def _refuse_foreign(options: Options, kind: str) -> None:
+    defaults = Options()
+    for field in fields(options):
+        value, name = getattr(options, field.name), field.name
+        given = bool(value) if name in ("anova", "tukey") else value is not getattr(defaults, name)
+        if (
+            given
+            and name not in _ALWAYS | _HONOURED[kind]
+            and (name, value) != ("link", "identity" * (kind == "mixed"))
+        ):
+            flag = _FLAGS.get(name, "--" + name.replace("_", "-"))
+            raise InputError(
+                f"{flag} does not apply to {'the method ' + kind if options.method else f'a {kind} model'}."
+            )
+    for anova in options.anova:
+        if anova not in ANOVA_TYPES:
+            raise InputError(f"The types of ANOVA are I, II and III, not {anova!r}.")
+
+
+def design_for(table: Table, formula: str, options: Options) -> Design:
+    """Build the design. A binomial row without trials says nothing, and is left out."""
+
+    def build(dropped: list[int]) -> Design:
+        return build_design(
+            table,
+            formula,
+            weights=options.weights,
+            coding=options.coding,
+            levels=options.levels,
+            drop_rows=dropped,
+        )
+
+    design = build(list(options.drop_rows))
+    if isinstance(design.response, Block) and "binomial" in (options.family or "").lower():
+        empty = design.rows[~design.response.values.any(axis=1)]
+        if len(empty):
+            design = build([*options.drop_rows, *(empty + 1).tolist()])
+            return replace(design, notices=(*design.notices, f"Left out {row_list(empty)} with no trials."))
+    return design
+
+
+def report_on(design: Design, options: Options) -> Report:
+    """Fit one design. The rarer kinds are imported when asked for, to keep the start short."""
+    match kind_of(design, options):
+        case "linear":
+            return report_linear(design, options)
+        case "mixed":
+            from tcml_gui.data.fitting.mixed import report_mixed
+
+            return report_mixed(design, options)
+        case "multinomial":
+            from tcml_gui.data.fitting.multinomial import report_multinomial
+
+            return report_multinomial(design, options)
+        case "pls" | "pcr":
+            from tcml_gui.data.fitting.latent import report_latent
+
+            return report_latent(design, options)
+    from tcml_gui.data.fitting.penalised import report_penalised
+
+    return report_penalised(design, options)
+
+
+def _compared(table: Table, design: Design, against: str, options: Options) -> Report:
+    other = design_for(table, against, options)
+    if other.formula.response != design.formula.response:
+        raise InputError(
+            f"Both models need one response, not {design.formula.response} and {other.formula.response}."
+        )
+    notices = []
+    if len(odd := np.setxor1d(design.rows, other.rows)):
+        notices.append(f"Left out {row_list(odd)} from both models, because one of them lacks a value there.")
+        options = replace(options, drop_rows=[*options.drop_rows, *(odd + 1).tolist()])
+        design, other = (design_for(table, text, options) for text in (design.formula.text, against))
+    if (design.random or other.random) and not options.ml:
+        notices.append(
+            "Both models are fitted by maximum likelihood, since REML likelihoods cannot be compared."
+        )
+        options = replace(options, ml=True)
+    bare = replace(options, anova=(), tukey=(), predict=None, diagnostics=False)
+    report = report_comparison(
+        Fitted(design, report_on(design, options)), Fitted(other, report_on(other, bare))
+    )
+    return replace(report, notices=[*notices, *report.notices])
+
+
+def fit(table: Table | str, formula: str, **settings: Any) -> Report:
+    """Fit a formula to a table, or to the built-in data set of that name.
+
+    The settings are the fields of `Options`. The report holds the results by name in `record`, what was
+    dropped or went wrong in `notices`, and the fit itself in `model`. Mistakes raise `InputError`.
+    """
+    table = load_dataset(table) if isinstance(table, str) else table
+    options = Options(**settings)
+    design = design_for(table, formula, options)
+    _refuse_foreign(options, kind_of(design, options))
+    if options.against is None:
+        report = report_on(design, options)
+    else:
+        report = _compared(table, design, options.against, options)
+    of_new_rows = [
+        f"In the rows to predict: {text}"
+        for text in (() if options.predict is None else options.predict.notices)
+    ]
+    notices = dict.fromkeys([*table.notices, *design.notices, *report.notices, *of_new_rows])
+    return replace(report, title=f"{report.title}: {formula.strip()}", notices=tuple(notices))

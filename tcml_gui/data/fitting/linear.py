@@ -1,0 +1,216 @@
+"""Fits a design as a linear or generalized linear model, and says what the user should know of the fit."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tcml_gui.data.fitting.report import Options
+from tcml_gui.data.formula.coding import level_means
+from tcml_gui.data.formula.design import Design, listing, row_list
+from tcml_gui.data.formula.functions import Block, is_logical
+from tcml_gui.data.formula.syntax import names_in
+from tcml_gui.data.table import Factor, Table, nearest
+from tcml_gui.engine.base import Array, InputError
+from tcml_gui.engine.iterate import Outcome
+from tcml_gui.engine.linear.anova import Drop, anova_table
+from tcml_gui.engine.linear.families import FAMILIES, Family
+from tcml_gui.engine.linear.irls import fit_glm
+from tcml_gui.engine.linear.least_squares import fit_linear
+from tcml_gui.engine.linear.model import Fit, Prediction, Problem
+from tcml_gui.engine.linear.overdispersion import fit_negative_binomial, largest_theta
+from tcml_gui.engine.linear.tukey import Pairs, tukey_pairs
+
+
+@dataclass(frozen=True, eq=False)
+class LinearModel:
+    design: Design
+    fit: Fit
+    notices: tuple[str, ...]
+
+    def why_no_anova(self, kind: str) -> str | None:
+        if kind != "I" and not self.design.intercept:
+            return f"Type {kind} tests need an intercept, and are left out."
+        if kind == "III" and self.fit.aliased.any():
+            return "Type III tests are not defined when a coefficient is aliased, and are left out."
+        return None
+
+    def anova(self, kind: str) -> dict[str, Drop]:
+        """Type III always takes sum-to-zero contrasts. A wholly aliased term has no row."""
+        fit, terms = self.fit, self.design.terms
+        if kind == "III" and any(len(term.variables) > 1 for term in terms):
+            design = self.design.recoded("sum")
+            if design is not self.design:
+                fit = _solve(replace(fit.problem, X=design.X), fit.fixed_dispersion)
+        drops = anova_table(fit, [term.columns for term in terms], [term.variables for term in terms], kind)
+        return {term.label: drop for term, drop in zip(terms, drops, strict=True) if drop.df}
+
+    def tukey(self, name: str, level: float = 0.95) -> tuple[list[str], Pairs]:
+        """Compare the adjusted means of a factor's levels, on the scale of the link."""
+        design = self.design
+        label = _factor_label(design, name)
+        factor = design.values[label]
+        assert isinstance(factor, Factor)
+        pairs = tukey_pairs(
+            self.fit, level_means(design.formula.fixed, design.values, design.coding, label), level
+        )
+        return [
+            f"{factor.levels[b]}-{factor.levels[a]}" for a, b in zip(pairs.first, pairs.second, strict=True)
+        ], pairs
+
+    def predict(self, table: Table, level: float = 0.95) -> tuple[Prediction, list[str]]:
+        new = self.design.encode(table)
+        prediction = self.fit.predict(new.X, new.offset, level)
+        notices = list(new.notices)
+        if len(lost := np.flatnonzero(new.usable & np.isnan(prediction.fit))):
+            notices.append(f"No prediction for {row_list(lost)}: the fit does not determine a mean there.")
+        return prediction, notices
+
+
+def factor_labels(design: Design) -> list[str]:
+    labels = dict.fromkeys(label for term in design.terms for label in term.variables)
+    return [label for label in labels if isinstance(design.values[label], Factor)]
+
+
+def _factor_label(design: Design, name: str) -> str:
+    labels = factor_labels(design)
+    for label in sorted(labels, key=lambda label: label != name):
+        if label == name or names_in(design.formula.variables[label]) == [name]:
+            return label
+    hint = f" Write factor({name}) in the formula." if name in design.predictors else nearest(name, labels)
+    raise InputError(f"Tukey's pairs need a factor of the model, and {name!r} is none.{hint}")
+
+
+def family_named(name: str | None) -> Family:
+    spellings = {known.lower(): known for known in FAMILIES} | {"normal": "gaussian", "bernoulli": "binomial"}
+    key = (name or "gaussian").lower().replace(" ", ".").replace("-", ".").replace("_", ".")
+    if key not in spellings:
+        raise InputError(f"There is no family {name!r}.{nearest(key, [*FAMILIES, 'multinomial'])}")
+    return FAMILIES[spellings[key]]
+
+
+def _refuse(design: Design, wrong: Array, need: str) -> None:
+    if wrong.any():
+        raise InputError(
+            f"{need}, but {design.formula.response} is not so in {row_list(design.rows[wrong])}."
+        )
+
+
+def _fractional(values: Array) -> bool:
+    return bool(np.abs(values - np.round(values)).max() > 1e-3)
+
+
+def _binomial_response(design: Design, problem: Problem, notices: list[str]) -> Problem:
+    response = design.response
+    if isinstance(response, Block) and len(response.suffixes) > 1:
+        if len(response.suffixes) > 2:
+            raise InputError("A binomial response has two columns: cbind(successes, failures).")
+        _refuse(design, (response.values < 0).any(axis=1), "Counts must be 0 or more")
+        trials = response.values.sum(axis=1)
+        _refuse(design, trials == 0, "Each row needs at least one trial")
+        problem = replace(
+            problem, y=response.values[:, 0] / trials, weights=problem.prior * trials, trials=trials
+        )
+    elif isinstance(response, Factor) and not is_logical(response):
+        failure, *successes = map(repr, response.levels)
+        if not successes:
+            raise InputError(f"The response {design.formula.response} has only the level {failure}.")
+        if len(successes) > 1:
+            notices.append(
+                f"{listing(successes)} count together as success, and {failure} as failure. "
+                "The multinomial family keeps them apart."
+            )
+        problem = replace(problem, y=(response.codes > 0).astype(float))
+    else:
+        problem = replace(problem, y=design.y)
+        _refuse(design, ~problem.family.allows(problem.y), "A proportion must lie between 0 and 1")
+    if problem.family.name == "binomial" and _fractional(problem.y * problem.prior):
+        notices.append(
+            "The numbers of successes are not whole. Give the numbers of trials as weights, or use quasibinomial."
+        )
+    return problem
+
+
+def _problem(design: Design, options: Options, notices: list[str]) -> Problem:
+    family = family_named(options.family)
+    link = family.link(options.link)
+    problem = Problem(
+        design.X, np.zeros(design.n), family, link, design.intercept, design.weights, design.offset
+    )
+    if family.means == (0, 1):
+        return _binomial_response(design, problem, notices)
+    y = design.y
+    if family.means[0] == 0:
+        need = (
+            "Counts must be 0 or more"
+            if family.discrete
+            else f"The {family.name} family needs values above 0"
+        )
+        _refuse(design, ~family.allows(y), need)
+    if family.discrete and family.log_density and not (y == np.round(y)).all():
+        notices.append("The counts are not whole numbers, so there is no likelihood and no AIC.")
+    return replace(problem, y=y)
+
+
+def _solve(problem: Problem, dispersion: float | None) -> Fit:
+    if not problem.is_linear:
+        return fit_glm(problem, dispersion=dispersion)
+    fit = fit_linear(
+        problem.X, problem.y, intercept=problem.intercept, weights=problem.weights, offset=problem.offset
+    )
+    return replace(fit, problem=problem, fixed_dispersion=dispersion)
+
+
+def _remarks(design: Design, fit: Fit) -> list[str]:
+    notices = []
+    family = fit.problem.family
+    if aliased := [design.names[j] for j in np.flatnonzero(fit.aliased)]:
+        notices.append(
+            f"Aliased, so not estimated: {listing(aliased)}. The earlier columns already explain as much."
+        )
+    if fit.df_residual == 0 and fit.fixed_dispersion is None:
+        notices.append(
+            "No residual degrees of freedom are left, so there are no standard errors and no p-values."
+        )
+    elif fit.fixed_dispersion is None and fit.exact:
+        notices.append("The fit is exact. With no noise to measure, there are no tests.")
+    if fit.drift is not None:
+        reach = np.abs(fit.drift) * np.abs(design.X).max(axis=0)
+        names = listing([design.names[j] for j in np.flatnonzero(reach > 1e-4 * reach.max())])
+        cause = "Separation" if family.means[1] == 1 else "Separation (a group of counts that are all 0)"
+        notices.append(
+            f"{cause}: no finite estimate exists for {names}; the values shown are where the iteration "
+            "stopped, and their tests mean nothing. A penalty gives finite ones: try the elastic net "
+            "(--method enet, or the LASSO path topic)."
+        )
+    elif family.discrete and fit.problem.link.name in _BOUNDED_LINKS[family.means[1] == 1] and _on_edge(fit):
+        notices.append(
+            "A fitted mean lies on the edge of its range, so standard errors and tests do not hold."
+        )
+    elif fit.outcome is not Outcome.CONVERGED:
+        notices.append(f"IRLS did not converge in {fit.iterations} steps; do not rely on these values.")
+    if family.theta == largest_theta(fit.problem.y):
+        notices.append(
+            "The counts vary no more than Poisson counts, so θ has no finite estimate: use poisson."
+        )
+    return notices
+
+
+_BOUNDED_LINKS = {False: ("identity", "sqrt"), True: ("identity", "log")}  # for counts, and for proportions
+
+
+def _on_edge(fit: Fit) -> bool:
+    return bool(
+        fit.fitted.min() < 1e-7 * fit.fitted.mean() or fit.fitted.max() > fit.problem.family.means[1] - 1e-7
+    )
+
+
+def fit_linear_model(design: Design, options: Options) -> LinearModel:
+    if options.dispersion is not None and not 0 < options.dispersion < np.inf:
+        raise InputError(f"The dispersion must be a positive number, not {options.dispersion:g}.")
+    notices: list[str] = []
+    problem = _problem(design, options, notices)
+    if problem.family.theta is None:
+        fit = _solve(problem, options.dispersion)
+    else:
+        fit = replace(fit_negative_binomial(problem), fixed_dispersion=options.dispersion or 1.0)
+    return LinearModel(design, fit, (*notices, *_remarks(design, fit)))

@@ -1,0 +1,190 @@
+"""Reduces a weighted least-squares problem to a small triangle, and finds its aliased columns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tcml_gui.engine.base import Array, InputError
+from tcml_gui.engine.progress import checkpoint
+
+MAX_COEFFICIENTS = 5_000
+BLOCK_ROWS = 8192
+# On columns of length 1, a full-rank polynomial of degree 10 gives 6e-10, true aliasing about 1e-15.
+ALIAS_TOLERANCE = 1e-12
+# Up to this condition number the normal equations still give ten digits, five times as fast as QR.
+GRAM_CONDITION = 300.0
+
+
+def blocks(rows: int) -> Iterator[slice]:
+    """Walk the rows in pieces that fit the cache, so that no copy of a large X is ever made."""
+    for start in range(0, rows, BLOCK_ROWS):
+        checkpoint()
+        yield slice(start, start + BLOCK_ROWS)
+
+
+def centre_of(X: Array, weights: Array | None, intercept: bool) -> Array:
+    """What to subtract from each column: with an intercept this changes no slope, and saves digits."""
+    if not intercept:
+        return np.zeros(X.shape[1])
+    share = np.ones(len(X)) if weights is None else weights
+    centre: Array = share @ X / share.sum()
+    centre[0] = 0
+    return centre
+
+
+def _weighted_blocks(X: Array, centre: Array, y: Array, weights: Array | None) -> Iterator[Array]:
+    space = np.empty((min(len(X), BLOCK_ROWS), X.shape[1] + 1), order="F")
+    for rows in blocks(len(X)):
+        block = space[: len(y[rows])]
+        np.subtract(X[rows], centre, out=block[:, :-1])
+        block[:, -1] = y[rows]
+        if weights is not None:
+            block *= np.sqrt(weights[rows])[:, None]
+        yield block
+
+
+def triangulate(X: Array, centre: Array, y: Array, weights: Array | None) -> tuple[Array, Array]:
+    """Return an upper triangle R and z such that ‖√W (y − (X − centre) b)‖² is ‖z − R b‖² plus a constant."""
+    n, p = X.shape
+    if p > MAX_COEFFICIENTS:
+        raise InputError(
+            f"The model has {p:,} coefficients; without a penalty the limit is {MAX_COEFFICIENTS:,}."
+        )
+    with np.errstate(all="ignore"):
+        if n > BLOCK_ROWS and p:
+            gram = np.zeros((p + 1, p + 1))
+            for block in _weighted_blocks(X, centre, y, weights):
+                gram += block.T @ block
+            lengths = np.sqrt(np.diag(gram)[:p])
+            cosines = gram[:p, :p] / np.outer(lengths, lengths)
+            if np.isfinite(cosines).all():
+                spectrum = np.linalg.eigvalsh(cosines)
+                if spectrum[0] * GRAM_CONDITION**2 > spectrum[-1]:
+                    R = np.linalg.cholesky(cosines).T * lengths
+                    return R, gram[:p, p] @ np.linalg.inv(R)
+        triangle = np.empty((0, p + 1))
+        for block in _weighted_blocks(X, centre, y, weights):
+            triangle = np.linalg.qr(np.vstack([triangle, block]) if len(triangle) else block, mode="r")
+    if not np.abs(triangle).max(initial=0) < 1e150:
+        raise InputError("The numbers are too large to fit: rescale the columns.")
+    return triangle[:p, :p], triangle[:p, p]
+
+
+def independent(A: Array) -> Array:
+    """Return the columns that do not depend on earlier ones.
+
+    A column is aliased if it would bring the smallest singular value of the unit-length columns below the
+    tolerance. Its distance from their span alone cannot tell aliasing from bad scaling.
+    """
+    lengths = np.linalg.norm(A, axis=0)
+    A = A / np.where(lengths > 0, lengths, 1)
+    rows, p = A.shape
+    if p == 0 or (p <= rows and np.linalg.svd(A, compute_uv=False)[-1] > ALIAS_TOLERANCE):
+        return np.arange(p)
+    Q, inverse = np.zeros((rows, rows), order="F"), np.zeros((rows, rows))
+    kept: list[int] = []
+    for j in range(p):
+        checkpoint()
+        if (k := len(kept)) == rows:
+            break
+        rest, overlap = A[:, j].copy(), np.zeros(k)
+        for _ in range(2):
+            more = rest @ Q[:, :k]
+            rest -= Q[:, :k] @ more
+            overlap += more
+        distance, combination = np.linalg.norm(rest), inverse[:k, :k] @ overlap
+        if distance > ALIAS_TOLERANCE * np.sqrt(1 + combination @ combination):
+            Q[:, k] = rest / distance
+            inverse[: k + 1, k] = np.append(-combination, 1) / distance
+            kept.append(j)
+    return np.array(kept, dtype=int)
+
+
+@dataclass(frozen=True, eq=False)
+class Reduced:
+    """A least-squares problem on p rows or fewer, with the same solution as the full one."""
+
+    R: Array  # of the centred columns, the aliased ones included
+    z: Array
+    centre: Array
+
+    @cached_property
+    def uncentred(self) -> Array:
+        uncentred: Array = self.R + self.R[:, :1] * self.centre
+        return uncentred
+
+    def select(self, columns: Array | None = None) -> Array:
+        """Those of `columns` that are not aliased. A centred problem needs its intercept first."""
+        if columns is None:
+            return independent(self.uncentred)
+        kept: Array = columns[independent(self.uncentred[:, columns])]
+        return kept
+
+    def restricted(self, kept: Array) -> tuple[Array, Array]:
+        """The triangle of the kept columns, and the effects: their squares are the sequential sums of squares."""
+        if np.array_equal(kept, np.arange(len(kept))):
+            return self.R[: len(kept), : len(kept)], self.z[: len(kept)]
+        triangle = np.linalg.qr(np.column_stack([self.R[:, kept], self.z]), mode="r")[: len(kept)]
+        return triangle[:, :-1], triangle[:, -1]
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """The solved problem: all that standard errors and leverages need."""
+
+    reduced: Reduced
+    kept: Array
+    inverse: Array  # of the kept columns' triangle
+    effects: Array
+
+    @classmethod
+    def of(cls, reduced: Reduced, kept: Array | None = None) -> "Basis":
+        kept = reduced.select() if kept is None else kept
+        R, effects = reduced.restricted(kept)
+        return cls(reduced, kept, np.linalg.inv(R), effects)
+
+    def spread(self, slopes: Array) -> Array:
+        """Put zeros in the places of the aliased columns."""
+        full = np.zeros((len(self.reduced.centre), *slopes.shape[1:]), dtype=slopes.dtype)
+        full[self.kept] = slopes
+        return full
+
+    def uncentre(self, slopes: Array) -> Array:
+        """Turn coefficients of the centred columns into those of X."""
+        coef = slopes.copy()
+        coef[:1] -= self.reduced.centre @ slopes
+        return coef
+
+    @cached_property
+    def root(self) -> Array:
+        """L with (XᵀWX)⁻¹ = L Lᵀ; the rows of aliased columns are zero."""
+        return self.uncentre(self.spread(self.inverse))
+
+    def whiten(self, X: Array) -> Array:
+        """X L, for rows of a design or for contrasts, without the cancellation of multiplying by L itself."""
+        white: Array = (X - X[:, :1] * self.reduced.centre) @ self.spread(self.inverse)
+        return white
+
+    def variance(self, X: Array) -> Array:
+        """xᵀ(XᵀWX)⁻¹x for each row x."""
+        pieces: list[Any] = [np.square(self.whiten(X[rows])).sum(axis=1) for rows in blocks(len(X))]
+        return np.concatenate(pieces or [[]])
+
+    def estimable(self, X: Array) -> Array:
+        """Whether xᵀβ is the same for every solution β, for each row x."""
+        R = self.reduced.R
+        aliased = np.setdiff1d(np.arange(R.shape[1]), self.kept)
+        if not len(aliased):
+            return np.ones(len(X), dtype=bool)
+        combination = self.inverse @ ((R[:, self.kept] @ self.inverse).T @ R[:, aliased])
+        null = -self.spread(combination)
+        null[aliased, np.arange(len(aliased))] = 1
+        null = self.uncentre(null)
+        lengths = np.linalg.norm(self.reduced.uncentred, axis=0)
+        lengths[lengths == 0] = 1
+        scale = np.outer(np.linalg.norm(X / lengths, axis=1), np.linalg.norm(null * lengths[:, None], axis=0))
+        estimable: Array = (np.abs(X @ null) <= 1e-7 * scale).all(axis=1)
+        return estimable

@@ -1,0 +1,204 @@
+"""Iteratively re-weighted least squares (equations 9.172 to 9.175)."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tcml_gui.engine.base import Array, InputError
+from tcml_gui.engine.iterate import Outcome, Trace, drive
+from tcml_gui.engine.linear.factor import Basis, Reduced, centre_of, triangulate
+from tcml_gui.engine.linear.links import EPS
+from tcml_gui.engine.linear.model import Fit, Problem
+
+MAX_ITERATIONS = 200
+PILOT_ROWS = 40_000  # a table this long starts from the fit to a part of its rows
+_UNITLESS = ("log", "logit", "probit", "cauchit", "cloglog")
+
+
+@dataclass(frozen=True, eq=False)
+class IrlsStep:
+    """Where the iteration stands, and the weighted least-squares problem that it solves there."""
+
+    number: int
+    coef: Array | None  # None at the usual start, which takes its means from the data
+    eta: Array
+    mu: Array
+    deviance: float
+    weights: Array  # equation 9.172, with the dispersion left out
+    residuals: Array  # working residuals (y − μ) dη/dμ
+    basis: Basis
+    change: Array  # what a full step adds to the coefficients
+
+    @property
+    def response(self) -> Array:
+        """The working response, offset included."""
+        response: Array = self.eta + self.residuals
+        return response
+
+    @property
+    def decrement(self) -> float:
+        """The fall in deviance that the full step promises."""
+        return float(self.basis.effects @ self.basis.effects)
+
+
+def _first_means(problem: Problem) -> Array:
+    """The data themselves, moved inside the range that the family and the link allow."""
+    y, weights = problem.y, problem.prior
+    if problem.family.means[1] == 1:
+        inside: Array = (weights * y + 0.5) / (weights + 1)
+        return inside
+    mu = y + 0.1 * min(1.0, y.mean() or 1.0) if problem.family.discrete else y
+    usable = np.isfinite(problem.link.forward(mu)) & (
+        (mu > 0) | (problem.link.name in ("identity", "inverse"))
+    )
+    if not usable.any():
+        raise InputError(f"The {problem.link.name} link cannot reach any value of the response.")
+    return np.where(usable, mu, np.abs(mu[usable]).mean() / 2)
+
+
+def _fallback(problem: Problem, eta: Array) -> Array:
+    """Coefficients with a constant, valid mean, for when the first step leaves the valid range."""
+    X, link = problem.X, problem.link
+    level = link.forward(np.average(link.inverse(eta), weights=problem.prior, keepdims=True))
+    basis = Basis.of(
+        Reduced(*triangulate(X, np.zeros(X.shape[1]), np.ones(len(X)), None), np.zeros(X.shape[1]))
+    )
+    unit = basis.spread(basis.inverse @ basis.effects)
+    for shift in (np.mean(problem.shift), np.min(problem.shift), np.max(problem.shift)):
+        coef: Array = (level - shift) * unit
+        if np.isfinite(problem.deviance(link.inverse(X @ coef + problem.shift))):
+            return coef
+    raise InputError(
+        f"With the {link.name} link no coefficients were found that give valid means. Try another link."
+    )
+
+
+def irls(problem: Problem, start: Array | None = None) -> Iterator[IrlsStep]:
+    """Yield the start, then each iterate. A step that raises the deviance is halved until it does not."""
+    X, y, family, link = problem.X, problem.y, problem.family, problem.link
+    coef, kept, centre = start, None, None
+    eta = link.forward(_first_means(problem)) if coef is None else X @ coef + problem.shift
+    mu = link.inverse(eta)
+    deviance = problem.deviance(mu)
+    for number in itertools.count():
+        slope = link.slope(eta, mu)
+        weights = problem.prior * slope * (slope / family.variance(mu))
+        residuals = (y - mu) / slope
+        if centre is None:
+            centre = centre_of(X, weights, problem.intercept)
+        target = residuals + (eta - problem.shift) if coef is None else residuals
+        basis = Basis.of(Reduced(*triangulate(X, centre, target, weights), centre), kept)
+        kept = basis.kept  # settled once: later weights may vanish without making a column redundant
+        change = basis.uncentre(basis.spread(basis.inverse @ basis.effects))
+        yield IrlsStep(number, coef, eta, mu, deviance, weights, residuals, basis, change)
+
+        if coef is None:
+            valid = np.isfinite(problem.deviance(link.inverse(X @ change + problem.shift)))
+            coef = change if valid else _fallback(problem, eta)
+            eta = X @ coef + problem.shift
+            mu = link.inverse(eta)
+            deviance = problem.deviance(mu)
+            continue
+        move = X @ change
+        for length in 0.5 ** np.arange(50):
+            # Adding to η, rather than multiplying out anew, keeps fresh rounding out of the last steps.
+            trial = eta + length * move
+            mu = link.inverse(trial)
+            lower = problem.deviance(mu)
+            if lower <= deviance * (1 + 1e-13) + 8 * EPS * _size(problem):
+                break
+        else:
+            return
+        coef, eta, deviance = coef + length * change, trial, lower
+
+
+def _size(problem: Problem) -> float:
+    """The size of the terms that cancel in the deviance, and so of its rounding."""
+    if problem.family.discrete:
+        return float(problem.prior @ problem.y + problem.prior.sum())
+    return float(problem.prior.sum()) * (problem.family.links[0] == "inverse")
+
+
+def _drifting(problem: Problem, step: IrlsStep) -> bool:
+    """Whether nothing is left to gain, yet a step still moves η far: the maximum lies at infinity."""
+    if not problem.family.discrete or step.coef is None:
+        return False
+    total = float(problem.prior.sum())
+    if step.decrement > max(1e-10 * total / len(step.eta), 1e-13 * step.deviance, 100 * EPS * total):
+        return False
+    at_end = (problem.y == problem.family.means[0]) | (problem.y == problem.family.means[1])
+    reached = at_end & (np.abs(problem.y - step.mu) < 1e-6)
+    return bool(reached.any() and np.abs(problem.X @ step.change)[reached].max() > 0.01)
+
+
+def _settled(problem: Problem, step: IrlsStep, tolerance: float) -> bool:
+    """Whether the step is a negligible part of the working residuals, or no more than rounding."""
+    rounding = 1e-29 * float(step.weights @ (1.0 * (problem.link.name in _UNITLESS) + step.eta**2))
+    return step.decrement <= tolerance**2 * float(step.weights @ step.residuals**2) + rounding
+
+
+def run_irls(
+    problem: Problem, start: Array | None = None, *, keep_all: bool = True, tolerance: float = 1e-10
+) -> Trace[IrlsStep]:
+    """Iterate until the coefficients stand still, or plainly never will."""
+
+    def verdict(previous: IrlsStep, step: IrlsStep) -> Outcome | None:
+        if _settled(problem, step, tolerance) or (_drifting(problem, step) and _drifting(problem, previous)):
+            return Outcome.CONVERGED
+        return None
+
+    return drive(irls(problem, start), limit=MAX_ITERATIONS, verdict=verdict, keep_all=keep_all)
+
+
+def _pilot(problem: Problem) -> Array | None:
+    """Coefficients from every twelfth row or so, which spare a long table its first iterations."""
+    rows = np.arange(0, len(problem.y) - 12, 12)
+    rows += np.arange(len(rows)) * 5 % 12  # not evenly spaced, in case the table repeats a pattern
+    part = replace(
+        problem,
+        X=problem.X.T[:, rows].T,
+        y=problem.y[rows],
+        weights=problem.prior[rows],
+        offset=None if problem.offset is None else problem.offset[rows],
+    )
+    try:
+        last = drive(irls(part), limit=4, keep_all=False).last
+    except InputError:
+        return None
+    if last.coef is None or len(last.basis.kept) < problem.X.shape[1]:
+        return None
+    start: Array = last.coef + last.change
+    eta = problem.X @ start + problem.shift
+    settled = np.abs(part.X @ last.change).max() < 0.05 * np.abs(eta).mean()
+    return start if settled and np.isfinite(problem.deviance(problem.link.inverse(eta))) else None
+
+
+def fit_glm(problem: Problem, *, dispersion: float | None = None, start: Array | None = None) -> Fit:
+    """Maximise the likelihood, or quasi-likelihood. Standard errors use the expected information."""
+    with np.errstate(all="ignore"):
+        if start is None and len(problem.y) >= PILOT_ROWS:
+            start = _pilot(problem)
+        trace = run_irls(problem, start, keep_all=False)
+        last = trace.last
+        drift = last.change if _drifting(problem, last) else None
+        outcome = trace.outcome
+        if outcome is not Outcome.CONVERGED:
+            stalled = Outcome.STALLED if outcome is Outcome.FINISHED else outcome
+            outcome = Outcome.CONVERGED if _settled(problem, last, 1e-6) else stalled
+    assert last.coef is not None
+    return Fit(
+        problem,
+        last.basis,
+        solution=last.coef,
+        eta=last.eta,
+        fitted=last.mu,
+        residuals=problem.y - last.mu,
+        working_weights=last.weights,
+        deviance=last.deviance,
+        fixed_dispersion=dispersion or problem.family.dispersion,
+        outcome=outcome,
+        iterations=last.number,
+        drift=drift,
+    )
