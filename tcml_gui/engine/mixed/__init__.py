@@ -1,0 +1,1 @@
+"""Linear mixed models, y = Xβ + Zu + ε (section 9.4)."""
