@@ -1,0 +1,1 @@
+"""Linear models with a penalty: ridge, LASSO and its relatives, elastic net."""

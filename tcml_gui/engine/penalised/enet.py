@@ -1,0 +1,166 @@
+"""The elastic net (section 9.6.4) for Gaussian, binomial, Poisson and multinomial responses.
+
+The objective is glmnet's (Friedman, Hastie and Tibshirani, 2010):
+
+    deviance / (2 n) + penalty * (alpha |g|_1 + (1 - alpha) |g|^2 / (2 c))
+
+g are the coefficients of the standardised columns, and the intercept is free. c is the standard deviation
+of a Gaussian response, and 1 for the other families.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tcml_gui.engine.base import Array, InputError
+from tcml_gui.engine.penalised.likelihoods import LIKELIHOODS
+from tcml_gui.engine.penalised.scaling import Scaling, shares, standardise
+from tcml_gui.engine.penalised.solvers import CrossProducts, ProximalNewton, Sample, Solver
+from tcml_gui.engine.penalised.validation import Validation, fold_rows
+from tcml_gui.engine.progress import checkpoint
+
+FEW_COLUMNS = 400  # up to here a p × p matrix for each fold is cheaper than the rows
+PATH_TOLERANCE = 1e-7  # of the KKT conditions, as a share of the strongest pull
+FIT_TOLERANCE = 1e-11
+
+
+@dataclass(frozen=True, eq=False)
+class NetFit:
+    """K is the number of classes of a multinomial response, and otherwise 1."""
+
+    penalty: float
+    intercept: Array  # (K,), in the data's units
+    coef: Array  # (K, p), in the data's units
+    standardised: Array  # (K, p): the coefficients that were penalised
+    deviance: float
+    null_deviance: float
+    converged: bool
+    constant: Array  # indices of the columns that do not vary
+
+
+@dataclass(frozen=True, eq=False)
+class NetPath:
+    penalties: Array  # (L,), falling
+    intercepts: Array  # (L, K), with the standardised columns
+    coefs: Array  # (L, K, p), of the standardised columns
+    deviance: Array  # (L,)
+    null_deviance: float
+    converged: bool
+    scaling: Scaling
+    validation: Validation | None
+
+    def fit(self, index: int) -> NetFit:
+        intercept, coef = self.scaling.restore(self.intercepts[index], self.coefs[index])
+        return NetFit(
+            penalty=float(self.penalties[index]),
+            intercept=intercept - intercept.mean() if len(intercept) > 1 else intercept,
+            coef=coef,
+            standardised=self.coefs[index],
+            deviance=float(self.deviance[index]),
+            null_deviance=self.null_deviance,
+            converged=self.converged,
+            constant=self.scaling.constant,
+        )
+
+
+class ElasticNet:
+    """One data set, prepared for paths, cross-validation and single fits.
+
+    y is (n,): numbers, proportions (binomial; `weights` are then the trials) or counts. A multinomial y is
+    (n, K), with rows that sum to 1.
+    """
+
+    def __init__(
+        self,
+        X: Array,
+        y: Array,
+        *,
+        family: str = "gaussian",
+        alpha: float = 1.0,
+        weights: Array | None = None,
+        offset: Array | None = None,
+        scale: bool = True,
+    ) -> None:
+        if family not in LIKELIHOODS:
+            raise InputError(
+                f"The elastic net has no family {family!r}. Choose from {', '.join(LIKELIHOODS)}."
+            )
+        if not 0 <= alpha <= 1:
+            raise InputError(f"Alpha must lie between 0 (ridge) and 1 (LASSO), not at {alpha:g}.")
+        n = len(X)
+        Z, self.scaling = standardise(X, weights, scale=scale)
+        self.alpha = alpha
+        self.total_weight = float(n if weights is None else weights.sum())
+        Y = np.asarray(y, dtype=float).reshape(n, -1)
+        shift = np.zeros((n, 1)) if offset is None else offset[:, None]
+        self._level = 0.0
+        if family == "gaussian":  # a large mean would use up the digits that the tolerances ask for
+            Y, response = standardise(Y - shift, weights, scale=False)
+            self._level, shift = float(response.mean[0]), np.zeros((n, 1))
+        self.sample = Sample(Z, Y, shares(n, weights), shift, family, scale)
+
+    def path(self, penalties: Array | None = None, *, folds: int = 0, seed: int = 0) -> NetPath:
+        """Fit falling penalties; with `folds`, cross-validate them too.
+
+        Without `penalties` the grid is glmnet's: up to 100 values, until the fit stops improving.
+        """
+        sample = self.sample
+        classes = {"multinomial": sample.Y.argmax(axis=1), "binomial": sample.Y[:, 0]}.get(sample.family)
+        return self._follow(fold_rows(len(sample.X), folds, seed, classes) if folds else [], penalties)
+
+    def validate(self, folds: list[Array], penalties: Array | None = None) -> NetPath:
+        """Cross-validate with folds of the caller's own, each an array of row numbers."""
+        return self._follow(folds, penalties)
+
+    def fit(self, penalty: float) -> NetFit:
+        """Solve for one penalty, approached from above so that few coefficients are ever in play."""
+        if not 0 <= penalty < np.inf:
+            raise InputError(f"The penalty must be zero or positive, not {penalty:g}.")
+        approach = self.grid(10 if self.sample.X.shape[1] <= FEW_COLUMNS else 40)
+        approach = approach[(approach > penalty) & (self.alpha > 0)]
+        return self._follow([], np.append(approach, penalty), last_tolerance=FIT_TOLERANCE).fit(-1)
+
+    def grid(self, count: int = 100) -> Array:
+        """Return penalties that fall evenly on a log scale from the one that keeps every column out."""
+        return self._grid(self._solver([]), count)
+
+    def _grid(self, solver: Solver, count: int) -> Array:
+        n, p = self.sample.X.shape
+        highest = (solver.strongest_pull or 1.0) / max(self.alpha, 1e-3)
+        return np.asarray(highest * np.geomspace(1, 1e-4 if n >= p else 1e-2, count))
+
+    def _solver(self, folds: list[Array]) -> Solver:
+        p = self.sample.X.shape[1]
+        if self.sample.family == "gaussian" and p <= FEW_COLUMNS and len(folds) * p * p < 1e7:
+            return CrossProducts(self.sample, folds)
+        return ProximalNewton(self.sample, folds)
+
+    def _follow(
+        self, folds: list[Array], penalties: Array | None, last_tolerance: float = PATH_TOLERANCE
+    ) -> NetPath:
+        solver = self._solver(folds)
+        grid = self._grid(solver, 100) if penalties is None else penalties
+        solutions = []
+        for index, penalty in enumerate(grid.tolist()):
+            checkpoint(index / len(grid))
+            tolerance = last_tolerance if index == len(grid) - 1 else PATH_TOLERANCE
+            solutions.append(solver.solve(penalty, self.alpha, tolerance))
+            if penalties is None and index >= 4:
+                before, now = solutions[-2].deviance, solutions[-1].deviance
+                if before - now <= 1e-5 * (solver.null_deviance - now) or now < 1e-3 * solver.null_deviance:
+                    break
+        path = NetPath(
+            penalties=grid[: len(solutions)],
+            intercepts=self._level + np.array([solution.intercept for solution in solutions]),
+            coefs=np.array([solution.coef for solution in solutions]),
+            deviance=self.total_weight * np.array([solution.deviance for solution in solutions]),
+            null_deviance=self.total_weight * solver.null_deviance,
+            converged=all(solution.converged for solution in solutions),
+            scaling=self.scaling,
+            validation=None,
+        )
+        if not folds:
+            return path
+        errors = np.array([solution.held_out for solution in solutions]).T
+        sizes = np.array([self.sample.share[rows].sum() for rows in folds])
+        return replace(path, validation=Validation.of(errors, sizes))

@@ -1,0 +1,291 @@
+"""Exact paths: LASSO, least angle regression, forward stagewise and forward stepwise (section 9.6.3).
+
+See Efron, Hastie, Johnstone and Tibshirani (2004), Least Angle Regression. Only the active columns are
+ever factorised, so 20,000 columns need no p × p matrix.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from tcml_gui.engine.base import Array, InputError
+from tcml_gui.engine.iterate import Outcome, drive
+from tcml_gui.engine.penalised.scaling import Scaling, Squares
+
+METHODS = ("lasso", "lar", "forward.stagewise", "stepwise")
+TIE = 1e-12  # correlations this close, as a share of the first, are equal
+LEVEL = 1e-10  # rates of descent this close are equal
+DEPENDENT = 1e-7  # a column with less than this share outside the active ones adds nothing
+
+
+class ActiveSet:
+    """Columns of X with an orthonormal basis of their span: ``basis = recipe @ X[:, columns].T``."""
+
+    def __init__(self, X: Array, capacity: int) -> None:
+        self.X = X
+        self.size = 0
+        self._columns = np.empty(capacity, dtype=np.intp)
+        self._basis = np.empty((capacity, len(X)))
+        self._recipe = np.zeros((capacity, capacity))
+
+    @property
+    def columns(self) -> Array:
+        return self._columns[: self.size]
+
+    def add(self, column: int) -> bool:
+        """Add a column by Gram-Schmidt, unless it depends on those that are there."""
+        k, x = self.size, self.X[:, column].copy()
+        basis = self._basis[:k]
+        inside = basis @ x
+        rest = x - inside @ basis
+        whole, outside = x @ x, rest @ rest
+        if outside < 0.25 * whole:  # much has cancelled, so one pass is not orthogonal enough
+            again = basis @ rest
+            inside += again
+            rest -= again @ basis
+            outside = rest @ rest
+        if outside <= DEPENDENT**2 * whole or k == len(self._columns):
+            return False
+        inverse = outside**-0.5
+        self._basis[k] = inverse * rest
+        self._recipe[k, :k] = -inverse * (inside @ self._recipe[:k, :k])
+        self._recipe[:k, k] = 0
+        self._recipe[k, k] = inverse
+        self._columns[k] = column
+        self.size += 1
+        return True
+
+    def remove(self, column: int) -> None:
+        """Reflect the basis so that only its last vector needs the column, then drop both."""
+        k, place = self.size, int(np.argmax(self.columns == column))
+        recipe, basis = self._recipe[:k, :k], self._basis[:k]
+        mirror = recipe[:, place].copy()
+        mirror[-1] += np.copysign(np.linalg.norm(mirror), mirror[-1])
+        mirror *= np.sqrt(2) / np.linalg.norm(mirror)
+        recipe -= np.outer(mirror, mirror @ recipe)
+        basis -= np.outer(mirror, mirror @ basis)
+        recipe[:, place] = recipe[:, -1]
+        self._columns[place] = self._columns[k - 1]
+        self.size -= 1
+
+    def solve(self, products: Array) -> tuple[Array, Array]:
+        """Return coefficients w (p,) and the fit X w that has these products with the active columns."""
+        k, columns = self.size, self.columns
+        recipe = self._recipe[:k, :k]
+        inside = recipe @ products[columns]
+        coef = np.zeros(len(products))
+        coef[columns] = inside @ recipe
+        return coef, inside @ self._basis[:k]
+
+
+@dataclass(frozen=True, eq=False)
+class Knot:
+    columns: Array  # those with a coefficient
+    values: Array
+    active: Array  # the columns that moved on the way here
+    level: float  # the largest absolute product of a column with the residual
+    rss: float
+
+
+def _knot(coef: Array, active: ActiveSet, level: float, residual: Array) -> Knot:
+    (columns,) = coef.nonzero()
+    return Knot(columns, coef[columns], active.columns.copy(), float(level), float(residual @ residual))
+
+
+def least_angle_steps(X: Array, y: Array, method: str, capacity: int) -> Iterator[Knot]:
+    """Move so that the products of the active columns with the residual fall together, to zero.
+
+    The three methods differ only in which coefficients must move with the sign of their product:
+    none (least angle), those at zero (LASSO), or all (forward stagewise).
+    """
+    p = X.shape[1]
+    active, coef, residual, products = ActiveSet(X, capacity), np.zeros(p), y.copy(), y @ X
+    level = _first_level(X, y, products)
+    tie = TIE * level
+    direction, fit, rates = np.zeros(p), np.zeros(len(y)), np.zeros(p)
+    barred = np.zeros(p, dtype=bool)  # active, or dependent on the active
+    yield _knot(coef, active, level, residual)
+    while level > 0:
+        signs = np.sign(products)
+        tied = np.abs(products) >= level - tie
+        # A tied column must join if its product would otherwise fall more slowly than the level.
+        # One at a time, as in non-negative least squares: that is what makes ties come out right.
+        for column in _joining(tied, barred, signs, rates, anyway=method == "lar"):
+            barred[column] = True
+            if not active.add(column):
+                continue
+            wanted, fit = active.solve(signs)
+            while method != "lar":
+                against = wanted * signs < 0
+                if method == "lasso":
+                    against &= coef == 0
+                if not against.any():
+                    break
+                (blocked,) = against.nonzero()
+                share = direction[blocked] / (direction[blocked] - wanted[blocked])
+                direction += share.min() * (wanted - direction)
+                leaving = int(blocked[share.argmin()])
+                active.remove(leaving)
+                barred[leaving] = leaving == column
+                wanted, fit = active.solve(signs)
+            direction = wanted
+            np.matmul(fit, X, out=rates)
+
+        # How far can the level fall before another product reaches it, from either side?
+        closing = np.maximum(
+            np.where(rates < 1 - LEVEL, (1 - rates) / np.maximum(level - products, tie), 0),
+            np.where(rates > LEVEL - 1, (1 + rates) / np.maximum(level + products, tie), 0),
+        )
+        closing[barred] = 0
+        fall = 1 / max(closing.max(), 1 / level)
+        if method == "lasso":  # or before a coefficient reaches zero?
+            (shrinking,) = (coef * direction < 0).nonzero()
+            reach = -coef[shrinking] / direction[shrinking]
+            fall = reach.min(initial=fall)
+        if level - fall <= tie:
+            fall = level
+        coef += fall * direction
+        residual -= fall * fit
+        products -= fall * rates
+        level -= fall
+        zeroed = shrinking[reach <= fall + tie] if method == "lasso" else ()
+        coef[list(zeroed)] = 0
+        yield _knot(coef, active, level, residual)
+        if len(zeroed):
+            for column in zeroed:
+                active.remove(column)
+            direction, fit = active.solve(signs)
+            rates = fit @ X
+        if len(zeroed) or method == "forward.stagewise":
+            barred[:] = False
+            barred[active.columns] = True
+
+
+def _joining(tied: Array, barred: Array, signs: Array, rates: Array, *, anyway: bool) -> Iterator[int]:
+    """Yield tied columns that must join, the first among equals first; the caller updates the arrays."""
+    for _ in range(10 * len(tied)):
+        (waiting,) = (tied & ~barred).nonzero()
+        if not len(waiting):
+            return
+        lag = 1 - signs[waiting] * rates[waiting]
+        if anyway:
+            lag = np.abs(lag)
+        worst = lag.max()
+        if worst <= LEVEL:
+            return
+        yield int(waiting[np.argmax(lag >= worst - LEVEL)])
+
+
+def _first_level(X: Array, y: Array, products: Array) -> float:
+    """Return the largest product, or 0 if all are rounding error."""
+    real = np.abs(products) > 1e-14 * np.sqrt((y @ y) * np.einsum("ij,ij->j", X, X))
+    return float(np.abs(products[real]).max(initial=0))
+
+
+def stepwise_steps(X: Array, y: Array, capacity: int) -> Iterator[Knot]:
+    """Add the column that is most correlated with the residual, and refit by least squares."""
+    active, coef, residual, products = ActiveSet(X, capacity), np.zeros(X.shape[1]), y.copy(), y @ X
+    level = _first_level(X, y, products)
+    tie = TIE * level
+    waiting = np.ones(X.shape[1], dtype=bool)
+    yield _knot(coef, active, level, residual)
+    while level > 0:
+        (tied,) = (waiting & (np.abs(products) >= level - tie)).nonzero()
+        waiting[tied] = False
+        added = [column for column in tied if active.add(column)]
+        change, fit = active.solve(products)
+        coef += change
+        residual -= fit
+        products = residual @ X
+        level = np.abs(products[waiting]).max(initial=0)
+        if level <= tie or active.size == capacity:
+            level = 0
+        if added:
+            yield _knot(coef, active, level, residual)
+
+
+@dataclass(frozen=True, eq=False)
+class KnotPath:
+    """A path that is straight between its knots. Columns that never move are left out of `coefs`."""
+
+    method: str
+    columns: Array  # (u,) indices into the data's columns
+    coefs: Array  # (knots, u), of the standardised columns
+    levels: Array  # (knots,): `lambda` of R's lars, whose columns have length 1; 0 at a complete path's end
+    rss: Array
+    dof: Array  # without the intercept
+    entering: tuple[tuple[int, ...], ...]  # at each knot but the last
+    leaving: tuple[tuple[int, ...], ...]
+    complete: bool
+    level: float  # the mean of the response
+    scaling: Scaling
+
+    def in_data_units(self) -> tuple[Array, Array]:
+        """Return the intercepts (knots,) and the coefficients (knots, p)."""
+        coefs = np.zeros((len(self.coefs), len(self.scaling.mean)))
+        intercepts, coefs[:, self.columns] = self.scaling.of(self.columns).restore(self.level, self.coefs)
+        return intercepts, coefs
+
+    def steps_at(self, levels: Array | float) -> Array:
+        """Return the fractional steps at which the level falls to these values; not for stepwise."""
+        return np.asarray(np.interp(-np.asarray(levels), -self.levels, np.arange(len(self.levels))))
+
+    def coefs_at(self, steps: Array | float) -> Array:
+        """Return the coefficients (..., u) at fractional steps: exact, for the path is straight there."""
+        last = len(self.coefs) - 1
+        steps = np.clip(steps, 0, last)
+        before = np.floor(steps).astype(int)
+        share = np.asarray(0 * steps if self.method == "stepwise" else steps - before)[..., None]
+        return np.asarray((1 - share) * self.coefs[before] + share * self.coefs[np.minimum(before + 1, last)])
+
+
+def knot_path(squares: Squares, method: str, *, max_steps: int | None = None, scale: bool = True) -> KnotPath:
+    """Follow a whole path. `scale` says whether `squares` was made with it."""
+    if method not in METHODS:
+        raise InputError(f"There is no path method {method!r}. Choose from {', '.join(METHODS)}.")
+    if max_steps is not None and max_steps < 0:
+        raise InputError(f"The number of steps cannot be negative, as {max_steps} is.")
+    length = np.sqrt(squares.n) if scale else 1.0
+    X, y = squares.X, squares.y
+    capacity = min(squares.n - 1, X.shape[1])
+    steps = (
+        stepwise_steps(X, y, capacity) if method == "stepwise" else least_angle_steps(X, y, method, capacity)
+    )
+    trace = drive(steps, limit=8 * capacity + 8 if max_steps is None else max_steps)
+    knots = trace.steps
+    columns = np.unique(np.concatenate([knot.columns for knot in knots]))
+    coefs = np.zeros((len(knots), len(columns)))
+    for row, knot in zip(coefs, knots, strict=True):
+        row[columns.searchsorted(knot.columns)] = knot.values
+    changes = list(pairwise(set(knot.active.tolist()) for knot in knots))
+    return KnotPath(
+        method=method,
+        columns=columns,
+        coefs=coefs,
+        levels=np.array([knot.level for knot in knots]) / length,
+        rss=np.array([knot.rss for knot in knots]),
+        dof=np.array([max(len(knot.active), len(knot.columns)) for knot in knots]).clip(max=capacity),
+        entering=tuple(tuple(sorted(after - before)) for before, after in changes),
+        leaving=tuple(tuple(sorted(before - after)) for before, after in changes),
+        complete=trace.outcome is Outcome.FINISHED or knots[-1].level == 0,
+        level=squares.level,
+        scaling=squares.scaling,
+    )
+
+
+def fit_path(
+    X: Array,
+    y: Array,
+    method: str = "lasso",
+    *,
+    weights: Array | None = None,
+    max_steps: int | None = None,
+    scale: bool = True,
+) -> KnotPath:
+    """Follow the path of y (n,) on X (n, p), with a free intercept.
+
+    A LASSO knot minimises ``RSS / 2 + level |g|_1``, g being the coefficients of columns of length 1.
+    """
+    return knot_path(Squares.of(X, y, weights, scale=scale), method, max_steps=max_steps, scale=scale)

@@ -1,0 +1,132 @@
+"""The exact minimum of a quadratic with an elastic-net penalty, by guessing signs and solving.
+
+Once the signs of the coefficients are known, the minimum solves a linear system. From a nearby start the
+first guess is mostly right, so a fit costs about one Cholesky factorisation, where coordinate descent would
+need many sweeps. See Lee, Battle, Raina and Ng (2007), Efficient Sparse Coding Algorithms.
+"""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.progress import checkpoint
+
+# Damps each step, not the objective: dependent columns leave the system solvable and the minimum unmoved.
+DAMPING = 1e-12
+
+
+class Curvature(Protocol):
+    """A positive semidefinite matrix H."""
+
+    def times(self, coef: Array) -> Array: ...
+
+    def solve(self, active: Array, shift: float, slope: Array) -> Array:
+        """Solve ``(H[active, active] + shift I) x = slope``."""
+
+
+class Gram:
+    """H itself, for few columns."""
+
+    def __init__(self, matrix: Array) -> None:
+        from scipy.linalg.lapack import dposv
+
+        self.matrix = matrix
+        self._cholesky_solve = dposv
+        self._damping = DAMPING * np.where(matrix.diagonal() > 0, matrix.diagonal(), 1.0)
+
+    def times(self, coef: Array) -> Array:
+        return np.asarray(self.matrix.dot(coef))
+
+    def solve(self, active: Array, shift: float, slope: Array) -> Array:
+        damping = self._damping[active]
+        while True:
+            system = self.matrix.take(active, 0).take(active, 1)
+            system.ravel()[:: len(active) + 1] += damping + shift
+            _, step, failed = self._cholesky_solve(system.T, slope, True, True)
+            if not failed:
+                return np.asarray(step)
+            checkpoint()
+            damping = 1000 * damping
+
+
+class Factored:
+    """H = Z'Z for a Z with more columns than rows; no system is larger than Z has rows."""
+
+    def __init__(self, Z: Array) -> None:
+        self.Z = Z
+
+    def times(self, coef: Array) -> Array:
+        return np.asarray(self.Z @ coef @ self.Z)
+
+    def solve(self, active: Array, shift: float, slope: Array) -> Array:
+        Z = self.Z[:, active]
+        if len(active) <= len(Z):
+            return Gram(Z.T @ Z).solve(np.arange(len(active)), shift, slope)
+        outer = Z @ Z.T
+        shift = max(shift, 1e-9 * np.trace(outer) / len(active))  # Woodbury's identity divides by it
+        return np.asarray((slope - Gram(outer).solve(np.arange(len(Z)), shift, Z @ slope) @ Z) / shift)
+
+
+def imbalance(pull: Array, coef: Array, l1: Array | float) -> tuple[Array, Array]:
+    """Return the signs that the coefficients have or want, and by how much the KKT conditions fail.
+
+    `pull` is minus the gradient of the smooth part of the objective.
+    """
+    signs = np.sign(np.where(coef == 0, pull * (np.abs(pull) > l1), coef))
+    return signs, (pull - l1 * signs) * np.abs(signs)
+
+
+def minimise(
+    curvatures: Sequence[Curvature], linear: Array, l1: float, l2: Array, start: Array, tolerance: float
+) -> Array:
+    """Minimise ``b'Hb / 2 - linear'b + l1 |b|_1 + l2 |b|^2 / 2`` for several H at once.
+
+    `linear` and `start` have a row, and `l2` an entry, for each H: the folds of a cross-validation.
+    """
+    coef = start.copy()
+    pull = linear - np.array([H.times(b) for H, b in zip(curvatures, coef, strict=True)])
+    for _ in range(200 + 4 * min(coef.shape[1], 500)):
+        checkpoint()
+        signs, slope = imbalance(pull - l2[:, None] * coef, coef, l1)
+        rounding = 1e-14 * np.abs(coef).sum(axis=1) * l1
+        (unfinished,) = (np.abs(slope).max(axis=1, initial=0) > tolerance + rounding).nonzero()
+        if not len(unfinished):
+            break
+        for row in unfinished.tolist():
+            H, b = curvatures[row], coef[row]
+            _descend(H, b, signs[row], slope[row], l2[row], signs_matter=l1 > 0)
+            pull[row] = linear[row] - H.times(b)
+    return coef
+
+
+def _descend(H: Curvature, coef: Array, signs: Array, slope: Array, l2: float, *, signs_matter: bool) -> None:
+    """Move `coef`, in place, to the minimum for these signs, giving up those that would flip on the way."""
+    active = signs.nonzero()[0] if signs_matter else np.arange(len(coef))
+    while len(active):
+        here = coef[active]
+        step = H.solve(active, l2, slope[active])
+        target = here + step
+        agreement = target * signs[active]
+        if not signs_matter or agreement.min() > 0:
+            coef[active] = target
+            return
+        checkpoint()
+        flipping = agreement <= 0
+        if (hopeless := flipping & (here == 0)).any():
+            active = active[~hopeless]
+            continue
+        # Stopping all of them at zero often lowers the objective; stopping at the first always does.
+        move = np.zeros(len(coef))
+        move[active] = np.where(flipping, -here, step)
+        bend = H.times(move) + l2 * move
+        if move @ bend / 2 >= slope @ move:
+            share = np.full(len(active), np.inf)
+            share[flipping] = -here[flipping] / step[flipping]
+            flipping = share <= share.min()
+            move[active] = np.where(flipping, -here, share.min() * step)
+            bend = share.min() * slope
+        coef += move
+        slope = slope - bend
+        active = active[~flipping]

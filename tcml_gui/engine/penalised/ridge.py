@@ -1,0 +1,91 @@
+"""Ridge regression (section 9.6.2): one singular value decomposition serves every penalty."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tcml_gui.engine.base import Array, InputError, stream
+from tcml_gui.engine.penalised.scaling import Squares
+
+
+@dataclass(frozen=True, eq=False)
+class Ridge:
+    """The minimisers of ``||y - X b||^2 + penalty ||b||^2``, for any penalty."""
+
+    singular: Array  # (r,): the singular values of X that are not zero
+    directions: Array  # (r, p)
+    along: Array  # (r,): y in the left singular vectors
+    leftover: float  # the residual sum of squares of least squares
+
+    @classmethod
+    def of(cls, X: Array, y: Array) -> "Ridge":
+        U, s, Vt = np.linalg.svd(X, full_matrices=False)
+        kept = s > 1e-13 * s.max(initial=0)
+        along = y @ U[:, kept]
+        return cls(s[kept], Vt[kept], along, float(np.sum((y - U[:, kept] @ along) ** 2)))
+
+    def grid(self, count: int) -> Array:
+        """Return falling penalties, from one that leaves almost nothing to one that changes little."""
+        squares = self.singular**2 if len(self.singular) else np.ones(1)
+        return np.geomspace(100 * squares[0], max(squares[-1], 1e-10 * squares[0]) / 100, count)
+
+    def _kept_share(self, penalty: Array | float) -> Array:
+        return np.asarray(self.singular**2 / (self.singular**2 + np.asarray(penalty)[..., None]))
+
+    def coef(self, penalty: Array | float) -> Array:
+        """Equation 9.244; a row for each penalty. Penalty 0 gives the shortest least-squares solution."""
+        return np.asarray((self._kept_share(penalty) * self.along / self.singular) @ self.directions)
+
+    def dof(self, penalty: Array | float) -> Array:
+        """Return the trace of the hat matrix, without the intercept."""
+        return np.asarray(self._kept_share(penalty).sum(axis=-1))
+
+    def rss(self, penalty: Array | float) -> Array:
+        return np.asarray(self.leftover + (((1 - self._kept_share(penalty)) * self.along) ** 2).sum(axis=-1))
+
+    def errors(self, truth: Array, noise: float, penalties: Array) -> tuple[Array, Array]:
+        """Return the squared length of the bias (9.246) and the trace of the variance (9.245)."""
+        share = self._kept_share(penalties)
+        seen = self.directions @ truth
+        unseen = max(truth @ truth - seen @ seen, 0.0)  # what lies in the null space of X is always lost
+        bias = unseen + (((1 - share) * seen) ** 2).sum(axis=-1)
+        return bias, noise**2 * ((share / self.singular) ** 2).sum(axis=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class RidgeFit:
+    intercept: float
+    coef: Array  # (p,), in the data's units
+    standardised: Array  # (p,): the coefficients that were penalised
+    dof: float
+    rss: float
+    gcv: float  # RSS / (n - dof)², as MASS::lm.ridge has it
+    constant: Array  # indices of the columns that do not vary
+
+
+def fit_ridge(
+    X: Array, y: Array, penalty: float, *, weights: Array | None = None, scale: bool = True
+) -> RidgeFit:
+    """Minimise ``RSS + penalty ||g||^2``, g being the coefficients of the standardised columns.
+
+    The intercept is free. See Hastie, Tibshirani and Friedman (2009), section 3.4.1.
+    """
+    if not 0 <= penalty < np.inf:
+        raise InputError(f"The penalty must be zero or positive, not {penalty:g}.")
+    squares = Squares.of(X, y, weights, scale=scale)
+    ridge = Ridge.of(squares.X, squares.y)
+    standardised, dof, rss = ridge.coef(penalty), float(ridge.dof(penalty)), float(ridge.rss(penalty))
+    intercept, coef = squares.scaling.restore(squares.level, standardised)
+    gcv = rss / (squares.n - dof) ** 2
+    return RidgeFit(float(intercept), coef, standardised, dof, rss, gcv, squares.scaling.constant)
+
+
+def noisy_responses(X: Array, truth: Array, noise: float, repeats: int, seed: int) -> Array:
+    """Draw (repeats, n) responses of the linear model with fixed X."""
+    return np.asarray(X @ truth + noise * stream(seed, 1).standard_normal((repeats, len(X))))
+
+
+def refit_ridge(X: Array, responses: Array, penalties: Array) -> Array:
+    """Solve the normal equations afresh for each penalty and response: (penalties, p, repeats)."""
+    systems = X.T @ X + penalties[:, None, None] * np.eye(X.shape[1])
+    return np.asarray(np.linalg.inv(systems) @ (responses @ X).T)

@@ -1,0 +1,107 @@
+"""Centring and scaling of columns, and the way back to the data's units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.progress import checkpoint
+
+BLOCK_CELLS = 1 << 19  # tall tables are worked through in blocks of rows, so that no second copy is made
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    mean: Array  # (p,)
+    factor: Array  # (p,): what a centred column was multiplied by; 0 for a constant one
+
+    @property
+    def constant(self) -> Array:
+        return np.flatnonzero(self.factor == 0)
+
+    def of(self, columns: Array) -> "Scaling":
+        return Scaling(self.mean[columns], self.factor[columns])
+
+    def restore(self, intercept: Array | float, coef: Array) -> tuple[Array, Array]:
+        """Turn coefficients (..., p) of the scaled columns into the intercept and slopes of the data's."""
+        slopes = coef * self.factor
+        return intercept - slopes @ self.mean, slopes
+
+
+def shares(n: int, weights: Array | None) -> Array:
+    """Return weights that sum to 1."""
+    return np.full(n, 1 / n) if weights is None else weights / weights.sum()
+
+
+def standardise(X: Array, weights: Array | None = None, *, scale: bool = True) -> tuple[Array, Scaling]:
+    """Centre the columns and, with `scale`, give them standard deviation 1 (divisor n)."""
+    share = shares(len(X), weights)
+    origin = X[np.argmax(share)]
+    Z = np.subtract(X, origin, dtype=float)  # a constant column becomes exactly zero, whatever its value
+    shift = share @ Z
+    Z -= shift
+    spread = np.sqrt(np.einsum("ij,ij,i->j", Z, Z, share))
+    varies = spread > 4 * np.finfo(float).eps * np.abs(origin)
+    factor = varies / np.where(varies & scale, spread, 1.0)
+    Z *= factor
+    return Z, Scaling(origin + shift, factor)
+
+
+def row_blocks(n: int, width: int) -> list[slice]:
+    size = max(BLOCK_CELLS // max(width, 1), 4 * width)
+    return [slice(start, start + size) for start in range(0, n, size)]
+
+
+@dataclass(frozen=True, eq=False)
+class Squares:
+    """A least-squares problem with the intercept taken out, in at most p + 1 rows.
+
+    For every b, ``||y - X b||^2`` is the residual sum of squares of the standardised data.
+    """
+
+    X: Array
+    y: Array
+    n: int
+    level: float  # the mean of the response
+    scaling: Scaling
+
+    @classmethod
+    def of(cls, X: Array, y: Array, weights: Array | None = None, *, scale: bool = True) -> "Squares":
+        """Weights are scaled to a mean of 1, so that a penalty means the same with and without them."""
+        n, p = X.shape
+        Z, scaling = standardise(X, weights, scale=scale)
+        centred, response = standardise(y[:, None], weights, scale=False)
+        if weights is not None:
+            root = np.sqrt(weights / weights.mean())[:, None]
+            Z *= root
+            centred *= root
+        if n > p + 1:
+            R: Array = np.empty((0, p + 1))
+            for rows in row_blocks(n, p + 1):
+                checkpoint()
+                R = np.asarray(np.linalg.qr(np.block([[R], [Z[rows], centred[rows]]]), mode="r"))
+            Z, centred = np.ascontiguousarray(R[:, :p]), R[:, p:]
+        return cls(Z, centred[:, 0].copy(), n, float(response.mean[0]), scaling)
+
+    def rss(self, columns: Array) -> tuple[float, int]:
+        """Return the residual sum of squares and the rank of least squares on some columns."""
+        coef, rank = self.least_squares(columns)
+        return float(np.sum((self.y - self.X[:, columns] @ coef) ** 2)), rank
+
+    def least_squares(self, columns: Array) -> tuple[Array, int]:
+        """Return the shortest least-squares solution on some columns, and their rank."""
+        coef, _, rank, _ = np.linalg.lstsq(self.X[:, columns], self.y, rcond=1e-11)
+        return coef, int(rank)
+
+    def noise_variance(self) -> float | None:
+        """Return s² of the full model, or None where that model leaves nothing over."""
+        p = self.X.shape[1]
+        if p >= self.n - 1:
+            return None
+        rss, rank = self.rss(np.arange(p))
+        return rss / (self.n - rank - 1) if rss > 1e-24 * (self.y @ self.y) else None
+
+
+def mallows_cp(rss: Array, dof: Array, n: int, noise_variance: float) -> Array:
+    """`dof` leaves the intercept out; Cp counts it."""
+    return np.asarray(rss / noise_variance - n + 2 * (dof + 1))

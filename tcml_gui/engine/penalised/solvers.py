@@ -1,0 +1,246 @@
+"""Two ways to set up the elastic net's quadratic: once from cross-products, or anew at each Newton step.
+
+Each solves for the whole sample and for the training set of every fold side by side, and standardises each
+training set by itself, so that nothing leaks from the rows held out.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.penalised.likelihoods import LIKELIHOODS
+from tcml_gui.engine.penalised.quadratic import Curvature, Factored, Gram, imbalance, minimise
+from tcml_gui.engine.penalised.scaling import row_blocks, standardise
+from tcml_gui.engine.progress import checkpoint
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    X: Array  # (n, p), standardised
+    Y: Array  # (n, K); a Gaussian response is centred, and has its offset taken off
+    share: Array  # (n,) weights that sum to 1
+    offset: Array  # (n, 1)
+    family: str
+    scale: bool
+
+    def take(self, rows: Array) -> "Sample":
+        share = self.share[rows]
+        return replace(
+            self, X=self.X[rows], Y=self.Y[rows], share=share / share.sum(), offset=self.offset[rows]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    intercept: Array  # (K,)
+    coef: Array  # (K, p)
+    deviance: float  # per unit of weight, as are the others
+    held_out: Array  # the deviance of each fold
+    converged: bool = True
+
+
+class Solver(Protocol):
+    null_deviance: float
+    strongest_pull: float  # the least L1 penalty at which every coefficient is zero
+
+    def solve(self, penalty: float, alpha: float, tolerance: float) -> Solution:
+        """Solve for the next penalty of a falling sequence, starting from what the last ones gave."""
+
+
+class Extrapolation:
+    """Guesses the next solution on the line through the last two, without changing a sign."""
+
+    def __init__(self, start: Array) -> None:
+        self._last = start
+        self._rate = np.zeros_like(start)
+        self._penalty: float | None = None
+
+    def guess(self, penalty: float) -> Array:
+        if self._penalty is None:
+            return self._last
+        guess = self._last + (penalty - self._penalty) * self._rate
+        return np.asarray(guess * (guess * self._last > 0))
+
+    def learn(self, penalty: float, solution: Array) -> None:
+        if self._penalty is not None and penalty != self._penalty:
+            self._rate = (solution - self._last) / (penalty - self._penalty)
+        self._last, self._penalty = solution, penalty
+
+
+class CrossProducts:
+    """Least squares with few columns: one pass over the rows serves every fold and penalty."""
+
+    def __init__(self, sample: Sample, folds: list[Array]) -> None:
+        parts = np.array([_moments(sample, rows) for rows in folds or [np.arange(len(sample.X))]])
+        whole = parts.sum(axis=0, keepdims=True)
+        self._held_out = (parts / parts[:, :1, :1])[: len(folds)]
+        moments = np.concatenate([whole, whole - parts[: len(folds)]])
+        moments /= moments[:, :1, :1]
+        self._mean = moments[:, 0, 1:]
+        covariance = moments[:, 1:, 1:] - self._mean[:, :, None] * self._mean[:, None, :]
+        variance = np.einsum("fjj->fj", covariance)
+        varies = variance > 1e-12 * variance[0]
+        spread = np.sqrt(np.where(varies, variance, 1.0))
+        self._factor = (varies / spread if sample.scale else varies)[:, :-1]
+        self._response_spread = spread[:, -1]
+        grams = covariance[:, :-1, :-1] * self._factor[:, :, None] * self._factor[:, None, :]
+        self._grams = [Gram(gram) for gram in grams]
+        self._linear = covariance[:, -1, :-1] * self._factor
+        self._history = Extrapolation(np.zeros_like(self._linear))
+        self.null_deviance = float(variance[0, -1])
+        self.strongest_pull = float(np.abs(self._linear[0]).max(initial=0))
+
+    def solve(self, penalty: float, alpha: float, tolerance: float) -> Solution:
+        l2 = penalty * (1 - alpha) / self._response_spread
+        start = self._history.guess(penalty)
+        coef = minimise(
+            self._grams, self._linear, penalty * alpha, l2, start, tolerance * self.strongest_pull
+        )
+        self._history.learn(penalty, coef)
+        # The residual is this combination of the columns 1, X and y.
+        recipe = np.ones((len(coef), coef.shape[1] + 2))
+        recipe[:, 1:-1] = -coef * self._factor
+        recipe[:, 0] = -np.vecdot(recipe[:, 1:], self._mean)
+        deviance = self.null_deviance + coef[0] @ (self._grams[0].times(coef[0]) - 2 * self._linear[0])
+        held_out = np.vecdot(recipe[1:], (self._held_out @ recipe[1:, :, None])[..., 0])
+        return Solution(-recipe[0, :1], coef[:1], max(deviance, 0.0), np.maximum(held_out, 0))
+
+
+def _moments(sample: Sample, rows: Array) -> Array:
+    """Return the weighted cross-products of the columns 1, X and y over some rows."""
+    width = sample.X.shape[1] + 2
+    total = np.zeros((width, width))
+    for block in row_blocks(len(rows), width):
+        checkpoint()
+        chosen = rows[block]
+        Z = np.column_stack([np.ones(len(chosen)), sample.X[chosen], sample.Y[chosen]])
+        Z *= np.sqrt(sample.share[chosen])[:, None]
+        total += Z.T @ Z
+    return total
+
+
+class ProximalNewton:
+    """Any family and any shape: Newton steps on the few coefficients that can be other than zero."""
+
+    def __init__(self, sample: Sample, folds: list[Array]) -> None:
+        self._sample = sample
+        self._whole = _Training(sample, np.array([], dtype=int))
+        self._folds = [_Training(sample, rows) for rows in folds]
+        self.null_deviance = self._whole.deviance
+        self.strongest_pull = float(np.abs(self._whole.pull).max(initial=0))
+
+    def solve(self, penalty: float, alpha: float, tolerance: float) -> Solution:
+        tolerance = max(tolerance * self.strongest_pull, 1e-15)
+        converged = self._whole.solve(penalty, alpha, tolerance)
+        for fold in self._folds:
+            fold.solve(penalty, alpha, tolerance)
+        held_out = np.array([fold.held_out_deviance() for fold in self._folds])
+        return Solution(self._whole.intercept, self._whole.coef, self._whole.deviance, held_out, converged)
+
+
+class _Training:
+    """One training set. It shares the sample's X, and scales only the columns that it works on."""
+
+    def __init__(self, sample: Sample, held_out: Array) -> None:
+        self._sample, self._held_out = sample, held_out
+        self._likelihood = LIKELIHOODS[sample.family]
+        share = sample.share.copy()
+        share[held_out] = 0
+        self._share = share / share.sum()
+        self._scaling = standardise(sample.X, self._share, scale=sample.scale)[1]
+        self.intercept = self._likelihood.link(self._share @ sample.Y) - self._share @ sample.offset
+        self.coef: Array = np.zeros((sample.Y.shape[1], sample.X.shape[1]))
+        self._history = Extrapolation(self.coef)
+        self._newton(self.coef != 0, 0.0, 0.0, 1e-13 * float(np.abs(sample.Y).max()))
+        self._l1 = float(np.abs(self.pull).max(initial=0))
+        # glmnet divides a Gaussian response by its standard deviation, which weakens the squared penalty.
+        self._response_spread = (np.sqrt(self.deviance) or 1.0) if sample.family == "gaussian" else 1.0
+
+    def held_out_deviance(self) -> float:
+        share = self._sample.share[self._held_out]
+        return float(share @ self._deviances[self._held_out] / share.sum())
+
+    def solve(self, penalty: float, alpha: float, tolerance: float) -> bool:
+        l1, l2 = penalty * alpha, penalty * (1 - alpha) / self._response_spread
+        # The strong rule of Tibshirani and others (2012) guesses who stays at zero; the loop checks it.
+        working = (self.coef != 0) | (np.abs(self.pull) > max(2 * l1 - self._l1, 0.8 * l1))
+        self.coef = self._history.guess(penalty)
+        while True:
+            converged = self._newton(working, l1, l2, tolerance)
+            missed = ~working & (np.abs(self.pull) > l1 + tolerance)
+            if not missed.any():
+                break
+            working |= missed
+        self._history.learn(penalty, self.coef)
+        self._l1 = l1
+        return converged
+
+    def _newton(self, working: Array, l1: float, l2: float, tolerance: float) -> bool:
+        """Minimise over the intercepts and the working coefficients."""
+        sample, share, likelihood = self._sample, self._share, self._likelihood
+        classes, columns = working.nonzero()
+        X = sample.X[:, columns]
+        X -= self._scaling.mean[columns]
+        X *= self._scaling.factor[columns]
+        owner = np.eye(len(working))[classes]  # (w, K): the class of each working coefficient
+
+        def evaluate(intercept: Array, coef: Array) -> tuple[Array, Array, float]:
+            eta = X @ (coef[:, None] * owner) + intercept + sample.offset
+            deviances = likelihood.deviance(sample.Y, eta)
+            return eta, deviances, share @ deviances / 2 + l1 * np.abs(coef).sum() + l2 * (coef @ coef) / 2
+
+        intercept, coef = self.intercept, self.coef[working]
+        eta, deviances, objective = evaluate(intercept, coef)
+        last_failure = 0.0
+        for remaining in reversed(range(100)):
+            checkpoint()
+            mean = likelihood.mean(eta)
+            residual = share[:, None] * (sample.Y - mean)
+            level_pull, pull = residual.sum(axis=0), np.vecdot(X.T @ residual, owner)
+            failure = np.abs(np.concatenate([level_pull, imbalance(pull - l2 * coef, coef, l1)[1]])).max()
+            if failure <= tolerance or not remaining:
+                break
+            if failure > 0.05 * last_failure:  # while progress is fast, the old curvature will do
+                root = np.sqrt(share)[:, None, None] * likelihood.root(mean)
+                H, coupling, level_inverse = _curvature(X, classes, root)
+            last_failure = failure
+            linear = pull - level_pull @ coupling + H.times(coef)
+            accuracy = max(tolerance / 10, 1e-6 * failure)
+            step = minimise([H], linear[None], l1, np.array([l2]), coef[None], accuracy)[0] - coef
+            level_step = level_inverse @ level_pull - coupling @ step
+            for size in 0.5 ** np.arange(40):
+                trial = evaluate(intercept + size * level_step, coef + size * step)
+                if trial[2] <= objective + 1e-11 * (1 + objective):
+                    break
+            intercept, coef = intercept + size * level_step, coef + size * step
+            eta, deviances, objective = trial
+        self.intercept, self.coef = intercept, np.zeros(working.shape)
+        self.coef[working] = coef
+        self._deviances, self.deviance = deviances, float(share @ deviances)
+        self.pull = (residual.T @ sample.X - np.outer(level_pull, self._scaling.mean)) * self._scaling.factor
+        return bool(failure <= 1000 * tolerance)
+
+
+def _curvature(X: Array, classes: Array, root: Array) -> tuple[Curvature, Array, Array]:
+    """Return the Hessian with the intercepts eliminated, how they follow a step, and their own inverse."""
+    (n, width), K = X.shape, root.shape[1]
+    covariance = root.mT @ root
+    level_inverse = np.linalg.pinv(covariance.sum(axis=0), rcond=1e-13, hermitian=True)
+    coupling = (
+        level_inverse @ (covariance.reshape(n, -1).T @ X).reshape(K, K, width)[:, classes, np.arange(width)]
+    )
+
+    def factor(rows: slice) -> Array:
+        Z = (root[rows] if K == 1 else root[rows][:, :, classes]) * X[rows, None, :]
+        return np.asarray(Z.reshape(len(Z) * K, width) - root[rows].reshape(-1, K) @ coupling)
+
+    if width > n * K:
+        return Factored(factor(slice(None))), coupling, level_inverse
+    gram = np.zeros((width, width))
+    for rows in row_blocks(n, width * K):
+        checkpoint()
+        Z = factor(rows)
+        gram += Z.T @ Z
+    return Gram(gram), coupling, level_inverse

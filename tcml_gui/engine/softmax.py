@@ -1,0 +1,139 @@
+"""Logistic and softmax regression by Newton's method (sections 4.3, 9.5.1 and 9.5.2)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.iterate import Outcome, Trace, drive
+
+
+def sigmoid(g: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(np.minimum(-g, 700))))
+
+
+def log_softmax(g: Array, axis: int = -1) -> Array:
+    shifted = g - g.max(axis=axis, keepdims=True)
+    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=axis, keepdims=True)))
+
+
+def softmax(g: Array, axis: int = -1) -> Array:
+    odds = np.exp(g - g.max(axis=axis, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=axis, keepdims=True))
+
+
+def against_first(classes: int) -> Array:
+    """Fix the first class's weights at zero. With two classes this is logistic regression."""
+    return np.eye(classes)[:, 1:]
+
+
+def summing_to_zero(classes: int) -> Array:
+    """Treat all classes alike, as a penalty on every class's weights does."""
+    return np.asarray(np.linalg.qr(against_first(classes) - 1 / classes)[0])
+
+
+@dataclass(frozen=True, eq=False)
+class CrossEntropy:
+    """``-sum_ik counts_ik ln p_ik + sum penalty_j v_kj^2 / 2`` over the free weights v (F, d).
+
+    Adding one vector to every class's weights changes no probability, so the classes' weights are
+    ``coding @ v`` with fewer rows in v than there are classes.
+    """
+
+    X: Array  # (n, d), with a column of ones if an intercept is wanted
+    counts: Array  # (K, n): how often each row was seen in each class
+    coding: Array  # (K, F)
+    penalty: Array  # (d,)
+
+    def log_probabilities(self, free: Array) -> Array:
+        return log_softmax(self.coding @ free @ self.X.T, axis=0)
+
+    def value(self, free: Array) -> float:
+        return float(np.sum(self.penalty * free**2) / 2 - np.vdot(self.counts, self.log_probabilities(free)))
+
+    def derivatives(self, free: Array) -> tuple[Array, Array]:
+        """Return the gradient (F, d) and the Hessian (F d, F d): equations 4.61 and 4.63."""
+        X, coding, (rows, d) = self.X, self.coding, free.shape
+        p = np.exp(self.log_probabilities(free))
+        totals = self.counts.sum(axis=0)
+        gradient = coding.T @ (totals * p - self.counts) @ X + self.penalty * free
+        # Each block weights the rows by a covariance under p: the reason why the loss is convex.
+        deviations = coding.T[:, :, None] - (coding.T @ p)[:, None, :]
+        hessian = np.empty((rows, d, rows, d))
+        for k in range(rows):
+            weighted = totals * p * deviations[k]
+            for v in range(k + 1):
+                block = (X.T * np.einsum("cn,cn->n", weighted, deviations[v])) @ X
+                hessian[k, :, v] = hessian[v, :, k] = block
+        return gradient, hessian.reshape(rows * d, -1) + np.diag(np.tile(self.penalty, rows))
+
+
+@dataclass(frozen=True, eq=False)
+class NewtonStep:
+    free: Array  # (F, d)
+    value: float
+    hessian: Array
+    move: Array  # the full Newton step from here
+    gain: float  # twice what that step promises to take off the loss
+
+
+def newton_steps(loss: CrossEntropy, free: Array) -> Iterator[NewtonStep]:
+    """Yield the start, then each iterate; a step that raises the loss is halved."""
+    value = loss.value(free)
+    while True:
+        gradient, hessian = loss.derivatives(free)
+        move = -np.linalg.lstsq(hessian, gradient.ravel(), rcond=1e-15)[0].reshape(free.shape)
+        yield NewtonStep(free, value, hessian, move, -float(np.vdot(gradient, move)))
+        for size in 0.5 ** np.arange(40):
+            if (lower := loss.value(free + size * move)) <= value * (1 + 1e-13):
+                break
+        free, value = free + size * move, lower
+
+
+@dataclass(frozen=True, eq=False)
+class SoftmaxFit:
+    weights: Array  # (K, d)
+    trace: Trace[NewtonStep]
+    separated: bool  # no finite minimum: the weights are where the search gave up
+
+    @property
+    def converged(self) -> bool:
+        return self.trace.outcome is Outcome.CONVERGED and not self.separated
+
+
+def fit_softmax(loss: CrossEntropy) -> SoftmaxFit:
+    negligible = 1e-12 * float(loss.counts.sum())
+
+    def verdict(previous: NewtonStep, step: NewtonStep) -> Outcome | None:
+        return Outcome.CONVERGED if previous.gain <= negligible else None
+
+    start = np.zeros((loss.coding.shape[1], loss.X.shape[1]))
+    trace = drive(newton_steps(loss, start), limit=100, verdict=verdict)
+    # Near a minimum the steps vanish with the gain. Under separation they keep their length.
+    stride = np.abs(loss.coding @ trace.last.move @ loss.X.T).max(initial=0)
+    return SoftmaxFit(loss.coding @ trace.last.free, trace, separated=stride > 0.1 and not loss.penalty.any())
+
+
+@dataclass(frozen=True, eq=False)
+class MultinomialFit:
+    coef: Array  # (K - 1, d): the log odds of each later class against the first
+    covariance: Array  # of coef.ravel()
+    loglik: float
+    separated: bool
+    converged: bool
+
+    def probabilities(self, X: Array) -> Array:
+        """Return (n, K)."""
+        return softmax(against_first(len(self.coef) + 1) @ self.coef @ X.T, axis=0).T
+
+
+def fit_multinomial(X: Array, counts: Array) -> MultinomialFit:
+    """Maximise the likelihood of counts (n, K). X (n, d) must have independent columns."""
+    classes = counts.shape[1]
+    # Orthonormal columns keep the Hessian as well conditioned as the data allow, whatever their units.
+    back = np.linalg.inv(np.linalg.qr(X, mode="r"))
+    fit = fit_softmax(CrossEntropy(X @ back, counts.T.copy(), against_first(classes), np.zeros(X.shape[1])))
+    last, expand = fit.trace.last, np.kron(np.eye(classes - 1), back)
+    covariance = expand @ np.linalg.pinv(last.hessian, rcond=1e-18, hermitian=True) @ expand.T
+    return MultinomialFit(last.free @ back.T, covariance, -last.value, fit.separated, fit.converged)

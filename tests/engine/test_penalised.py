@@ -1,0 +1,163 @@
+import numpy as np
+import pytest
+
+from tcml_gui.engine.base import InputError
+from tcml_gui.engine.penalised import enet
+from tcml_gui.engine.penalised.enet import ElasticNet
+from tcml_gui.engine.penalised.lars import METHODS, fit_path
+from tcml_gui.engine.penalised.ridge import Ridge, fit_ridge, noisy_responses, refit_ridge
+from tcml_gui.engine.penalised.validation import fold_rows
+
+
+def awkward(seed):
+    """Small tables, often wide, with ties (odd seeds) and duplicated, constant and dependent columns."""
+    rng = np.random.default_rng(seed)
+    n, p = rng.integers(4, 20), rng.integers(1, 24)
+    if seed % 2:
+        X, y = rng.integers(-1, 2, (n, p)).astype(float), np.arange(n) % 3.0
+    else:
+        X = rng.normal(size=(n, p)) + rng.choice([0, 1, 30]) * rng.normal(size=(n, 1))
+        y = X[:, 0] + rng.normal(size=n)
+    if p > 3 and seed % 3 == 0:
+        X[:, 1], X[:, 2] = 1 - 3 * X[:, 0], 0.1
+    if p > 5 and seed % 5 == 0:
+        X[:, 4] = X[:, 0] + X[:, 3]
+    return X, y
+
+
+def spread(X):
+    return np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_paths_meet_their_optimality_conditions(method):
+    for seed in range(30):
+        X, y = awkward(seed)
+        path = fit_path(X, y, method)
+        intercepts, knots = path.in_data_units()
+        residuals = y - intercepts[:, None] - knots @ X.T
+        products = residuals @ (X / spread(X)) / np.sqrt(len(y))
+        assert path.complete
+        assert np.abs(products).max(axis=1) == pytest.approx(path.levels, abs=1e-8)
+        assert (residuals**2).sum(axis=1) == pytest.approx(path.rss, abs=1e-8)
+        if method == "lasso":
+            assert ((products - path.levels[:, None] * np.sign(knots))[knots != 0]) == pytest.approx(
+                0, abs=1e-8
+            )
+        if method == "forward.stagewise":
+            assert (np.diff(knots, axis=0) * products[:-1] > -1e-8).all()
+
+
+def test_orthogonal_ties_enter_together_and_are_soft_thresholded():
+    X = np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1.0]])
+    path = fit_path(X, X @ [2, -2, 1])
+    assert path.entering == ((0, 1), (2,))
+    assert path.coefs_at(path.steps_at(1.0)) == pytest.approx([1.5, -1.5, 0.5])
+
+
+def test_the_first_of_two_equal_columns_is_used():
+    X, y = awkward(2)
+    assert 1 not in fit_path(np.column_stack([X[:, 0], X]), y).columns
+
+
+def test_a_wide_table_needs_no_square_matrix():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(12, 20_000))
+    y = 5 * X[:, 777] + 0.1 * rng.normal(size=12)
+    path = fit_path(X, y)
+    assert path.entering[0] == (777,)
+    assert path.rss[-1] == pytest.approx(0, abs=1e-12)
+    net = ElasticNet(X, y).fit(path.levels[3] / np.sqrt(12))
+    assert net.coef[0] == pytest.approx(path.in_data_units()[1][3], abs=1e-8)
+
+
+def responses(family, y):
+    n = len(y)
+    return {
+        "gaussian": y[:, None],
+        "binomial": np.arange(n)[:, None] % 2.0,
+        "poisson": np.round(np.abs(y))[:, None],
+        "multinomial": np.eye(3)[np.arange(n) % 3],
+    }[family]
+
+
+MEANS = {
+    "gaussian": lambda eta: eta,
+    "binomial": lambda eta: (1 + np.tanh(eta / 2)) / 2,
+    "poisson": np.exp,
+    "multinomial": lambda eta: np.exp(eta) / np.exp(eta).sum(axis=1, keepdims=True),
+}
+
+
+@pytest.mark.parametrize("family", MEANS)
+@pytest.mark.parametrize("alpha", [0, 0.3, 1])
+def test_elastic_net_meets_the_kkt_conditions(family, alpha):
+    for seed in (0, 3, 4, 15):
+        X, y = awkward(seed)
+        Y, penalty = responses(family, y), 0.02
+        fit = ElasticNet(X, Y, family=family, alpha=alpha).fit(penalty)
+        residual = Y - MEANS[family](X @ fit.coef.T + fit.intercept)
+        g, c = fit.coef * X.std(axis=0), y.std() if family == "gaussian" else 1
+        pull = residual.T @ (X / spread(X)) / len(y) - penalty * (1 - alpha) * g / c
+        assert fit.converged
+        assert residual.sum(axis=0) == pytest.approx(0, abs=1e-8)
+        assert np.abs(pull).max() <= penalty * alpha + 1e-8
+        assert pull[g != 0] == pytest.approx(penalty * alpha * np.sign(g[g != 0]), abs=1e-8)
+
+
+@pytest.mark.parametrize(("family", "few"), [("gaussian", 400), ("gaussian", 0), ("poisson", 400)])
+def test_cross_validation_equals_fitting_each_training_set(family, few, monkeypatch):
+    monkeypatch.setattr(enet, "FEW_COLUMNS", few)
+    rng = np.random.default_rng(1)
+    X = np.column_stack([rng.normal(size=(30, 4)), np.arange(30) == 0])  # the last is constant in one fold
+    y = rng.poisson(np.exp(1 + X[:, 0] / 2)).astype(float)
+    penalties, folds = np.array([0.5, 0.05]), fold_rows(30, 3, seed=0)
+    errors = np.empty((3, 2))
+    for k, rows in enumerate(folds):
+        net = ElasticNet(np.delete(X, rows, 0), np.delete(y, rows), family=family, alpha=0.5)
+        for j, fit in enumerate(map(net.fit, penalties)):
+            held, mean = y[rows], MEANS[family](X[rows] @ fit.coef[0] + fit.intercept)
+            poisson = 2 * (held * np.log(np.maximum(held, 1) / np.abs(mean)) - held + mean)
+            errors[k, j] = np.mean((held - mean) ** 2 if family == "gaussian" else poisson)
+    found = ElasticNet(X, y, family=family, alpha=0.5).path(penalties, folds=3).validation
+    assert found.mean == pytest.approx(errors.mean(axis=0), rel=1e-5)
+    assert found.se == pytest.approx(errors.std(axis=0, ddof=1) / np.sqrt(3), rel=1e-4)
+
+
+def test_whole_weights_act_as_repeated_rows():
+    X, y = awkward(4)
+    weights = np.arange(len(y)) % 3 + 1
+    rows = np.repeat(np.arange(len(y)), weights)
+    weighted, repeated = ElasticNet(X, y, alpha=0.5, weights=weights), ElasticNet(X[rows], y[rows], alpha=0.5)
+    assert weighted.fit(0.1).coef == pytest.approx(repeated.fit(0.1).coef)
+    knots = fit_path(X, y, weights=weights, max_steps=3).in_data_units()[1]
+    assert knots == pytest.approx(fit_path(X[rows], y[rows], max_steps=3).in_data_units()[1])
+
+
+def test_ridge_solves_the_normal_equations():
+    for seed in range(6):
+        X, y = awkward(seed)
+        Z = (X - X.mean(axis=0)) / spread(X)
+        expected = np.linalg.solve(Z.T @ Z + 2 * np.eye(Z.shape[1]), Z.T @ y)
+        assert fit_ridge(X, y, 2).coef == pytest.approx(expected / spread(X))
+
+
+def test_ridge_bias_and_variance_match_a_simulation():
+    X, truth, penalties = np.random.default_rng(0).normal(size=(4, 6)), np.ones(6), np.array([0.5, 5])
+    bias, variance = Ridge.of(X, X @ truth).errors(truth, 2, penalties)
+    draws = refit_ridge(X, noisy_responses(X, truth, 2, 20_000, seed=0), penalties)
+    assert ((draws.mean(axis=2) - truth) ** 2).sum(axis=1) == pytest.approx(bias, rel=0.03)
+    assert draws.var(axis=2).sum(axis=1) == pytest.approx(variance, rel=0.03)
+
+
+def test_bad_settings_are_refused():
+    X, y = awkward(0)
+    for call in (
+        lambda: fit_ridge(X, y, -1),
+        lambda: ElasticNet(X, y, alpha=2),
+        lambda: ElasticNet(X, y, family="Gamma"),
+        lambda: ElasticNet(X, y).fit(float("nan")),
+        lambda: fit_path(X, y, "backward"),
+    ):
+        with pytest.raises(InputError):
+            call()
