@@ -1,0 +1,1 @@
+"""Optimization under constraints: KKT conditions, duality and interior points."""

@@ -1,0 +1,1 @@
+"""Kernels, support vector machines and the geometry of the margin."""

@@ -1,0 +1,83 @@
+"""The geometry of separating lines in the plane (course 5.5)."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from tcml_gui.engine.base import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Hyperplane:
+    w: Array
+    b: float
+
+    def __call__(self, points: Array) -> Array:
+        return np.asarray(points @ self.w + self.b)
+
+    @property
+    def norm(self) -> float:
+        return float(np.linalg.norm(self.w))
+
+    def foot(self, points: Array) -> Array:
+        """Project points onto the line (5.71)."""
+        return np.asarray(points - self(points)[..., None] * self.w / self.norm**2)
+
+
+def canonical(plane: Hyperplane, points: Array) -> Hyperplane | None:
+    """Rescale so that min |wᵀxᵢ + b| = 1 (5.53). None if the line passes through a point."""
+    nearest = float(np.abs(plane(points)).min())
+    return Hyperplane(plane.w / nearest, plane.b / nearest) if nearest > 1e-12 * plane.norm else None
+
+
+def centred(w: Array, points: Array, labels: Array) -> Hyperplane | None:
+    """Return the canonical line midway between the classes (5.65, 5.67). None if w does not part them."""
+    lowest, highest = (points[labels > 0] @ w).min(), (points[labels < 0] @ w).max()
+    if lowest - highest <= 1e-12 * np.linalg.norm(w):
+        return None
+    return Hyperplane(2 * w / (lowest - highest), float(-(lowest + highest) / (lowest - highest)))
+
+
+def directions(angles: Array) -> Array:
+    return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+
+
+def corridor(points: Array, labels: Array, angles: Array) -> tuple[Array, Array]:
+    """Return where class −1 ends and class +1 begins along each unit normal u.
+
+    The line uᵀx = t separates with margin γ exactly if end + γ ≤ t ≤ beginning − γ.
+    """
+    normals = directions(angles)
+    return (normals @ points[labels < 0].T).max(axis=-1), (normals @ points[labels > 0].T).min(axis=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class Sphere:
+    centre: Array
+    radius: float
+
+
+def enclosing_sphere(points: Array) -> Sphere:
+    """Return the smallest circle around the points, by taking in the farthest one until none is outside."""
+    origin = points[0]
+    places = (points - origin) @ np.array([1, 1j])
+    rim: tuple[complex, ...] = (0j,)
+    centre, radius = 0j, 0.0
+    while True:
+        farthest = complex(places[np.abs(places - centre).argmax()])
+        if abs(farthest - centre) <= radius * (1 + 1e-12):
+            return Sphere(origin + np.array([centre.real, centre.imag]), radius)
+        held = (*rim, farthest)
+        rims = [(*others, farthest) for size in (1, 2) for others in combinations(rim, size)]
+        circles = [(_equidistant(*rim), rim) for rim in rims]
+        radius, centre, rim = min(
+            ((max(abs(place - centre) for place in held), centre, rim) for centre, rim in circles),
+            key=lambda circle: circle[0],
+        )
+
+
+def _equidistant(a: complex, b: complex, c: complex | None = None) -> complex:
+    if c is None or (area := ((b - a).conjugate() * (c - a)).imag) == 0:
+        return (a + b) / 2
+    return a + (abs(b - a) ** 2 * (c - a) - abs(c - a) ** 2 * (b - a)) / (2j * area)

@@ -1,0 +1,170 @@
+"""Removing points from a linear SVM, and the average bounds that this proves (course 5.6)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tcml_gui.engine.base import Array, stream
+from tcml_gui.engine.kernels.dual import Factored, best_offset, solve_dual
+from tcml_gui.engine.kernels.hyperplanes import Sphere, enclosing_sphere
+from tcml_gui.engine.kernels.svm import Svm
+from tcml_gui.engine.progress import checkpoint
+
+HARD = 1e8  # a C that the simulated separable samples do not reach
+BAND = 2.0  # the simulated points have x₁ within ±BAND
+
+
+@dataclass(frozen=True, eq=False)
+class Fits:
+    """Many linear SVMs, one on each row."""
+
+    w: Array
+    b: Array
+    alpha: Array
+    support: Array
+    bounded: Array
+
+    def __call__(self, points: Array) -> Array:
+        return np.asarray(np.vecdot(points, self.w[:, None]) + self.b[:, None])
+
+
+def fit_many(points: Array, labels: Array, cost: float, *, tolerance: float = 1e-11) -> Fits:
+    """Fit to each of the samples (n, l, 2) at once."""
+    centred = points - points.mean(axis=1, keepdims=True)
+    dual = solve_dual(Factored(centred, labels), cost, tolerance=tolerance)
+    w = ((dual.alpha * labels)[:, None] @ centred)[:, 0]
+    b = best_offset(np.vecdot(points, w[:, None]), labels)
+    return Fits(w, b, dual.alpha, ~dual.at_zero, dual.at_cost)
+
+
+def _others(count: int, removed: Array) -> Array:
+    """Return, for each removed index, all the other indices."""
+    return np.asarray(np.arange(count - 1) + (np.arange(count - 1) >= removed[..., None]))
+
+
+@dataclass(frozen=True, eq=False)
+class Removal:
+    """What happens as each point in turn is left out."""
+
+    w: Array  # (l, 2); zero where no point of that class remains
+    b: Array
+    essential: Array  # the solution changes
+    wrong: Array  # the point left out is misclassified
+
+
+def remove_each(points: Array, svm: Svm, normal: Array) -> Removal:
+    """Refit without each support vector. Without any other point, the KKT conditions hold as they are."""
+    labels, count = svm.labels, len(points)
+    w, b = np.tile(normal, (count, 1)), np.full(count, svm.decision.offset)
+    alone = np.where(labels > 0, (labels > 0).sum(), (labels < 0).sum()) == 1
+    w[alone], b[alone] = 0, -labels[alone]
+    refit = np.flatnonzero(svm.support & ~alone)
+    size = max(1, 12_000 // count)
+    for start in range(0, len(refit), size):
+        checkpoint(start / len(refit))
+        removed = refit[start : start + size]
+        kept = _others(count, removed)
+        fits = fit_many(points[kept], labels[kept], svm.cost, tolerance=1e-12)
+        w[removed], b[removed] = fits.w, fits.b
+    change = np.abs(w @ points.T + b[:, None] - svm.values).max(axis=1)
+    essential = svm.support & (change > 2e-5 * np.abs(svm.values).max())
+    return Removal(w, b, essential, labels * (np.vecdot(w, points) + b) <= 1e-7)
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorCounts:
+    """The numerators of 5.75 to 5.80 for one sample; None where a bound's assumption fails."""
+
+    sphere: Sphere  # around the essential support vectors, with radius r
+    essential: int | None  # 5.75: k
+    dimension: int | None  # 5.76: d + 1
+    radius_margin: float | None  # 5.77: (r/γ)²
+    least: float | None  # 5.78
+    free_and_bounded: float  # 5.79: r² Σα* + m
+    all_alpha: float | None  # 5.80: r² Σα, for C ≥ 1/r²
+
+    @property
+    def values(self) -> tuple[float | None, ...]:
+        hard = (self.essential, self.dimension, self.radius_margin, self.least)
+        return (*hard, self.free_and_bounded, self.all_alpha)
+
+
+def error_counts(points: Array, alpha: Array, bounded: Array, essential: Array, cost: float) -> ErrorCounts:
+    """Evaluate the bounds. With no α at C the margin is hard, and then 1/γ² = ‖w‖² = Σα."""
+    sphere = enclosing_sphere(points[essential] if essential.any() else points[:1])
+    square, k = sphere.radius**2, int(essential.sum())
+    ratio, hard = square * float(alpha.sum()), not bounded.any()
+    return ErrorCounts(
+        sphere,
+        essential=k if hard else None,
+        dimension=points.shape[1] + 1 if hard else None,
+        radius_margin=ratio if hard else None,
+        least=min(k, ratio) if hard else None,
+        free_and_bounded=square * float(alpha[~bounded].sum()) + int(bounded.sum()),
+        all_alpha=ratio if cost * square >= 1 else None,
+    )
+
+
+def draw_bands(count: int, repetitions: int, gap: float, seed: int) -> tuple[Array, Array]:
+    """Draw samples with x₁ uniform on ±2 and y·x₂ uniform from `gap` to 2; a negative gap is an overlap."""
+    uniform = stream(seed, 56, count).random((repetitions, count, 2))
+    labels = np.tile(1.0 - 2.0 * (np.arange(count) % 2), (repetitions, 1))
+    height = labels * (gap + (BAND - gap) * uniform[..., 1])
+    return np.stack([BAND * (2 * uniform[..., 0] - 1), height], axis=-1), labels
+
+
+def band_risk(w: Array, b: Array, gap: float) -> Array:
+    """Return each line's risk on the bands: exact along x₂, by the midpoint rule along x₁."""
+    along = BAND * ((np.arange(400) + 0.5) / 200 - 1)
+    level = np.multiply.outer([1, -1], w[:, :1] * along + b[:, None])
+    ends = level + w[:, 1:] * gap, level + w[:, 1:] * BAND  # y·f at the two edges of the band
+    low, high = np.minimum(*ends), np.maximum(*ends)
+    return np.asarray(np.clip(-low / np.maximum(high - low, 1e-100), 0, 1).mean(axis=(0, 2)))
+
+
+@dataclass(frozen=True, eq=False)
+class Averages:
+    """Means over samples of each size n. The risk is that for l = n; the rest speaks of l = n − 1."""
+
+    sizes: Array
+    risk: Array
+    leave_one_out: Array
+    bounds: tuple[Array | None, ...]  # 5.75 to 5.80; None unless the assumption held in every sample
+
+
+def average_bounds(sizes: tuple[int, ...], repetitions: int, gap: float, cost: float, seed: int) -> Averages:
+    """Simulate Theorem 5.9. Points are in general position, so that every support vector is essential."""
+    risk, errors, bounds = [], [], []
+    for count in sizes:
+        checkpoint(sum(size for size in sizes if size < count) / sum(sizes))
+        points, labels = draw_bands(count, repetitions, gap, seed)
+        fits = fit_many(points, labels, cost)
+        risk.append(band_risk(fits.w, fits.b, gap).mean())
+        order = stream(seed, 57, count).random(labels.shape)
+        errors.append(_count_errors(points, labels, fits, cost, order).mean() / count)
+        counts = [
+            error_counts(*sample, cost).values
+            for sample in zip(points, fits.alpha, fits.bounded, fits.support, strict=True)
+        ]
+        bounds.append(np.array(counts, dtype=float).mean(axis=0) / count)
+    curves = tuple(None if np.isnan(curve).any() else curve for curve in np.transpose(bounds))
+    return Averages(np.array(sizes), np.array(risk), np.array(errors), curves)
+
+
+def _count_errors(points: Array, labels: Array, fits: Fits, cost: float, order: Array) -> Array:
+    """Count leave-one-out errors: exactly for a hard margin, and otherwise without bias.
+
+    A training error stays an error when left out. Of the other support vectors, three are drawn to be left out.
+    """
+    wrong = labels * fits(points) <= 0
+    doubtful = fits.support & ~wrong
+    drawn = np.argsort(np.where(doubtful, order, 2), axis=1)[:, :3]
+    sample, rank = np.nonzero(np.take_along_axis(doubtful, drawn, axis=1))
+    removed = drawn[sample, rank]
+    counts = wrong.sum(axis=1).astype(float)
+    if len(sample):
+        kept = (sample[:, None], _others(labels.shape[1], removed))
+        refits = fit_many(points[kept], labels[kept], cost, tolerance=1e-5)
+        missed = labels[sample, removed] * refits(points[sample, removed][:, None])[:, 0] <= 0
+        np.add.at(counts, sample, missed * np.maximum(doubtful.sum(axis=1) / 3, 1)[sample])
+    return np.asarray(counts)
