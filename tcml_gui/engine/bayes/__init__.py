@@ -1,0 +1,1 @@
+"""Bayes techniques, chapter 8: posteriors, the evidence framework and sampling."""

@@ -1,0 +1,175 @@
+"""Error bars, the choice of α and β, and model comparison by the evidence (sections 8.4–8.7)."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.bayes.models import Model
+from tcml_gui.engine.iterate import Outcome, Trace, drive
+from tcml_gui.engine.progress import checkpoint
+
+# "evidence" is 8.56, "integrate" is 8.57, and "relevance" is 8.56 with an α for each weight.
+Rule: TypeAlias = Literal["evidence", "integrate", "relevance"]
+
+SMALLEST, LARGEST = 1e-6, 1e6  # an α or β that reaches either has run away
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    model: Model
+    x: Array
+    y: Array
+    outer_product: bool = False  # take JᵀJ for ½ H_emp
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The Gaussian approximation at w_MAP for given α and β; exact if the model is linear in w."""
+
+    problem: Problem
+    alpha: Array | float
+    beta: float
+    w: Array
+    sum_of_squares: float  # R_emp
+    curvature: Array  # ½ H_emp
+    spread: Array  # S with S Sᵀ = H⁻¹
+    log_determinant: float  # of H
+    definite: bool  # if H was not, JᵀJ stands in for ½ H_emp
+
+    @property
+    def eigenvalues(self) -> Array:
+        """The λ of 8.51, largest first."""
+        return np.linalg.eigvalsh(self.curvature)[::-1]
+
+    @property
+    def determined(self) -> Array:
+        """How far the data determine each weight: 1 − α (H⁻¹)ⱼⱼ."""
+        return np.asarray(1 - self.alpha * (self.spread**2).sum(axis=1))
+
+    @property
+    def gamma(self) -> float:
+        """The effective number of weights (8.53)."""
+        return float(self.determined.sum())
+
+    @property
+    def log_likelihood(self) -> float:
+        return 0.5 * (
+            len(self.problem.y) * math.log(self.beta / (2 * math.pi)) - self.beta * self.sum_of_squares
+        )
+
+    @property
+    def log_occam(self) -> float:
+        """The prior at w_MAP times the posterior's width (8.72)."""
+        return 0.5 * (float(np.sum(np.log(self.alpha) - self.alpha * self.w**2)) - self.log_determinant)
+
+    @property
+    def log_evidence(self) -> float:
+        """8.49."""
+        return self.log_likelihood + self.log_occam
+
+    def predict(self, x: Array) -> Array:
+        return self.problem.model.predict(self.w, x)
+
+    def weight_variance(self, x: Array) -> Array:
+        """gᵀH⁻¹g of 8.36; the noise adds 1/β."""
+        return np.asarray(((self.problem.model.jacobian(self.w, x) @ self.spread) ** 2).sum(axis=1))
+
+    def drawn_curves(self, normals: Array, x: Array) -> Array:
+        """The model itself, not its linearisation, at weights drawn from the Gaussian."""
+        return self.problem.model.predict(self.w + normals @ self.spread.T, x)
+
+
+def fit_map(problem: Problem, alpha: Array | float, beta: float, start: Array | None = None) -> Fit:
+    """Minimise ½ β R_emp + ½ α ‖w‖² (8.20), and take the Hessian there (8.28)."""
+    model, x, y = problem.model, problem.x, problem.y
+    w = model.train(x, y, alpha / beta, start)
+    residuals = model.predict(w, x) - y
+    J = model.jacobian(w, x)
+    curvature = J.T @ J + (0 if problem.outer_product else model.bending(w, x, residuals))
+    # In units of the prior's width, H is the identity plus the data's share.
+    width = np.ones(len(w)) / np.sqrt(alpha)
+    shares, axes = np.linalg.eigh(beta * curvature * np.outer(width, width))
+    if not (definite := bool(shares[0] > -1 + 1e-6)):
+        curvature = J.T @ J
+        shares, axes = np.linalg.eigh(beta * curvature * np.outer(width, width))
+        shares = np.maximum(shares, 0)
+    spread = width[:, None] * (axes / np.sqrt(1 + shares)) @ axes.T  # the symmetric root: draws move smoothly
+    log_determinant = float(np.log1p(shares).sum() - 2 * np.log(width).sum())
+    return Fit(
+        problem, alpha, beta, w, float(residuals @ residuals), curvature, spread, log_determinant, definite
+    )
+
+
+def reestimate(problem: Problem, alpha: Array | float, beta: float, rule: Rule = "evidence") -> Iterator[Fit]:
+    """Yield the fit at the given α and β, then after each update of them."""
+    fit = fit_map(problem, alpha, beta)
+    while True:
+        yield fit
+        gamma = len(fit.w) if rule == "integrate" else fit.gamma
+        freedom = len(problem.y) - (0 if rule == "integrate" else gamma)
+        if rule == "relevance":
+            alpha = np.clip(np.maximum(fit.determined, 1e-12) / (fit.w**2 + 1e-300), SMALLEST, LARGEST)
+        else:
+            alpha = _ratio(gamma, float(fit.w @ fit.w))
+        fit = fit_map(problem, alpha, _ratio(freedom, fit.sum_of_squares), fit.w)
+
+
+def _ratio(count: float, squares: float) -> float:
+    return min(max(max(count, 1e-12) / max(squares, 1e-100), SMALLEST), LARGEST)
+
+
+def climb(
+    problem: Problem, alpha: Array | float, beta: float, rule: Rule = "evidence", limit: int = 40
+) -> Trace[Fit]:
+    def verdict(previous: Fit, fit: Fit) -> Outcome | None:
+        change = np.abs(np.log(np.append(fit.alpha / previous.alpha, fit.beta / previous.beta))).max()
+        return Outcome.CONVERGED if change < 1e-3 else None
+
+    return drive(reestimate(problem, alpha, beta, rule), limit=limit, verdict=verdict)
+
+
+def evidence_map(anchor: Fit, alphas: Array, betas: Array, knots: int) -> Array:
+    """Return ln evidence with a row for each β and a column for each α.
+
+    w_MAP depends on α/β alone, and for a given ratio the evidence is a known function of β. So the model is
+    trained at `knots` ratios, outwards from `anchor` in order to stay with its minimum.
+    """
+    problem, l = anchor.problem, len(anchor.problem.y)
+    wanted = np.log(alphas) - np.log(betas)[:, None]
+    ratios = np.linspace(wanted.min(), wanted.max(), knots)
+    middle = int(np.searchsorted(ratios, np.log(anchor.alpha / anchor.beta)))
+    misfit, volume = np.empty((2, knots))
+    for side in (range(middle, knots), range(middle - 1, -1, -1)):
+        fit = anchor
+        for knot in side:
+            checkpoint()
+            fit = fit_map(problem, math.exp(ratios[knot]), 1.0, fit.w)
+            misfit[knot] = math.log(fit.sum_of_squares + fit.alpha * float(fit.w @ fit.w) + 1e-300)
+            volume[knot] = len(fit.w) * ratios[knot] - fit.log_determinant
+    beta = betas[:, None]
+    error = beta * np.exp(np.interp(wanted, ratios, misfit))
+    return np.asarray(0.5 * (np.interp(wanted, ratios, volume) - error + l * np.log(beta / (2 * math.pi))))
+
+
+def log_model_evidence(fit: Fit, *, symmetry: bool = True) -> float:
+    """8.74, for a fit at the best α and β.
+
+    The widths √(2/γ) and √(2/(l − γ)) of the peak in ln α and ln β assume that there is a peak, so
+    neither count is taken below 1.
+    """
+    widths = math.log(2 / max(fit.gamma, 1)) + math.log(2 / max(len(fit.problem.y) - fit.gamma, 1))
+    return fit.log_evidence + widths / 2 + (fit.problem.model.log_copies(fit.w) if symmetry else 0)
+
+
+def model_probabilities(log_evidences: Array) -> Array:
+    """8.70 with equal priors."""
+    relative = np.exp(log_evidences - log_evidences.max())
+    return np.asarray(relative / relative.sum())
+
+
+def committee(fits: Sequence[Fit], probabilities: Array, x: Array) -> Array:
+    return np.asarray(probabilities @ [fit.predict(x) for fit in fits])

@@ -1,0 +1,127 @@
+"""Regression models g(x; w) for the evidence framework: sums of basis functions, and a small network."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from tcml_gui.engine.base import Array, stream
+from tcml_gui.engine.optimize.least_squares import fit_least_squares
+
+
+class Model(Protocol):
+    def predict(self, w: Array, x: Array) -> Array:
+        """g at each x, for one weight vector or for a row each."""
+
+    def jacobian(self, w: Array, x: Array) -> Array:
+        """∂g/∂w, a row for each x."""
+
+    def bending(self, w: Array, x: Array, residuals: Array) -> Array | float:
+        """Σ residual × ∂²g/∂w², the part of ½ H_emp that JᵀJ leaves out."""
+
+    def train(self, x: Array, y: Array, decay: Array | float, start: Array | None) -> Array:
+        """Minimise R_emp + Σ decay w²."""
+
+    def log_copies(self, w: Array) -> float:
+        """ln of the number of weight vectors that give the same function."""
+
+
+@dataclass(frozen=True)
+class Linear:
+    basis: Callable[[Array], Array]  # x to a row of basis functions for each x
+
+    def predict(self, w: Array, x: Array) -> Array:
+        return np.asarray(w @ self.basis(x).T)
+
+    def jacobian(self, w: Array, x: Array) -> Array:
+        return self.basis(x)
+
+    def bending(self, w: Array, x: Array, residuals: Array) -> float:
+        return 0.0
+
+    def train(self, x: Array, y: Array, decay: Array | float, start: Array | None) -> Array:
+        design = self.basis(x)
+        return np.linalg.solve(design.T @ design + decay * np.eye(design.shape[1]), y @ design)
+
+    def log_copies(self, w: Array) -> float:
+        return 0.0
+
+
+def bumps(count: int, span: float = 1.0) -> Linear:
+    """Gaussian bumps spread over ±span, each as wide as they are apart."""
+    centres = np.linspace(-span, span, count) if count > 1 else np.zeros(1)
+    width = 2 * span / max(count - 1, 1)
+    return Linear(lambda x: np.exp(-0.5 * ((x[:, None] - centres) / width) ** 2))
+
+
+def polynomial(degree: int) -> Linear:
+    """Legendre polynomials, so that on [−1, 1] one α suits all their weights."""
+    return Linear(lambda x: np.polynomial.legendre.legvander(x, degree))
+
+
+@dataclass(frozen=True)
+class Network:
+    """g = Σ v tanh(gain (a x + b)) + c, with the weights in the order a, b, v, c."""
+
+    hidden: int
+    seed: int = 0
+    steps: int = 200  # of training, at most
+    gain: float = 3.0  # makes weights of one size suit both layers, as they share one α
+
+    def _units(self, w: Array, x: Array) -> tuple[Array, Array]:
+        M = self.hidden
+        net = w[..., None, :M] * x[:, None] + w[..., None, M : 2 * M]
+        return np.tanh(self.gain * net), w[..., None, 2 * M : 3 * M]
+
+    def predict(self, w: Array, x: Array) -> Array:
+        units, outgoing = self._units(w, x)
+        return np.asarray((units * outgoing).sum(axis=-1) + w[..., -1:])
+
+    def jacobian(self, w: Array, x: Array) -> Array:
+        units, outgoing = self._units(w, x)
+        slopes = self.gain * outgoing * (1 - units * units)
+        return np.concatenate([slopes * x[:, None], slopes, units, np.ones((len(x), 1))], axis=1)
+
+    def bending(self, w: Array, x: Array, residuals: Array) -> Array:
+        units, outgoing = self._units(w, x)
+        first = self.gain * residuals[:, None] * (1 - units * units)
+        second = -2 * self.gain * outgoing * units * first
+        a, b, v = np.arange(3 * self.hidden).reshape(3, -1)
+        H = np.zeros((len(w), len(w)))
+        H[a, b], H[a, v], H[b, v] = x @ second, x @ first, first.sum(axis=0)
+        H = H + H.T
+        H[a, a], H[b, b] = x * x @ second, second.sum(axis=0)
+        return H
+
+    def train(self, x: Array, y: Array, decay: Array | float, start: Array | None) -> Array:
+        if start is None:
+            # Each unit starts with its step at a place of its own.
+            slope, jitter, outgoing = stream(self.seed, 81).normal(size=(self.hidden, 3)).T
+            places = (2 * np.arange(self.hidden) + 1 + 0.3 * jitter) / self.hidden - 1
+            slope = 1 + 0.2 * slope
+            start = np.concatenate([slope, -slope * places, 0.1 * outgoing, [0.0]])
+        root = np.sqrt(decay) * np.eye(len(start))
+        trace = fit_least_squares(
+            lambda w: np.concatenate([self.predict(w, x) - y, root @ w]),
+            lambda w: np.concatenate([self.jacobian(w, x), root]),
+            start,
+            damping=1.0,
+            factor=4.0,
+            limit=self.steps,
+            tolerance=1e-5,
+            keep_all=False,
+        )
+        return trace.last.w
+
+    def log_copies(self, w: Array) -> float:
+        """ln(M! 2^M) of 8.74, less the swaps and flips that change nothing: of idle units, and of twins."""
+        units = w[:-1].reshape(3, -1).T
+        idle = np.abs(units).max(axis=1) < 0.02
+        live = units[~idle]
+        apart = np.minimum(*(np.abs(live[:, None] + sign * live).max(axis=2) for sign in (1, -1)))
+        twins = Counter(int(np.argmax(row < 0.02)) for row in apart)
+        alike = sum(math.lgamma(count + 1) for count in [int(idle.sum()), *twins.values()])
+        return math.lgamma(self.hidden + 1) - alike + len(live) * math.log(2)

@@ -1,0 +1,109 @@
+"""Priors p(w) ∝ exp(−½ α Ω(w)) over two weights (8.14–8.16)."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from tcml_gui.engine.base import Array
+
+CAUCHY_BOUND = 100.0  # the Cauchy prior lives on a compact set: over the whole plane it needs α > 2
+
+
+@dataclass(frozen=True)
+class Prior(ABC):
+    alpha: float
+
+    @abstractmethod
+    def penalty(self, u: Array, v: Array) -> Array:
+        """Ω at the weights (u, v)."""
+
+    @abstractmethod
+    def shrink(self, pull: Array, curvature: Array | float, other: Array) -> Array:
+        """Return the v that minimises ½ curvature v² − pull v + ½ α Ω(other, v)."""
+
+    @abstractmethod
+    def hessian(self, w: Array) -> Array | None:
+        """Of ½ α Ω; None at a kink."""
+
+    @abstractmethod
+    def log_normaliser(self) -> float:
+        """ln Z_w(α)."""
+
+    @property
+    def precision(self) -> float:
+        """Roughly one over the squared width of the peak."""
+        return self.alpha
+
+    @property
+    def reach(self) -> float:
+        """No weight beyond this carries any mass."""
+        return CAUCHY_BOUND
+
+    def log_density(self, u: Array, v: Array) -> Array:
+        return -0.5 * self.alpha * self.penalty(u, v) - self.log_normaliser()
+
+
+class GaussianPrior(Prior):
+    def penalty(self, u: Array, v: Array) -> Array:
+        return np.asarray(u * u + v * v)
+
+    def shrink(self, pull: Array, curvature: Array | float, other: Array) -> Array:
+        return pull / (curvature + self.alpha)
+
+    def hessian(self, w: Array) -> Array:
+        return self.alpha * np.eye(2)
+
+    def log_normaliser(self) -> float:
+        return math.log(2 * math.pi / self.alpha)
+
+
+class LaplacePrior(Prior):
+    def penalty(self, u: Array, v: Array) -> Array:
+        return np.asarray(np.abs(u) + np.abs(v))
+
+    def shrink(self, pull: Array, curvature: Array | float, other: Array) -> Array:
+        excess = np.maximum(np.abs(pull) - self.alpha / 2, 0)
+        return np.asarray(np.sign(pull) * excess / np.maximum(curvature, 1e-300))
+
+    def hessian(self, w: Array) -> Array | None:
+        return np.zeros((2, 2)) if w.all() else None
+
+    def log_normaliser(self) -> float:
+        return 2 * math.log(4 / self.alpha)
+
+    @property
+    def precision(self) -> float:
+        return self.alpha**2 / 8
+
+    @property
+    def reach(self) -> float:
+        return max(CAUCHY_BOUND, 30 / self.alpha)
+
+
+class CauchyPrior(Prior):
+    def penalty(self, u: Array, v: Array) -> Array:
+        return np.asarray(np.log1p(u * u + v * v))
+
+    def shrink(self, pull: Array, curvature: Array | float, other: Array) -> Array:
+        # There may be two minima. Reweighting from zero and from far away finds both.
+        v = np.multiply.outer([0.0, CAUCHY_BOUND], np.ones_like(pull))
+        floor = 1 + other * other
+        for _ in range(16):
+            v = pull / (curvature + self.alpha / (floor + v * v))
+        cost = curvature * v * v - 2 * pull * v + self.alpha * self.penalty(other, v)
+        return np.where(cost[0] <= cost[1], v[0], v[1])
+
+    def hessian(self, w: Array) -> Array:
+        size = 1 + w @ w
+        return np.asarray(self.alpha * (np.eye(2) - 2 * np.outer(w, w) / size) / size)
+
+    def log_normaliser(self) -> float:
+        # In polar form the radius integrates in closed form, up to the edge of the square.
+        edge = np.log1p((CAUCHY_BOUND / np.cos((np.arange(32) + 0.5) * math.pi / 128)) ** 2)
+        power = 1 - self.alpha / 2
+        return math.log(math.pi * np.mean(np.expm1(power * edge) / power if power else edge))
+
+
+PRIORS: dict[str, type[Prior]] = {"gaussian": GaussianPrior, "laplace": LaplacePrior, "cauchy": CauchyPrior}
