@@ -123,6 +123,11 @@ def test_levels_that_look_alike_are_named():
     assert "'oak' and 'Oak'" in table.notices[0]
 
 
+def test_numbers_with_units_do_not_become_levels_unnoticed():
+    table = read_text("mass,y\n" + "".join(f"{row}.5 kg,{row}\n" for row in range(8)))
+    assert "'0.5 kg' in line 2" in table.notices[0]
+
+
 def test_an_ambiguous_file_can_be_previewed_and_overridden():
     text = 'Title\n\ng,y,z\n10,"1,200",1\n9,"2,400",x\n9,,3'
     reading = examine_text(text)

@@ -20,7 +20,7 @@ MAX_ROWS = 5_000_000
 MAX_COLUMNS = 100_000
 MAX_CELLS = 50_000_000
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls
 _CELLS_PER_BLOCK = 4_000
 
@@ -54,6 +54,8 @@ def split_file(path: Path, reading: Reading) -> Grid:
     if content.startswith(_WORKBOOK_SIGNATURES):
         return _split_workbook(content, reading)
     reading.encoding = reading.options.encoding or _find_encoding(content)
+    if reading.options.encoding is None and reading.encoding.endswith("1252"):
+        reading.notices.append("Read as Windows-1252. If letters look wrong, name the encoding (--encoding).")
     return _split_bytes(content, reading.encoding, reading)
 
 

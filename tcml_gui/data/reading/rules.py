@@ -23,6 +23,7 @@ _NO_NUMBER = re.compile(
     re.I,
 )
 _UNIT = re.compile(r"\(\D.*\)|\[\D.*\]|[-=–]+")
+_MEASURE = re.compile(r"[-+]?\d[\d.,]* ?[^\d\s]{1,8}")  # 12.5 kg
 _SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average):?", re.I)
 
 
@@ -418,7 +419,13 @@ def _factor(survey: _Column, reading: Reading) -> Factor:
     }
     if len(numbers) == len(levels):
         levels.sort(key=lambda level: _value(numbers[level]))
-    elif survey.name not in reading.options.types and (len(numbers) > 10 or 3 * len(numbers) >= len(levels)):
+    elif survey.name in reading.options.types:
+        pass
+    elif len(levels) > 5 and all(map(_MEASURE.fullmatch, levels)):
+        reading.notices.append(
+            f"{survey.place(present[0])}: with their units, the cells are levels, not numbers."
+        )
+    elif len(numbers) > 10 or 3 * len(numbers) >= len(levels):
         word = next(cell for cell, level in tidied.items() if level not in numbers)
         reading.notices.append(f"{survey.place(word)} as well as numbers, and was read as a factor (--type).")
     if spelt := [cell for cell in compress(cells, survey.missing) if cell and reading.options.na is None]:
