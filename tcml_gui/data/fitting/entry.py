@@ -23,11 +23,11 @@ _ALWAYS = {"coding", "levels", "drop_rows", "family"}
 # The options that each kind of fit honours. Any other is refused, so that none is silently ignored.
 _HONOURED = {
     "linear": {"link", "weights", "dispersion", "anova", "tukey", "predict", "diagnostics", "against"},
-    "multinomial": {"weights", "anova", "predict", "diagnostics", "against"},
+    "multinomial": {"weights", "predict", "diagnostics", "against"},
     "mixed": {"weights", "anova", "predict", "diagnostics", "against", "ml"},
-    **{method: {"method", "max_steps", "penalty", "predict", "scale"} for method in PATH_METHODS},
-    "ridge": {"method", "penalty", "predict", "scale"},
-    "enet": {"method", "penalty", "alpha", "weights", "predict", "scale", "link"},
+    **{method: {"method", "max_steps", "penalty", "weights", "predict", "scale"} for method in PATH_METHODS},
+    "ridge": {"method", "penalty", "weights", "predict", "scale"},
+    "enet": {"method", "penalty", "alpha", "weights", "predict", "scale"},
     "pls": {"method", "ncomp", "scale", "predict"},
     "pcr": {"method", "ncomp", "scale", "predict"},
 }
@@ -48,15 +48,14 @@ def kind_of(design: Design, options: Options) -> str:
 
 
 def _refuse_foreign(options: Options, kind: str) -> None:
+    multinomial = (options.family or "").lower() == "multinomial"
+    if options.link == ("logit" if multinomial else family_named(options.family).links[0]):
+        options = replace(options, link=None)  # naming the default does no harm
     defaults = Options()
     for field in fields(options):
         value, name = getattr(options, field.name), field.name
         given = bool(value) if name in ("anova", "tukey") else value is not getattr(defaults, name)
-        if (
-            given
-            and name not in _ALWAYS | _HONOURED[kind]
-            and (name, value) != ("link", "identity" * (kind == "mixed"))
-        ):
+        if given and name not in _ALWAYS | _HONOURED[kind]:
             flag = _FLAGS.get(name, "--" + name.replace("_", "-"))
             raise InputError(
                 f"{flag} does not apply to {'the method ' + kind if options.method else f'a {kind} model'}."

@@ -104,7 +104,7 @@ def _binomial_response(design: Design, problem: Problem, notices: list[str]) -> 
     if isinstance(response, Block) and len(response.suffixes) > 1:
         if len(response.suffixes) > 2:
             raise InputError("A binomial response has two columns: cbind(successes, failures).")
-        _refuse(design, (response.values < 0).any(axis=1), "Counts must be 0 or more")
+        _refuse(design, response.values.min(axis=1) < 0, "Counts must be 0 or more")
         trials = response.values.sum(axis=1)
         _refuse(design, trials == 0, "Each row needs at least one trial")
         problem = replace(
@@ -125,7 +125,7 @@ def _binomial_response(design: Design, problem: Problem, notices: list[str]) -> 
         _refuse(design, ~problem.family.allows(problem.y), "A proportion must lie between 0 and 1")
     if problem.family.name == "binomial" and _fractional(problem.y * problem.prior):
         notices.append(
-            "The numbers of successes are not whole. Give the numbers of trials as weights, or use quasibinomial."
+            "The numbers of successes are not whole. Give the trials as weights, or use quasibinomial."
         )
     return problem
 

@@ -41,7 +41,7 @@ def _column(cells: Sequence[Cell], head: str) -> list[str]:
     sizes = [abs(value) for value in values if not isinstance(value, str) and math.isfinite(value)]
     largest = max(sizes, default=0)
     smallest = min((size for size in sizes if size > 1e-12 * largest), default=1)
-    decimals = max(DIGITS - 1 - math.floor(math.log10(largest or 1)), 2 - math.floor(math.log10(smallest)), 0)
+    decimals = max(DIGITS - 1 - math.floor(math.log10(largest or 1)), 3 - math.floor(math.log10(smallest)), 0)
     if all(size == round(size) for size in sizes):
         decimals = 0
 

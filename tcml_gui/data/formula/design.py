@@ -142,9 +142,8 @@ def _columns(formula: Formula, labels: Iterable[str], table: Table) -> list[str]
 def _undefined(value: Variable) -> Array:
     if isinstance(value, Factor):
         return value.codes < 0
-    undefined: Array = ~(
-        np.isfinite(value.values).all(axis=1) if isinstance(value, Block) else np.isfinite(value)
-    )
+    values = np.abs(value.values).max(axis=1) if isinstance(value, Block) else value
+    undefined: Array = ~np.isfinite(values)
     return undefined
 
 

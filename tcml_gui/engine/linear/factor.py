@@ -46,6 +46,10 @@ def _weighted_blocks(X: Array, centre: Array, y: Array, weights: Array | None) -
         yield block
 
 
+def _upper(A: Array) -> Array:
+    return np.asarray(np.linalg.qr(A, mode="r"))
+
+
 def triangulate(X: Array, centre: Array, y: Array, weights: Array | None) -> tuple[Array, Array]:
     """Return an upper triangle R and z such that ‖√W (y − (X − centre) b)‖² is ‖z − R b‖² plus a constant."""
     n, p = X.shape
@@ -67,7 +71,7 @@ def triangulate(X: Array, centre: Array, y: Array, weights: Array | None) -> tup
                     return R, gram[:p, p] @ np.linalg.inv(R)
         triangle = np.empty((0, p + 1))
         for block in _weighted_blocks(X, centre, y, weights):
-            triangle = np.linalg.qr(np.vstack([triangle, block]) if len(triangle) else block, mode="r")
+            triangle = _upper(np.vstack([triangle, block]) if len(triangle) else block)
     if not np.abs(triangle).max(initial=0) < 1e150:
         raise InputError("The numbers are too large to fit: rescale the columns.")
     return triangle[:p, :p], triangle[:p, p]
@@ -124,10 +128,10 @@ class Reduced:
         return kept
 
     def restricted(self, kept: Array) -> tuple[Array, Array]:
-        """The triangle of the kept columns, and the effects: their squares are the sequential sums of squares."""
+        """The triangle of the kept columns, and the effects, whose squares are the sequential SS."""
         if np.array_equal(kept, np.arange(len(kept))):
             return self.R[: len(kept), : len(kept)], self.z[: len(kept)]
-        triangle = np.linalg.qr(np.column_stack([self.R[:, kept], self.z]), mode="r")[: len(kept)]
+        triangle = _upper(np.column_stack([self.R[:, kept], self.z]))[: len(kept)]
         return triangle[:, :-1], triangle[:, -1]
 
 

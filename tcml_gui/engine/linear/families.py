@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.special import betaln, gammaln, xlog1py, xlogy
+from scipy.special import betaln, gammaln, xlogy
 
 from tcml_gui.engine.base import Array, InputError
 from tcml_gui.engine.linear.links import LINKS, Link
@@ -53,7 +53,7 @@ def _binomial_density(y: Array, mu: Array, scale: Any) -> Array:
     wins = np.round(y * trials)
     mixed = (wins > 0) & (wins < trials)
     ways = -np.log1p(trials) - betaln(wins + 1, trials - wins + 1) if np.any(mixed) else 0.0
-    density: Array = ways + xlogy(wins, mu) + xlog1py(trials - wins, -mu)
+    density: Array = ways + wins * np.log(mu) + (trials - wins) * np.log(1 - mu)
     return density
 
 
@@ -165,6 +165,6 @@ FAMILIES = {
         negative_binomial(1.0),
         replace(BINOMIAL, name="quasibinomial", log_density=None, dispersion=None),
         replace(POISSON, name="quasipoisson", log_density=None, dispersion=None),
-        replace(GAUSSIAN, name="quasi", log_density=None, links=tuple(LINKS)),
+        replace(GAUSSIAN, name="quasi", log_density=None),
     )
 }

@@ -79,13 +79,21 @@ def irls(problem: Problem, start: Array | None = None) -> Iterator[IrlsStep]:
     """Yield the start, then each iterate. A step that raises the deviance is halved until it does not."""
     X, y, family, link = problem.X, problem.y, problem.family, problem.link
     coef, kept, centre = start, None, None
-    eta = link.forward(_first_means(problem)) if coef is None else X @ coef + problem.shift
-    mu = link.inverse(eta)
-    deviance = problem.deviance(mu)
+
+    def state(coef: Array | None) -> tuple[Array, Array, float]:
+        eta = link.forward(_first_means(problem)) if coef is None else X @ coef + problem.shift
+        mu = link.inverse(eta)
+        return eta, mu, problem.deviance(mu)
+
+    eta, mu, deviance = state(coef)
+    if np.isinf(deviance):
+        coef, (eta, mu, deviance) = None, state(None)
     for number in itertools.count():
         slope = link.slope(eta, mu)
         weights = problem.prior * slope * (slope / family.variance(mu))
         residuals = (y - mu) / slope
+        if family.means[1] == 1 and (mu.min() <= EPS or mu.max() >= 1 - EPS):
+            weights[np.abs(y - mu) <= EPS] *= 1e-8  # the link holds these means at EPS; truly they are closer
         if centre is None:
             centre = centre_of(X, weights, problem.intercept)
         target = residuals + (eta - problem.shift) if coef is None else residuals
@@ -95,11 +103,11 @@ def irls(problem: Problem, start: Array | None = None) -> Iterator[IrlsStep]:
         yield IrlsStep(number, coef, eta, mu, deviance, weights, residuals, basis, change)
 
         if coef is None:
-            valid = np.isfinite(problem.deviance(link.inverse(X @ change + problem.shift)))
-            coef = change if valid else _fallback(problem, eta)
-            eta = X @ coef + problem.shift
-            mu = link.inverse(eta)
-            deviance = problem.deviance(mu)
+            coef, first = change, eta
+            eta, mu, deviance = state(coef)
+            if np.isinf(deviance):
+                coef = _fallback(problem, first)
+                eta, mu, deviance = state(coef)
             continue
         move = X @ change
         for length in 0.5 ** np.arange(50):
@@ -121,16 +129,22 @@ def _size(problem: Problem) -> float:
     return float(problem.prior.sum()) * (problem.family.links[0] == "inverse")
 
 
-def _drifting(problem: Problem, step: IrlsStep) -> bool:
-    """Whether nothing is left to gain, yet a step still moves η far: the maximum lies at infinity."""
+def _drift(problem: Problem, step: IrlsStep) -> float:
+    """Once nothing is left to gain: how far a step still moves η where the mean has reached 0 or 1."""
     if not problem.family.discrete or step.coef is None:
-        return False
+        return 0.0
     total = float(problem.prior.sum())
-    if step.decrement > max(1e-10 * total / len(step.eta), 1e-13 * step.deviance, 100 * EPS * total):
-        return False
+    if step.decrement > max(1e-10 * total / len(step.eta), 1e-13 * step.deviance):
+        return 0.0
     at_end = (problem.y == problem.family.means[0]) | (problem.y == problem.family.means[1])
     reached = at_end & (np.abs(problem.y - step.mu) < 1e-6)
-    return bool(reached.any() and np.abs(problem.X @ step.change)[reached].max() > 0.01)
+    move = float(np.abs(problem.X @ step.change)[reached].max()) if reached.any() else 0.0
+    if move > 0.01:
+        # A far outlier moves like this too, but then the other rows determine every coefficient.
+        zeros = np.zeros(problem.X.shape[1])
+        others = Reduced(*triangulate(problem.X, zeros, step.mu, 1.0 * ~reached), zeros)
+        return move * (len(others.select()) < len(step.basis.kept))
+    return move
 
 
 def _settled(problem: Problem, step: IrlsStep, tolerance: float) -> bool:
@@ -142,37 +156,48 @@ def _settled(problem: Problem, step: IrlsStep, tolerance: float) -> bool:
 def run_irls(
     problem: Problem, start: Array | None = None, *, keep_all: bool = True, tolerance: float = 1e-10
 ) -> Trace[IrlsStep]:
-    """Iterate until the coefficients stand still, or plainly never will."""
+    """Iterate until the coefficients stand still. STALLED means that they never will: separation."""
 
     def verdict(previous: IrlsStep, step: IrlsStep) -> Outcome | None:
-        if _settled(problem, step, tolerance) or (_drifting(problem, step) and _drifting(problem, previous)):
-            return Outcome.CONVERGED
-        return None
+        if (drift := _drift(problem, step)) > 0.01:
+            # Near a finite maximum the steps shrink fast; towards one at infinity they keep their length.
+            return Outcome.STALLED if 0 < _drift(problem, previous) < 2 * drift else None
+        return Outcome.CONVERGED if _settled(problem, step, tolerance) else None
 
     return drive(irls(problem, start), limit=MAX_ITERATIONS, verdict=verdict, keep_all=keep_all)
 
 
 def _pilot(problem: Problem) -> Array | None:
-    """Coefficients from every twelfth row or so, which spare a long table its first iterations."""
-    rows = np.arange(0, len(problem.y) - 12, 12)
-    rows += np.arange(len(rows)) * 5 % 12  # not evenly spaced, in case the table repeats a pattern
+    """A start for a long table: the fit to a twelfth of its rows, improved by cheap steps on all of them.
+
+    Those steps reuse the part's information matrix, and so cost two products with X and no factorisation.
+    """
+    X, link = problem.X, problem.link
+    rows = (np.arange(0, len(X) - 16, 191)[:, None] + np.arange(16)).ravel()  # in runs, as memory is read
     part = replace(
         problem,
-        X=problem.X.T[:, rows].T,
+        X=X.T.take(rows, axis=1).T,
         y=problem.y[rows],
-        weights=problem.prior[rows],
+        weights=problem.prior[rows] * (len(X) / len(rows)),
         offset=None if problem.offset is None else problem.offset[rows],
     )
     try:
-        last = drive(irls(part), limit=4, keep_all=False).last
+        last = drive(irls(part), limit=3, keep_all=False).last
     except InputError:
         return None
-    if last.coef is None or len(last.basis.kept) < problem.X.shape[1]:
+    if last.coef is None or len(last.basis.kept) < X.shape[1]:
         return None
-    start: Array = last.coef + last.change
-    eta = problem.X @ start + problem.shift
-    settled = np.abs(part.X @ last.change).max() < 0.05 * np.abs(eta).mean()
-    return start if settled and np.isfinite(problem.deviance(problem.link.inverse(eta))) else None
+    coef: Array = last.coef + last.change
+    root, previous = last.basis.root, np.inf
+    for _ in range(5):
+        eta = X @ coef + problem.shift
+        mu = link.inverse(eta)
+        pull = problem.prior * (problem.y - mu) * link.slope(eta, mu) / problem.family.variance(mu)
+        effects = pull @ X @ root
+        if not effects @ effects < previous / 4:  # the part does not resemble the whole
+            return None
+        coef, previous = coef + root @ effects, effects @ effects
+    return coef
 
 
 def fit_glm(problem: Problem, *, dispersion: float | None = None, start: Array | None = None) -> Fit:
@@ -182,11 +207,9 @@ def fit_glm(problem: Problem, *, dispersion: float | None = None, start: Array |
             start = _pilot(problem)
         trace = run_irls(problem, start, keep_all=False)
         last = trace.last
-        drift = last.change if _drifting(problem, last) else None
         outcome = trace.outcome
-        if outcome is not Outcome.CONVERGED:
-            stalled = Outcome.STALLED if outcome is Outcome.FINISHED else outcome
-            outcome = Outcome.CONVERGED if _settled(problem, last, 1e-6) else stalled
+        if outcome in (Outcome.FINISHED, Outcome.OUT_OF_STEPS) and _settled(problem, last, 1e-6):
+            outcome = Outcome.CONVERGED
     assert last.coef is not None
     return Fit(
         problem,
@@ -200,5 +223,5 @@ def fit_glm(problem: Problem, *, dispersion: float | None = None, start: Array |
         fixed_dispersion=dispersion or problem.family.dispersion,
         outcome=outcome,
         iterations=last.number,
-        drift=drift,
+        drift=last.change if outcome is Outcome.STALLED else None,
     )

@@ -1,6 +1,7 @@
 """Weighted least squares (section 9.1.3), and how much of the response it explains."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def fit_linear(
     level = float(np.average(target, weights=weights)) if intercept else 0.0
     basis = Basis.of(Reduced(*triangulate(X, centre, target - level, weights), centre))
 
-    precision = np.longdouble if X.size <= EXTENDED_CELLS else np.float64
+    precision: type[np.floating[Any]] = np.longdouble if X.size <= EXTENDED_CELLS else np.float64
     slopes = basis.spread(basis.inverse @ basis.effects).astype(precision)
     residuals = target.astype(precision) - level
     score = np.zeros_like(slopes)

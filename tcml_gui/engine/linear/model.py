@@ -108,7 +108,7 @@ class Fit:
 
     @cached_property
     def aliased(self) -> Array:
-        return self.basis.spread(np.ones(self.rank)) == 0
+        return ~self.basis.spread(np.ones(self.rank, dtype=bool))
 
     @cached_property
     def coef(self) -> Array:
@@ -162,7 +162,8 @@ class Fit:
 
     def confint(self, level: float = 0.95) -> Array:
         """(p, 2): t intervals, or Wald's where the dispersion is known."""
-        return self.coef[:, None] + np.outer(self.se, [-1, 1]) * critical(self.df_test, level)
+        ends: Array = self.coef[:, None] + np.outer(self.se, [-1, 1]) * critical(self.df_test, level)
+        return ends
 
     @cached_property
     def loglik(self) -> float:

@@ -12,13 +12,14 @@ def _count(p: Array) -> Array:
 
 def bonferroni(p: Array) -> Array:
     """Bounds the chance of any false discovery."""
-    return np.minimum(p * _count(p), 1)
+    adjusted: Array = np.minimum(p * _count(p), 1)
+    return adjusted
 
 
 def benjamini_hochberg(p: Array) -> Array:
     """Bounds the expected share of false discoveries."""
     order = np.argsort(p, axis=-1)
     scaled = np.take_along_axis(p, order, axis=-1) * _count(p) / np.arange(1, p.shape[-1] + 1)
-    adjusted = np.empty_like(scaled)
+    adjusted: Array = np.empty_like(scaled)
     np.put_along_axis(adjusted, order, np.fmin.accumulate(scaled[..., ::-1], axis=-1)[..., ::-1], axis=-1)
-    return np.minimum(adjusted, 1)
+    return adjusted.clip(max=1)
