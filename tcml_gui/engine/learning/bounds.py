@@ -30,7 +30,7 @@ def finite_two_sided(l: Numbers, functions: Numbers, delta: Numbers) -> Array:
 
 def growth_bound(l: Numbers, d: Numbers) -> Array:
     """Bound the growth function: l ln 2 up to d, and d (1 + ln(l/d)) beyond (5.33)."""
-    return np.where(l <= d, l * np.log(2), d * (1 + np.log(l / d)))
+    return np.asarray(np.where(l <= d, l * np.log(2), d * (1 + np.log(l / d))))
 
 
 def log_choose(n: Numbers, k: Numbers) -> Array:
@@ -59,7 +59,7 @@ def annealed_entropy(l: Numbers, d: Numbers, share: float = 1.0) -> Array:
 
 def _log_falling_factorial(n: Array, k: Array) -> Array:
     # For huge n the difference of two log-gammas cancels; the middle factor then stands for all.
-    return np.where(n > 1e6 * k, k * np.log(n - (k - 1) / 2), gammaln(n + 1) - gammaln(n - k + 1))
+    return np.asarray(np.where(n > 1e6 * k, k * np.log(n - (k - 1) / 2), gammaln(n + 1) - gammaln(n - k + 1)))
 
 
 def capacity_confidence(l: Numbers, capacity: Numbers, delta: Numbers) -> Array:

@@ -1,0 +1,180 @@
+"""Risk, and its estimates, for least-squares polynomials on [-1, 1] (sections 2.1, 2.2).
+
+Samples lie on the last axis of x and y; any axes before it are training sets, fitted all at once.
+Coefficients are those of Legendre polynomials, for every degree from 0 up: (..., degree, coefficient).
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from numpy.polynomial.legendre import leggauss, legvander
+from scipy.special import ndtr
+
+from tcml_gui.engine.base import Array, stream
+from tcml_gui.engine.progress import checkpoint
+
+NODES, _WEIGHTS = leggauss(64)
+WEIGHTS = _WEIGHTS / 2  # for an average over uniform x
+_CELLS = np.linspace(-1, 1, 401)
+
+
+class Loss(StrEnum):
+    QUADRATIC = "quadratic"
+    ZERO_ONE = "zero-one"  # the polynomial is fitted to labels ±1, and its sign classifies
+
+    def of(self, y: Array, output: Array) -> Array:
+        if self is Loss.QUADRATIC:
+            return np.asarray((y - output) ** 2)
+        # An output that is zero but for rounding is a tie, and ties get -1.
+        return np.asarray((output > 1e-9) != (y > 0), dtype=float)
+
+
+class Target(StrEnum):
+    SINE = "sine"
+    CUBIC = "cubic"
+    BUMP = "bump"
+
+    def at(self, x: Array) -> Array:
+        if self is Target.SINE:
+            return np.asarray(np.sin(1.5 * np.pi * x))
+        if self is Target.CUBIC:
+            return np.asarray(3.5 * x**3 - 2.3 * x)
+        return np.asarray(2 / (1 + 16 * x**2) - 0.8)
+
+
+@dataclass(frozen=True)
+class Task:
+    """x is uniform on [-1, 1], and y = f(x) + Gaussian noise (2.4); for zero-one loss, the sign of that."""
+
+    target: Target
+    noise: float
+    loss: Loss
+
+    def respond(self, x: Array, normal: Array) -> Array:
+        y = self.target.at(x) + self.noise * normal
+        return np.asarray(y if self.loss is Loss.QUADRATIC else np.where(y > 0, 1.0, -1.0))
+
+    def sample(self, l: int, seed: int, purpose: int, sets: tuple[int, ...] = ()) -> tuple[Array, Array]:
+        x = stream(seed, purpose, 0).uniform(-1, 1, (l, *sets)).T
+        return x, self.respond(x, stream(seed, purpose, 1).standard_normal((l, *sets)).T)
+
+    def mean(self, x: Array) -> Array:
+        """Return E(y | x)."""
+        f = self.target.at(x)
+        return f if self.loss is Loss.QUADRATIC else 2 * ndtr(f / max(self.noise, 1e-12)) - 1
+
+    def variance(self, x: Array) -> Array:
+        """Return Var(y | x)."""
+        return np.full(x.shape, self.noise**2) if self.loss is Loss.QUADRATIC else 1 - self.mean(x) ** 2
+
+    def risk_at(self, x: Array, output: Array) -> Array:
+        """Return the expected loss of an output at x (2.8)."""
+        if self.loss is Loss.QUADRATIC:
+            return np.asarray((output - self.mean(x)) ** 2 + self.noise**2)
+        return np.asarray((1 - np.where(output > 1e-9, 1, -1) * self.mean(x)) / 2)
+
+    def risk(self, coefficients: Array) -> Array:
+        """Integrate the expected loss over x (2.7)."""
+        if self.loss is Loss.QUADRATIC:
+            return np.asarray(self.risk_at(NODES, evaluate(coefficients, NODES)) @ WEIGHTS)
+        return self._sign_risk(evaluate(coefficients, _CELLS) - 1e-9)
+
+    @property
+    def least_risk(self) -> float:
+        return (
+            self.noise**2 if self.loss is Loss.QUADRATIC else float(self._sign_risk(self.target.at(_CELLS)))
+        )
+
+    def _sign_risk(self, output: Array) -> Array:
+        # The loss jumps where the output changes sign, so each cell is split at its interpolated root.
+        left, right = output[..., :-1], output[..., 1:]
+        sign = (left + right) / np.maximum(np.abs(left) + np.abs(right), 1e-300)
+        return np.asarray((1 - sign @ self.mean((_CELLS[1:] + _CELLS[:-1]) / 2) / sign.shape[-1]) / 2)
+
+
+def evaluate(coefficients: Array, x: Array) -> Array:
+    """Evaluate every polynomial at the same inputs."""
+    return np.asarray(coefficients @ legvander(x, coefficients.shape[-1] - 1).T)
+
+
+def outputs(coefficients: Array, x: Array) -> Array:
+    """Evaluate the fits of each training set at inputs of their own: (..., degree, sample)."""
+    return np.asarray(coefficients @ legvander(x, coefficients.shape[-1] - 1).mT)
+
+
+def _orthogonalise(x: Array, degree: int) -> tuple[Array, Array]:
+    """Return Q and the inverse of R. Their first k columns belong to the polynomials of degree below k.
+
+    Columns that the inputs cannot determine are zero: too high a degree gives the lowest that interpolates.
+    """
+    design = legvander(x, degree)
+    missing = max(degree + 1 - x.shape[-1], 0)
+    q, r = np.linalg.qr(np.concatenate([design, np.zeros((*x.shape[:-1], missing, degree + 1))], axis=-2))
+    pivots = np.abs(np.diagonal(r, axis1=-2, axis2=-1))
+    determined = np.logical_and.accumulate(pivots > 1e-11 * pivots[..., :1], axis=-1)[..., None, :]
+    inverse = np.linalg.inv(np.where(determined, r, np.eye(degree + 1)))
+    return q[..., : x.shape[-1], :] * determined, inverse * determined
+
+
+def fit(x: Array, y: Array, degree: int) -> Array:
+    """Minimise the sum of squared errors, for every degree up to the given one."""
+    q, inverse = _orthogonalise(x, degree)
+    return np.cumsum(inverse * (y[..., None, :] @ q), axis=-1).mT
+
+
+def fold_numbers(l: int, folds: int) -> Array:
+    return np.arange(l) % folds
+
+
+def cross_validate(x: Array, y: Array, degree: int, folds: int) -> tuple[Array, Array]:
+    """Return each example's output when its fold is left out (2.14), and the fits of each fold."""
+    fold = fold_numbers(x.shape[-1], folds)
+    held_out = np.empty((*y.shape[:-1], degree + 1, y.shape[-1]))
+    fits = []
+    for j in range(folds):
+        checkpoint(j / folds)
+        fits.append(fit(x[..., fold != j], y[..., fold != j], degree))
+        held_out[..., fold == j] = outputs(fits[-1], x[..., fold == j])
+    return held_out, np.array(fits)
+
+
+def leave_one_out(x: Array, y: Array, degree: int) -> Array:
+    """Return each example's output when it alone is left out: (..., degree, sample).
+
+    Leaving an example out divides its residual by 1 - leverage. Where that is near 0 / 0 we fit again.
+    """
+    q, _ = _orthogonalise(x, degree)
+    slack = 1 - np.cumsum(q**2, axis=-1)
+    residuals = y[..., None] - np.cumsum(q * (y[..., None, :] @ q), axis=-1)
+    held_out = y[..., None] - residuals / np.maximum(slack, 1e-7)
+    *sets, left_out = np.nonzero(slack[..., -1] < 1e-7)
+    if len(left_out):
+        others = np.arange(x.shape[-1] - 1)
+        rest = (*(index[:, None] for index in sets), others + (others >= left_out[:, None]))
+        refits = fit(x[rest], y[rest], degree)
+        held_out[(*sets, left_out)] = outputs(refits, x[(*sets, left_out)][:, None])[..., 0]
+    return np.asarray(held_out.mT)
+
+
+@dataclass(frozen=True, eq=False)
+class Decomposition:
+    """The parts of the expected squared error, for each degree, at each of some inputs."""
+
+    squared_bias: Array
+    variance: Array
+
+
+def simulated_decomposition(task: Task, coefficients: Array, at: Array) -> Decomposition:
+    """Measure bias and variance over fits to many training sets: (set, degree, coefficient)."""
+    mean = coefficients.mean(axis=0)
+    spread = (coefficients - mean).transpose(1, 0, 2)
+    basis = legvander(at, coefficients.shape[-1] - 1)
+    variance = np.sum(basis @ (spread.mT @ spread / len(coefficients)) * basis, axis=-1)
+    return Decomposition((evaluate(mean, at) - task.mean(at)) ** 2, np.maximum(variance, 0))
+
+
+def exact_decomposition(task: Task, x: Array, degree: int, at: Array) -> Decomposition:
+    """Give bias and variance when the inputs x stay and only the noise is new: the fit is linear in y."""
+    influence = evaluate(fit(x, np.eye(len(x)), degree), at).transpose(1, 2, 0)
+    return Decomposition((influence @ task.mean(x) - task.mean(at)) ** 2, influence**2 @ task.variance(x))

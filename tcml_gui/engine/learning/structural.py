@@ -1,0 +1,128 @@
+"""Structural risk minimisation over unions of intervals (section 5.4).
+
+Class 0 holds the two constant classifiers, class n the unions of at most n intervals. The classes are
+nested, and class n has VC dimension 2n. The empirical risk is minimised exactly, in all classes at once.
+"""
+
+import heapq
+from dataclasses import dataclass
+
+import numpy as np
+
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.learning.bounds import log_choose, vc_confidence
+from tcml_gui.engine.learning.step_task import StepTask, empirical_gain
+
+FOLDS = 5
+
+
+def vc_dimensions(classes: Array) -> Array:
+    return np.asarray(np.maximum(2 * classes, 1))
+
+
+@dataclass(frozen=True, eq=False)
+class NestedFits:
+    """The best classifier of every class. Each adds one interval to the one before, or cuts one in two."""
+
+    starts: Array  # in class n, +1 begins at each of starts[:n]
+    ends: Array  # and stops at each of ends[:n]
+    constant: int  # the answer of class 0
+
+    def intervals(self, n: int) -> Array:
+        if n == 0 and self.constant > 0:
+            return np.array([[0.0, 1.0]])
+        return np.column_stack([np.sort(self.starts[:n]), np.sort(self.ends[:n])])
+
+    def risks(self, task: StepTask, classes: Array) -> Array:
+        return self._errors(task.positive_share, 1, task.gain(self.ends) - task.gain(self.starts), classes)
+
+    def error_counts(self, x: Array, y: Array, classes: Array) -> Array:
+        """Count each classifier's errors on examples sorted by x."""
+        saved = empirical_gain(x, y, self.ends) - empirical_gain(x, y, self.starts)
+        return self._errors(int(np.count_nonzero(y > 0)), len(y), saved, classes)
+
+    def _errors(self, positives: float, total: float, saved: Array, classes: Array) -> Array:
+        errors = (positives - np.append(0, np.cumsum(saved)))[np.minimum(classes, len(saved))]
+        return np.where((classes == 0) & (self.constant > 0), total - positives, errors)
+
+
+def best_unions(cuts: Array, masses: Array) -> NestedFits:
+    """Find, for every n, the n intervals that hold the most mass; masses[i] lies between cuts i and i + 1.
+
+    Start from the perfect fit, with one interval for each positive run. The cheapest way to lose an
+    interval is always to flip the lightest run, which merges it with both neighbours.
+    """
+    positive = np.concatenate([[False], masses > 0, [False]])
+    changes = np.flatnonzero(np.diff(positive))
+    # Run i lies between changes i and i + 1; the negative runs at the two ends are never flipped.
+    weight = np.abs(np.diff(np.append(0, np.cumsum(masses))[changes])).tolist()
+    last = len(weight)
+    following, previous = list(range(1, last + 2)), list(range(-1, last))
+    heap = list(zip(weight, range(last), strict=True))
+    heapq.heapify(heap)
+    removed = []
+    while heap:
+        lightest, left = heapq.heappop(heap)
+        if weight[left] != lightest:  # merged since it was queued
+            continue
+        right = following[left]
+        removed.append((left, right) if left % 2 == 0 else (right, left))
+        outer, beyond = previous[left], following[right]
+        if outer >= 0:
+            following[outer] = beyond
+            weight[outer] = weight[outer] - lightest + weight[right] if beyond <= last else None
+            if beyond <= last:
+                heapq.heappush(heap, (weight[outer], outer))
+        if beyond <= last:
+            previous[beyond] = outer
+            weight[right] = None
+        weight[left] = None
+    starts, ends = cuts[changes][np.array(removed[::-1], dtype=int).reshape(-1, 2)].T
+    return NestedFits(starts, ends, 1 if masses.sum() > 0 else -1)
+
+
+def fit_classes(x: Array, y: Array) -> NestedFits:
+    """Minimise the training error in every class; x is sorted, and intervals end midway between examples."""
+    return best_unions(np.concatenate([[0], (x[1:] + x[:-1]) / 2, [1]]), y)
+
+
+def least_risks(task: StepTask, classes: Array) -> Array:
+    """Return the minimal risk of each class."""
+    return best_unions(task.knots, task.masses).risks(task, classes)
+
+
+def guaranteed_risk(errors: Array, l: int, classes: Array, delta: float) -> Array:
+    """Add the complexity term 5.41 to the training error; SRM picks the class where this is least."""
+    return np.asarray(errors / l + vc_confidence(l, vc_dimensions(classes), delta))
+
+
+def description_length(errors: Array, l: int, classes: Array) -> tuple[Array, Array]:
+    """Return the bits for the model and for its errors, sent to a receiver who knows the inputs (5.49).
+
+    The model is n, in Elias's gamma code, then which 2n of the l + 1 gaps between inputs are its ends
+    (one bit for a constant). The errors are their number, then which examples they are.
+    """
+    ends = log_choose(l + 1, np.minimum(2 * classes, (l + 1) // 2)) / np.log(2)
+    model = 2 * np.floor(np.log2(classes + 1)) + 1 + np.maximum(ends, 1)
+    return model, np.log2(l + 1) + log_choose(l, errors) / np.log(2)
+
+
+def cross_validation_errors(x: Array, y: Array, fold: Array, classes: Array) -> Array:
+    """Return each class's cross-validated error rate; x is sorted, and `fold` numbers the examples."""
+    held_out = (fold == j for j in range(FOLDS))
+    counts = [fit_classes(x[~out], y[~out]).error_counts(x[out], y[out], classes) for out in held_out]
+    return np.asarray(np.sum(counts, axis=0) / len(y))
+
+
+def sorted_sample(task: StepTask, l: int, seed: int, repetition: int = 0) -> tuple[Array, Array, Array]:
+    """Return inputs in rising order, their labels and their folds."""
+    x, y = task.sample(l, seed, repetition)
+    order = np.argsort(x)
+    return x[order], y[order], order % FOLDS
+
+
+def convergence_rate(task: StepTask, l: int, classes: Array) -> Array:
+    """Return 5.50 for each class: what it cannot express, plus what l examples cannot pin down."""
+    return np.asarray(
+        least_risks(task, classes) - task.noise + np.sqrt(vc_dimensions(classes) * np.log(l) / l)
+    )

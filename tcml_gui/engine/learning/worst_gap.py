@@ -1,0 +1,111 @@
+"""The exact worst gap between risk and empirical risk over a class on the line (sections 5.2.2, 5.3).
+
+A threshold says +1 on (t, 1], an interval on (a, b]. Either risk is a constant minus the gain at the
+right end plus the gain at the left end, so the worst function is found in one pass over the sorted sample.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from tcml_gui.engine.base import Array, stream
+from tcml_gui.engine.learning.step_task import StepTask
+from tcml_gui.engine.progress import checkpoint
+
+_BLOCK = 100  # training sets at a time, which keeps the arrays in the cache
+
+
+class LineClass(StrEnum):
+    THRESHOLDS = "thresholds"
+    INTERVALS = "intervals"
+
+    @property
+    def vc_dimension(self) -> int:
+        return 1 if self is LineClass.THRESHOLDS else 2
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """Sorted training sets, one a row. The task's knots are among them, with label 0."""
+
+    x: Array
+    y: Array
+
+    @classmethod
+    def of(cls, task: StepTask, x: Array, y: Array) -> "Samples":
+        x, y = np.append(task.knots, x), np.append(np.zeros(len(task.knots), dtype=np.int8), y)
+        order = np.argsort(x)
+        return cls(x[None, order], y[None, order])
+
+    @classmethod
+    def draw(cls, task: StepTask, sets: int, l: int, rng: np.random.Generator) -> "Samples":
+        x = np.sort(np.hstack([np.tile(task.knots, (sets, 1)), rng.random((sets, l))]), axis=1)
+        y = task.labels(x, rng.random(x.shape, dtype=np.float32))
+        for knot in task.knots:
+            y[x == knot] = 0
+        return cls(x, y)
+
+
+@dataclass(frozen=True, eq=False)
+class WorstFunction:
+    gap: Array  # R - R_emp, for each training set
+    left: Array  # it says +1 between these two, up to which side of them an example falls
+    right: Array
+
+
+def worst_functions(task: StepTask, samples: Samples, kind: LineClass, sign: int = 1) -> WorstFunction:
+    """Maximise sign * (R - R_emp) over the class, for each training set."""
+    x, y = samples.x, samples.y
+    l = y.shape[1] - len(task.knots)
+    offset = sign * (task.positive_share - np.count_nonzero(y > 0, axis=1) / l)
+    after = sign * (task.gain(x) - np.cumsum(y, axis=1, dtype=np.int32) / l)
+    before = after + y * (sign / l)
+    rows = np.arange(len(x))
+    starts = np.maximum(before, after)
+    if kind is LineClass.THRESHOLDS:
+        return WorstFunction(
+            offset + starts.max(axis=1) - after[:, -1], x[rows, starts.argmax(axis=1)], x[:, -1]
+        )
+    best_start = np.maximum.accumulate(starts, axis=1)
+    drops = best_start - after
+    np.maximum(drops[:, 1:], best_start[:, :-1] - before[:, 1:], out=drops[:, 1:])
+    end = drops.argmax(axis=1)
+    start = (best_start >= best_start[rows, end, None]).argmax(axis=1)
+    return WorstFunction(offset + drops[rows, end], x[rows, start], x[rows, end])
+
+
+def half_sample_gaps(y: Array, half: Array, kind: LineClass) -> Array:
+    """Maximise |R_emp on one half - R_emp on the other|; rows are sorted by x, and `half` holds ±1."""
+    offset = np.sum(half * (y > 0), axis=1, keepdims=True)
+    walk = np.cumsum(np.pad(half * y, ((0, 0), (1, 0))), axis=1, dtype=np.int32)
+    if kind is LineClass.THRESHOLDS:
+        high = low = walk - walk[:, -1:]
+    else:
+        high, low = np.maximum.accumulate(walk, axis=1) - walk, np.minimum.accumulate(walk, axis=1) - walk
+    worst = np.maximum(offset[:, 0] + high.max(axis=1), -offset[:, 0] - low.min(axis=1))
+    return np.asarray(worst / (y.shape[1] / 2))
+
+
+def simulate_gaps(
+    task: StepTask, kind: LineClass, l: int, sets: int, seed: int, *, both_sides: bool = False
+) -> Array:
+    """Return the largest R - R_emp, or with `both_sides` the largest |R - R_emp|, of each training set."""
+    rng, gaps = stream(seed, 1), []
+    for done in range(0, sets, _BLOCK):
+        checkpoint(done / sets)
+        samples = Samples.draw(task, min(_BLOCK, sets - done), l, rng)
+        signs = (1, -1) if both_sides else (1,)
+        gaps.append(np.max([worst_functions(task, samples, kind, sign).gap for sign in signs], axis=0))
+    return np.concatenate(gaps)
+
+
+def simulate_half_sample_gaps(task: StepTask, kind: LineClass, l: int, sets: int, seed: int) -> Array:
+    """Split samples of 2l examples at random, and return the worst gap between the halves of each."""
+    rng, gaps = stream(seed, 2), []
+    for done in range(0, sets, _BLOCK):
+        checkpoint(done / sets)
+        x = np.sort(rng.random((min(_BLOCK, sets - done), 2 * l), dtype=np.float32), axis=1)
+        half = rng.permuted(np.tile(np.repeat([1, -1], l), (len(x), 1)), axis=1).astype(np.int8)
+        gaps.append(half_sample_gaps(task.labels(x, rng.random(x.shape, dtype=np.float32)), half, kind))
+    return np.concatenate(gaps)
