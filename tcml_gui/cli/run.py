@@ -1,0 +1,134 @@
+"""`tcml run`"""
+
+import argparse
+import csv
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from tcml_gui.cli.table_options import add_table_options, table_from
+from tcml_gui.core import surface
+from tcml_gui.core.lesson import Lesson, Scene, save_lesson
+from tcml_gui.core.numbers import to_json
+from tcml_gui.core.params import Choice, Dataset, Subset, Text
+from tcml_gui.core.result import Result
+from tcml_gui.core.topic import Topic
+from tcml_gui.engine.base import InputError
+from tcml_gui.topics import load_topic, open_lesson
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{3,5})[x×](\d{3,5})", text)
+    if not match or max(map(int, match.groups())) > 16384 or min(map(int, match.groups())) < 100:
+        raise argparse.ArgumentTypeError(f"{text!r} is no size such as 1920x1080, from 100 to 16384 a side")
+    return int(match[1]), int(match[2])
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not of the form NAME=VALUE")
+    return name.strip(), value
+
+
+def _pairs(text: str) -> dict[str, str]:
+    return dict(map(_pair, next(csv.reader([text]), [])))
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("target", metavar="TOPIC | LESSON.tcml")
+    add("--scene", type=int, metavar="N", help="the scene of a lesson, from 1")
+    add("--preset", metavar="NAME")
+    add("--data", metavar="TABLE", help="a file, or the name of a built-in data set")
+    add("--columns", type=_pairs, metavar="x=A,y=B", help="the columns that a topic's points come from")
+    add(
+        "--set",
+        type=_pair,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="JSON, otherwise literal text",
+    )
+    add("--view", metavar="NAME")
+    add("--json", action="store_true", help="print strict JSON")
+    add("--save", type=Path, metavar="OUT.tcml")
+    add("--screenshot", type=Path, metavar="OUT.png", help="the whole window")
+    add("--size", type=_size, default=(1920, 1080), metavar="1920x1080")
+    add("--theme", choices=("light", "dark", "projector"), default="light")
+    add_table_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    lesson, index = _lesson(arguments)
+    scene = _adjusted(lesson.scenes[index], arguments)
+    lesson = replace(lesson, scenes=(*lesson.scenes[:index], scene, *lesson.scenes[index + 1 :]))
+    result = load_topic(scene.topic).compute(scene.state)
+    report = _json(scene, result) if arguments.json else _text(result)
+    if arguments.save:
+        save_lesson(lesson, arguments.save)
+    if arguments.screenshot:
+        from tcml_gui.shell.screenshot import screenshot, unseen_window
+
+        screenshot(unseen_window(arguments.size, arguments.theme), scene).save(str(arguments.screenshot))
+    print(report)
+    return 0
+
+
+def _lesson(arguments: argparse.Namespace) -> tuple[Lesson, int]:
+    if arguments.target.lower().endswith(".tcml"):
+        lesson = open_lesson(arguments.target)
+    else:
+        lesson = Lesson((Scene(arguments.target, load_topic(arguments.target).start()),))
+    number = 1 if arguments.scene is None else arguments.scene
+    if not 1 <= number <= len(lesson.scenes):
+        raise InputError(f"There is no scene {number}: {arguments.target} has {len(lesson.scenes)}.")
+    return lesson, number - 1
+
+
+def _adjusted(scene: Scene, arguments: argparse.Namespace) -> Scene:
+    topic, state = load_topic(scene.topic), scene.state
+    if arguments.preset:
+        state = topic.open_preset(topic.preset(arguments.preset))
+    if arguments.data:
+        state = topic.take(state, table_from(arguments.data, arguments), arguments.columns)
+    elif arguments.columns:
+        raise InputError("--columns needs --data.")
+    state = topic.change(state, {name: _value(topic, name, text) for name, text in arguments.set})
+    if arguments.view and topic.view(arguments.view).id != state.view:
+        state = topic.show(state, arguments.view)
+    return replace(scene, state=state)
+
+
+def _value(topic: Topic[Any], name: str, text: str) -> Any:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+    spec = topic.specs.get(name)
+    wants_text = isinstance(spec, Text | Choice | Dataset) and not isinstance(spec, Subset)
+    return text if wants_text and not isinstance(value, str | None) else value
+
+
+def _json(scene: Scene, result: Result[Any]) -> str:
+    record = {
+        "topic": scene.topic,
+        "view": scene.state.view,
+        "parameters": vars(scene.state.params),
+        "readouts": {name: reading.value for name, reading in surface.readings(result).items()},
+        "tables": {
+            name: {"columns": list(grid.columns), "rows": list(grid.rows())}
+            for name, grid in surface.tables(result).items()
+        },
+        "notices": surface.notices(result),
+    }
+    return json.dumps(to_json(record), ensure_ascii=False, allow_nan=False)
+
+
+def _text(result: Result[Any]) -> str:
+    lines = [
+        f"{name:30}{reading.text:>14}   {reading.label}" for name, reading in surface.readings(result).items()
+    ]
+    return "\n".join([*lines, *(f"Notice: {text}" for text in surface.notices(result))])

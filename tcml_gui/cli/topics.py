@@ -1,0 +1,42 @@
+"""`tcml topics`"""
+
+import argparse
+import json
+from typing import Any
+
+from tcml_gui.core.catalog import Entry, entries
+from tcml_gui.core.numbers import to_json
+from tcml_gui.topics import load_topic
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="with parameters, views, presets and exercises")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.json:
+        print(
+            json.dumps(to_json([_record(about) for about in entries()]), ensure_ascii=False, allow_nan=False)
+        )
+    else:
+        for about in entries():
+            print(f"{about.id:21}{about.title:32}§ {', '.join(about.sections)}")
+    return 0
+
+
+def _record(about: Entry) -> dict[str, Any]:
+    topic = load_topic(about.id)
+    defaults = vars(topic.params())
+    return {
+        "id": about.id,
+        "title": about.title,
+        "sections": about.sections,
+        "parameters": {
+            name: {"default": defaults[name], "label": spec.label, "help": spec.help, **spec.describe()}
+            for name, spec in topic.specs.items()
+        },
+        "views": [view.id for view in topic.views],
+        "presets": [preset.name for preset in topic.presets],
+        "exercises": [exercise.title for exercise in topic.exercises],
+        "columns": [slot.name for slot in topic.intake.slots] if topic.intake else [],
+    }

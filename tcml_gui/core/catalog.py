@@ -1,0 +1,73 @@
+"""The list of topics and their texts, read from the resources without importing any topic."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from tcml_gui.data.table import nearest
+from tcml_gui.engine.base import InputError
+
+CHAPTERS = {
+    2: "Generalization error",
+    3: "Maximum likelihood",
+    4: "Noise models",
+    5: "Learning theory",
+    6: "Kernels",
+    7: "Optimization",
+    8: "Bayes techniques",
+    9: "Linear models",
+}
+LIVE_NUMBER = re.compile(r"\{\{(\w+)\}\}")
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    id: str
+    title: str
+    summary: str
+    sections: list[str]
+    keywords: list[str]
+    builds_on: list[str]
+    symbols: dict[str, str]  # and terms, for the glossary
+    texts: dict[str, str]  # Markdown, by view
+
+    @property
+    def chapter(self) -> int:
+        return int(self.sections[0].split(".")[0])
+
+    @property
+    def package(self) -> str:
+        return "tcml_gui.topics." + self.id.replace("-", "_")
+
+    @property
+    def corrections(self) -> list[str]:
+        """The lines that say where a printed formula is changed."""
+        quotes = re.findall(r"(?:^> .*\n?)+", "\n".join(self.texts.values()), flags=re.MULTILINE)
+        return list(dict.fromkeys(" ".join(re.sub(r"(?m)^> ", "", quote).split()) for quote in quotes))
+
+
+def section_order(section: str) -> list[int]:
+    return [int(part) for part in re.findall(r"\d+", section)]
+
+
+@cache
+def entry(topic_id: str) -> Entry:
+    if topic_id not in topic_ids():
+        raise InputError(f"There is no topic {topic_id!r}.{nearest(topic_id, topic_ids())}")
+    text = files("tcml_gui.resources").joinpath("topics").joinpath(f"{topic_id}.md").read_text("utf-8")
+    _, head, body = text.split("+++\n", 2)
+    parts = re.split(r"^## (\S+)\n", body, flags=re.MULTILINE)
+    return Entry(id=topic_id, texts=dict(zip(parts[1::2], parts[2::2], strict=True)), **tomllib.loads(head))
+
+
+@cache
+def topic_ids() -> list[str]:
+    folder = files("tcml_gui.resources").joinpath("topics")
+    return sorted(file.name.removesuffix(".md") for file in folder.iterdir() if file.name.endswith(".md"))
+
+
+def entries() -> list[Entry]:
+    """Return the topics in the order of the course."""
+    return sorted(map(entry, topic_ids()), key=lambda item: section_order(item.sections[0]))

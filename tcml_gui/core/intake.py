@@ -1,0 +1,154 @@
+"""How a topic that works on points takes them from the columns of a table."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tcml_gui.core.params import Changes, Limits, Structured
+from tcml_gui.data.table import Factor, Table, nearest
+from tcml_gui.engine.base import Array, InputError, stream
+
+
+class Source(NamedTuple):
+    slot: str
+    column: str
+    levels: tuple[str, ...]  # of a class or group; its points hold their indices
+    limits: Limits  # the smallest and largest value taken
+
+
+class Origin(NamedTuple):
+    """Where a topic's points came from. Its field is named `origin`, and is None for invented points."""
+
+    table: str
+    taken: int
+    rows: int
+    incomplete: int
+    sources: tuple[Source, ...]
+
+    def source(self, slot: str) -> Source | None:
+        return next((source for source in self.sources if source.slot == slot), None)
+
+    def remark(self) -> str:
+        usable = self.rows - self.incomplete
+        sampled = f"A random sample of {self.taken:,} of the {usable:,} rows" if self.taken < usable else ""
+        left_out = f" {self.incomplete:,} rows with missing cells are left out." if self.incomplete else ""
+        return f"{sampled or 'The points'} come{'s' * bool(sampled)} from the table {self.table}.{left_out}"
+
+
+def column_name(origin: Origin | None, slot: str, default: str, *, standardised: bool = False) -> str:
+    """Name an axis after the column that it shows, if there is one."""
+    source = origin and origin.source(slot)
+    return source.column + " (standardised)" * standardised if source else default
+
+
+def level_name(origin: Origin | None, slot: str, index: int, default: str) -> str:
+    source = origin and origin.source(slot)
+    return source.levels[index] if source and index < len(source.levels) else default
+
+
+def _read_origin(value: Any) -> Origin:
+    table, taken, rows, incomplete, sources = value
+    read = tuple(
+        Source(str(slot), str(column), tuple(map(str, levels)), (float(low), float(high)))
+        for slot, column, levels, (low, high) in sources
+    )
+    if not all(np.isfinite(source.limits).all() for source in read):
+        raise ValueError
+    return Origin(str(table), int(taken), int(rows), int(incomplete), read)
+
+
+FROM_TABLE = Structured("Origin of the points", _read_origin)
+
+
+@dataclass(frozen=True)
+class Slot:
+    name: str  # as in `--columns x=height`
+    label: str
+    levels: tuple[int, int] | None = None  # fewest and most, for a class or group; None for a number
+    optional: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Complete rows of the chosen columns, by slot. Classes and groups are indices from 0."""
+
+    values: Mapping[str, Array]
+    origin: Origin
+
+    def standardised(self, slot: str) -> Array:
+        values = self.values[slot]
+        return np.asarray((values - values.mean()) / (values.std() or 1.0))
+
+
+@dataclass(frozen=True)
+class Intake:
+    slots: tuple[Slot, ...]
+    limit: int  # a larger table is sampled
+    adopt: Callable[[Sample], Changes]  # the parameters that hold these points
+    give: Callable[[Any], Table] | None = None  # the result's points, for a related topic to take
+    view: str = ""  # opened with new points, if the first view does not show them
+
+    def suggest(self, table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
+        """Fill the slots that are not chosen with suitable columns: one of the same name, or the first."""
+        columns = dict(chosen)
+        for by_name in (True, False):
+            for slot in self.slots:
+                if slot.name in columns or (slot.optional and (chosen or not by_name)):
+                    continue
+                names = [slot.name] if by_name else [*table.factor_names, *table.numeric_names]
+                unused = (name for name in names if name in table.columns and name not in columns.values())
+                if found := next((name for name in unused if _suits(slot, table, name)), None):
+                    columns[slot.name] = found
+        return columns
+
+    def changes(self, table: Table, chosen: Mapping[str, str]) -> Changes:
+        slots = {slot.name: slot for slot in self.slots}
+        for name in chosen:
+            if name not in slots:
+                raise InputError(f"This topic takes {', '.join(slots)}, not {name!r}.{nearest(name, slots)}")
+        columns = self.suggest(table, chosen)
+        for slot in self.slots:
+            if slot.name not in columns and not slot.optional:
+                kind = "with {} to {} levels".format(*slot.levels) if slot.levels else "of numbers"
+                raise InputError(f"{slot.label} needs a column {kind}, and the table has none left.")
+        read = {
+            name: table.factor(column) if slots[name].levels else table.numbers(column)
+            for name, column in columns.items()
+        }
+        complete = np.all(
+            [c.codes >= 0 if isinstance(c, Factor) else np.isfinite(c) for c in read.values()], 0
+        )
+        rows = np.flatnonzero(complete)
+        if len(rows) < 2:
+            raise InputError("Fewer than two rows have a value in each of the chosen columns.")
+        incomplete = len(table) - len(rows)
+        if len(rows) > self.limit:
+            rows = np.sort(stream(0).choice(rows, self.limit, replace=False))
+        values, sources = {}, []
+        for name, column in read.items():
+            levels: tuple[str, ...] = ()
+            if isinstance(column, Factor):
+                used, values[name] = np.unique(column.codes[rows], return_inverse=True)
+                levels = tuple(column.levels[code] for code in used)
+                _require_levels(slots[name], columns[name], len(levels))
+            else:
+                values[name] = column[rows]
+            sources.append(Source(name, columns[name], levels, (values[name].min(), values[name].max())))
+        origin = Origin(table.name, len(rows), len(table), incomplete, tuple(sources))
+        return {**self.adopt(Sample(values, origin)), "origin": origin}
+
+
+def _require_levels(slot: Slot, column: str, count: int) -> None:
+    fewest, most = slot.levels or (0, 0)
+    if not fewest <= count <= most:
+        wanted = fewest if fewest == most else f"{fewest} to {most}"
+        raise InputError(f"{slot.label} needs {wanted} levels, and column {column!r} has {count}.")
+
+
+def _suits(slot: Slot, table: Table, name: str) -> bool:
+    if slot.levels is None:
+        return not isinstance(table[name], Factor)
+    codes = table.factor(name).codes
+    return slot.levels[0] <= len(np.unique(codes[codes >= 0])) <= slot.levels[1]

@@ -1,0 +1,61 @@
+"""What the program keeps for its user between starts: preferences and progress, as JSON files."""
+
+import json
+import logging
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from tcml_gui.core.files import write_text
+from tcml_gui.engine.base import InputError
+
+T = TypeVar("T")
+
+
+class Store:
+    """A small dictionary that is saved on each change. Keys that it does not know are kept."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._path = path
+        self._values: dict[str, Any] = {"version": 1}
+        if path is not None:
+            try:
+                self._values |= json.loads(path.read_bytes())
+            except FileNotFoundError:
+                pass
+            except (OSError, ValueError, TypeError, RecursionError):
+                with suppress(OSError):  # set aside, so that the next save does not destroy it
+                    path.replace(path.with_suffix(".damaged"))
+
+    def get(self, key: str, default: T) -> T:
+        value = self._values.get(key)
+        return value if isinstance(value, type(default)) else default
+
+    def texts(self, key: str) -> list[str]:
+        return [item for item in self.get(key, list[Any]()) if isinstance(item, str)]
+
+    def set(self, key: str, value: Any) -> None:
+        if self._values.get(key) == value:
+            return
+        self._values[key] = value
+        if self._path is not None:
+            try:
+                write_text(self._path, json.dumps(self._values, indent=1, ensure_ascii=False))
+            except InputError as error:
+                logging.getLogger("tcml").warning("%s", error)
+
+
+class Progress:
+    """The titles of the solved exercises, by topic."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def solved(self, topic_id: str) -> list[str]:
+        return self._store.texts(topic_id)
+
+    def record(self, topic_id: str, title: str) -> None:
+        self._store.set(topic_id, list(dict.fromkeys([*self.solved(topic_id), title])))
+
+    def forget(self, topic_id: str) -> None:
+        self._store.set(topic_id, [])

@@ -1,0 +1,170 @@
+"""What a topic declares, and how its state changes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, Generic, TypeVar
+
+from tcml_gui.core.intake import Intake
+from tcml_gui.core.params import OWN_TABLE, Changes, Choice, Spec, declared, parse_values
+from tcml_gui.core.result import END, Memory, Result, table_in_use
+from tcml_gui.data.table import Table, nearest
+from tcml_gui.engine.base import InputError
+
+R = TypeVar("R", bound=Result[Any])
+Named = TypeVar("Named")
+
+
+@dataclass(frozen=True)
+class Playback:
+    last: Callable[[Any], int]  # of the result: the index of the last step
+    _: KW_ONLY
+    noun: str = "step"
+    rate: float = 6  # steps a second; a long run goes faster
+    start: int = END
+    caption: Callable[[Any], str] | None = None  # of the result, in place of "step 12 of 80"
+
+
+@dataclass(frozen=True)
+class Action:
+    """A button under the controls."""
+
+    label: str
+    changes: Callable[[Any], Changes]  # of the result
+
+
+@dataclass(frozen=True)
+class View:
+    id: str
+    title: str
+    question: str
+    _: KW_ONLY
+    controls: tuple[str, ...] = ()
+    more: tuple[str, ...] = ()  # folded away
+    banner: tuple[str, ...] = ()  # controls that need the full width, above the plots
+    actions: tuple[Action, ...] = ()
+    readouts: tuple[str, ...] = ()
+    playback: Playback | None = None
+    source: tuple[Callable[..., Any], ...] = ()  # the engine's functions that Code shows
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    view: str
+    changes: Changes = field(default_factory=dict)
+    _: KW_ONLY
+    section: str = ""  # of the course, for the search
+    step: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exercise(Generic[R]):
+    title: str  # also names it in the saved progress
+    view: str
+    goal: str
+    start: Changes = field(default_factory=dict)
+    check: Callable[[R], Any]
+    hint: str
+    solution: Changes  # on top of `start`
+    why: str
+
+
+@dataclass(frozen=True)
+class State:
+    """All that decides what a topic shows."""
+
+    params: Any
+    view: str
+    step: int = END
+    table: Table | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Topic(Generic[R]):
+    params: type
+    result: type[R]
+    views: tuple[View, ...]
+    presets: tuple[Preset, ...]
+    exercises: tuple[Exercise[R], ...]
+    intake: Intake | None = None
+    on_table: Callable[[Table], Changes] | None = None  # a first choice of formula and so on for new data
+    scripts: Callable[[R], Mapping[str, str]] | None = None  # further code by language: {"R": ...}
+
+    @property
+    def specs(self) -> dict[str, Spec]:
+        return declared(self.params)
+
+    @property
+    def takes_table(self) -> bool:
+        return "dataset" in self.specs or self.intake is not None
+
+    def view(self, name: str) -> View:
+        return _find("view", name, self.views, lambda view: (view.id, view.title))
+
+    def preset(self, name: str) -> Preset:
+        return _find("preset", name, self.presets, lambda preset: (preset.name,))
+
+    def compute(self, state: State, memory: Memory | None = None) -> R:
+        return self.result(state.params, state.table, state.step, memory)
+
+    def start(self, view: str | None = None, changes: Changes | None = None) -> State:
+        state = self.show(State(self.params(), ""), view or self.views[0].id)
+        return self.change(state, changes or {})
+
+    def open_preset(self, preset: Preset) -> State:
+        state = self.start(preset.view, preset.changes)
+        return state if preset.step is None else replace(state, step=preset.step)
+
+    def show(self, state: State, name: str) -> State:
+        view = self.view(name)
+        return replace(state, view=view.id, step=view.playback.start if view.playback else END)
+
+    def change(self, state: State, changes: Changes, *, clamp: bool = False) -> State:
+        """Apply all the changes at once. The key "@step" moves the playback position."""
+        changes = dict(changes)
+        step = max(0, int(changes.pop("@step", state.step)))
+        values = parse_values(self.params, changes, clamp=clamp)
+        changed = [name for name, value in values.items() if value != getattr(state.params, name)]
+        implied = self._defaults([other for name in changed for other in self.specs[name].resets])
+        if "dataset" in changed:
+            implied |= self._for_new_data(table_in_use(replace(state.params, **values), state.table))
+        params = replace(state.params, **(implied | values))
+        for name in changed:
+            if isinstance(spec := self.specs[name], Choice) and callable(spec.options):
+                self._require_offered(name, spec, params, state.table)
+        return replace(state, params=params, step=step)
+
+    def take(self, state: State, table: Table, columns: Mapping[str, str] | None = None) -> State:
+        """Work on new data: the whole table, or points from the given columns."""
+        if self.intake is not None and (columns or "dataset" not in self.specs):
+            state = self.show(state, self.intake.view) if self.intake.view else state
+            return self.change(state, self.intake.changes(table, columns or {}))
+        if "dataset" not in self.specs:
+            raise InputError("This topic does not work on a table.")
+        if columns:
+            raise InputError("This topic picks its columns with a formula.")
+        params = replace(state.params, **self._for_new_data(table), dataset=OWN_TABLE)
+        return replace(state, params=params, table=table)
+
+    def _defaults(self, names: Sequence[str]) -> dict[str, Any]:
+        return {name: getattr(self.params(), name) for name in names}
+
+    def _for_new_data(self, table: Table) -> dict[str, Any]:
+        cleared = self._defaults([name for name, spec in self.specs.items() if spec.of_table])
+        return cleared | parse_values(self.params, self.on_table(table) if self.on_table else {})
+
+    def _require_offered(self, name: str, spec: Choice, params: Any, table: Table | None) -> None:
+        if (value := getattr(params, name)) != getattr(self.params(), name):
+            options = spec.offered(params, table_in_use(params, table))
+            try:
+                spec.require(value, options)
+            except InputError as error:
+                raise InputError(f"{name} {error}") from None
+
+
+def _find(kind: str, name: str, items: Sequence[Named], names: Callable[[Named], tuple[str, ...]]) -> Named:
+    for item in items:
+        if name.casefold() in (known.casefold() for known in names(item)):
+            return item
+    known = [names(item)[0] for item in items]
+    raise InputError(f"There is no {kind} {name!r}.{nearest(name, known) or ' Known: ' + '; '.join(known)}")

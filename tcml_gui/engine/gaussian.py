@@ -1,0 +1,218 @@
+"""Classifying two Gaussian classes in the plane: sections 2.3 and 5.1 of the course."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tcml_gui.engine.base import Array, stream
+
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(10)
+_REACH = 39  # standard deviations; the density underflows beyond
+_LEVELS = np.arange(-_REACH, _REACH + 1.0)
+_GRADED = np.outer([-1, 1], 0.25 ** np.arange(13)).ravel()
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussian:
+    mean: Array
+    cov: Array
+
+    def power(self, exponent: float) -> Array:
+        """Return Σ to a power; −½ gives the whitening matrix."""
+        values, vectors = np.linalg.eigh(self.cov)
+        return np.asarray(vectors * values**exponent @ vectors.T)
+
+    def mapped(self, matrix: Array, centre: Array) -> "Gaussian":
+        """Return the distribution of matrix (x − centre)."""
+        return Gaussian(matrix @ (self.mean - centre), matrix @ self.cov @ matrix.T)
+
+    def density(self, x: Array) -> Array:
+        z = (x - self.mean) @ self.power(-0.5)
+        scale = np.sqrt(np.linalg.det(2 * np.pi * self.cov))
+        return np.asarray(np.exp(-0.5 * (z * z).sum(axis=-1)) / scale)
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    pos: Gaussian
+    neg: Gaussian
+    prior_pos: float
+
+    def sample(self, count: int, seed: int, run: int = 0) -> Array:
+        """Return rows of x₁, x₂ and the label ±1."""
+        positive = stream(seed, run, 0).random((count, 1)) < self.prior_pos
+        z = stream(seed, run, 1).standard_normal((count, 2))
+        x = np.where(positive, *(c.mean + z @ c.power(0.5) for c in (self.pos, self.neg)))
+        return np.column_stack([x, np.where(positive, 1.0, -1.0)])
+
+
+@dataclass(frozen=True, eq=False)
+class Discriminant:
+    """g(x) = −½ xᵀAx + wᵀx + b."""
+
+    A: Array
+    w: Array
+    b: float
+
+    def __call__(self, x1: Array, x2: Array) -> Array:
+        (a, c), (_, d) = self.A
+        return np.asarray((self.w[0] - a / 2 * x1) * x1 + self.b + (self.w[1] - d / 2 * x2 - c * x1) * x2)
+
+    def __neg__(self) -> "Discriminant":
+        return Discriminant(-self.A, -self.w, -self.b)
+
+
+def bayes_discriminant(task: Task) -> Discriminant:
+    """Return the log posterior odds, eq. 2.34."""
+
+    def log_joint(gaussian: Gaussian, prior: float) -> tuple[Array, Array, float]:
+        precision = np.linalg.inv(gaussian.cov)
+        w = precision @ gaussian.mean
+        return precision, w, np.log(prior) - (gaussian.mean @ w + np.linalg.slogdet(gaussian.cov)[1]) / 2
+
+    pos, neg = log_joint(task.pos, task.prior_pos), log_joint(task.neg, 1 - task.prior_pos)
+    return Discriminant(pos[0] - neg[0], pos[1] - neg[1], pos[2] - neg[2])
+
+
+def estimate_task(rows: Array, *, pooled: bool = False) -> Task | None:
+    """Estimate both classes by maximum likelihood; None if a covariance would be singular."""
+    groups = [rows[rows[:, 2] == label, :2] for label in (1, -1)]
+    if min(map(len, groups)) == 0:
+        return None
+    covs = [np.cov(group.T, bias=True) if len(group) > 1 else np.zeros((2, 2)) for group in groups]
+    prior = len(groups[0]) / len(rows)
+    covs = [prior * covs[0] + (1 - prior) * covs[1]] * 2 if pooled else covs
+    if min(np.linalg.eigvalsh(cov)[0] for cov in covs) < 1e-9:
+        return None
+    return Task(Gaussian(groups[0].mean(axis=0), covs[0]), Gaussian(groups[1].mean(axis=0), covs[1]), prior)
+
+
+def conic_type(g: Discriminant, tolerance: float = 1e-9) -> str:
+    """Name the curve g(x) = 0."""
+    curvature, axes = np.linalg.eigh(-g.A / 2)
+    slope, flat = axes.T @ g.w, abs(curvature) < tolerance
+    if (abs(slope[flat]) > tolerance).any():
+        return "line" if flat.all() else "parabola"
+    bent = curvature[~flat]
+    at_centre = g.b - np.sum(slope[~flat] ** 2 / (4 * bent))
+    if len(bent) == 2 and bent[0] * bent[1] < 0:
+        return "hyperbola" if abs(at_centre) > tolerance else "crossing lines"
+    if len(bent) == 0 or bent[0] * at_centre >= 0:
+        return "none"
+    if len(bent) == 1:
+        return "parallel lines"
+    return "circle" if abs(bent[0] - bent[1]) < tolerance else "ellipse"
+
+
+def _roots(a: float, b: float, c: Array) -> tuple[Array, Array]:
+    """Solve az² + bz + c = 0 without cancellation; NaN where there is no root, ±∞ where a = 0."""
+    with np.errstate(all="ignore"):
+        q = -(b + np.copysign(np.sqrt(b * b - 4 * a * c), b)) / 2
+        first, second = q / (a + 0.0), c / q
+    return np.minimum(first, second), np.maximum(first, second)
+
+
+def mass_below_zero(a: float, b: float, c: Array) -> Array:
+    """Return P(az² + bz + c < 0) for a standard normal z, accurate far out in the tails."""
+    from scipy.special import ndtr  # slow to import, and not needed for the first picture
+
+    low, high = _roots(a, b, c)
+    between = np.where(low > 0, ndtr(-low) - ndtr(-high), ndtr(high) - ndtr(low))
+    mass = between if a >= 0 else ndtr(low) + ndtr(-high)
+    return np.asarray(np.where(np.isnan(low), (a or c) < 0, mass))
+
+
+def _error_rate(g: Discriminant, gaussian: Gaussian) -> float:
+    """Return P(g(x) < 0): exact along one principal axis of the conic, by quadrature along the other."""
+    root = gaussian.power(0.5)
+    a, axes = np.linalg.eigh(-root @ g.A @ root / 2)
+    b = axes.T @ root @ (g.w - g.A @ gaussian.mean)
+    c = float(g(*gaussian.mean))
+    # A panel ends where the boundary crosses a grid line, and panels shrink towards where it turns back.
+    crossings = _roots(a[0], b[0], c + (a[1] * _LEVELS + b[1]) * _LEVELS)
+    with np.errstate(all="ignore"):
+        turns = np.array([*_roots(a[0], b[0], c - b[1] ** 2 / (4 * a[1])), -b[0] / (2 * a[0])])
+        edges = np.concatenate([_LEVELS, *crossings, turns, np.add.outer(turns, _GRADED).ravel()])
+    edges = np.unique(edges[abs(edges) <= _REACH])
+    half = np.diff(edges)[:, None] / 2
+    z = edges[:-1, None] + half * (_NODES + 1)
+    inner = mass_below_zero(a[1], b[1], c + (a[0] * z + b[0]) * z)
+    return float(np.sum(half * _WEIGHTS * np.exp(-z * z / 2) * inner) / np.sqrt(2 * np.pi))
+
+
+def risk(task: Task, g: Discriminant) -> float:
+    """Return the probability that sign g(x) is the wrong label, eq. 2.28."""
+    if not (g.A.any() or g.w.any()):
+        return task.prior_pos if g.b < 0 else 1 - task.prior_pos
+    return task.prior_pos * _error_rate(g, task.pos) + (1 - task.prior_pos) * _error_rate(-g, task.neg)
+
+
+def mistakes(rows: Array, g: Discriminant) -> Array:
+    return np.asarray((g(rows[:, 0], rows[:, 1]) >= 0) != (rows[:, 2] > 0))
+
+
+def log_risk_bound(task: Task, beta: Array | float) -> Array:
+    """Return the logarithm of the bound 5.4, p₊^β p₋^(1−β) exp(−v(β))."""
+    whiten = task.pos.power(-0.5)
+    ratios, axes = np.linalg.eigh(whiten @ task.neg.cov @ whiten)
+    gap = axes.T @ whiten @ (task.neg.mean - task.pos.mean)
+    share = np.asarray(beta)[..., None]
+    mixed = 1 - share + share * ratios  # the eigenvalues of S = (1−β)Σ₊ + βΣ₋ once Σ₊ is white
+    v = (share * (1 - share) * gap**2 / mixed + np.log(mixed) - share * np.log(ratios)).sum(axis=-1) / 2
+    return np.asarray(beta * np.log(task.prior_pos) + (1 - beta) * np.log(1 - task.prior_pos) - v)
+
+
+def chernoff_exponent(task: Task) -> float:
+    """Return the β in [0, 1] with the least bound."""
+    from scipy.optimize import minimize_scalar
+
+    def bound(beta: float) -> float:
+        return float(log_risk_bound(task, beta))
+
+    inner = minimize_scalar(bound, bounds=(0, 1), method="bounded", options={"xatol": 1e-9})
+    return float(min(inner.x, 0.0, 1.0, key=bound))
+
+
+@dataclass(frozen=True)
+class LineTask:
+    """The task when only x₁ is measured: means, deviations and priors of the classes +1 and −1."""
+
+    means: tuple[float, float]
+    deviations: tuple[float, float]
+    priors: tuple[float, float]
+
+    @classmethod
+    def of(cls, task: Task) -> "LineTask":
+        pos, neg = task.pos, task.neg
+        deviations = (pos.cov[0, 0] ** 0.5, neg.cov[0, 0] ** 0.5)
+        return cls((pos.mean[0], neg.mean[0]), deviations, (task.prior_pos, 1 - task.prior_pos))
+
+    @property
+    def side(self) -> int:
+        """+1 if a decision point calls the right side positive, −1 if the left."""
+        return 1 if self.means[0] >= self.means[1] else -1
+
+    def joint(self, x: Array) -> Array:
+        """Return p(x, y) for both classes, (2, n)."""
+        mean, deviation, prior = (
+            np.array(pair)[:, None] for pair in (self.means, self.deviations, self.priors)
+        )
+        return np.asarray(
+            prior * np.exp(-0.5 * ((x - mean) / deviation) ** 2) / (deviation * np.sqrt(2 * np.pi))
+        )
+
+    def risk_at(self, point: Array | float) -> Array:
+        from scipy.special import ndtr
+
+        pos, neg = (self.side * (point - m) / s for m, s in zip(self.means, self.deviations, strict=True))
+        return np.asarray(self.priors[0] * ndtr(pos) + self.priors[1] * ndtr(-neg))
+
+    def least_risk(self) -> float:
+        (m0, m1), (s0, s1) = self.means, self.deviations
+        second = 1.0  # a coordinate on which the classes agree
+        task = Task(
+            Gaussian(np.array([m0, 0]), np.diag([s0**2, second])),
+            Gaussian(np.array([m1, 0]), np.diag([s1**2, second])),
+            self.priors[0],
+        )
+        return risk(task, bayes_discriminant(task))

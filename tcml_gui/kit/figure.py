@@ -1,0 +1,113 @@
+"""A view's picture: plots, tables and notes in a mosaic. It is described anew for every frame, without Qt."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from tcml_gui.core.params import Changes, Point
+from tcml_gui.core.result import Grid
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.later import Arrivals
+from tcml_gui.kit.plot import Plot
+from tcml_gui.kit.space import REACH, Space
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    title: str
+    grid: Grid
+
+
+@dataclass(frozen=True)
+class Note:
+    title: str
+    text: str
+    formula: str = ""
+
+
+class Button(NamedTuple):
+    label: str
+    changes: Changes
+    on: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Buttons:
+    title: str
+    buttons: tuple[Button, ...]
+
+
+Slot: TypeAlias = Plot | Sheet | Note | Buttons
+Box: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom, as fractions
+
+_MOSAICS = {1: ("a", (1,)), 2: ("ab", (1, 1)), 3: ("ab/ac", (3, 2)), 4: ("ab/cd", (1, 1))}
+
+
+class Figure:
+    def __init__(self, arrivals: Arrivals | None = None) -> None:
+        self.slots: list[Slot] = []
+        self.arrivals = arrivals or Arrivals()
+        self._layout: tuple[str, Sequence[float], Sequence[float]] | None = None
+
+    def layout(self, mosaic: str, *, widths: Sequence[float] = (), heights: Sequence[float] = ()) -> None:
+        """Arrange the slots a, b, c, ... in the order of their making: "ab/ac" is two rows, with a in both."""
+        self._layout = (mosaic, widths, heights)
+
+    def plot(self, title: str, x: Axis, y: Axis, *, equal: bool = False, bare: bool = False) -> Plot:
+        """Add a plot. `equal` keeps a 1:1 aspect; `bare` is a diagram without axes."""
+        plot = Plot(title, x, y, equal=equal, bare=bare, arrivals=self.arrivals, key=len(self.slots))
+        self.slots.append(plot)
+        return plot
+
+    def space(
+        self,
+        title: str,
+        x: Axis,
+        y: Axis,
+        z: Axis,
+        camera: Point,
+        *,
+        name: str = "camera",
+        height: float = 0.7,
+    ) -> Space:
+        """Add a 3-D plot that is turned through the Camera parameter `name`. At `height` 1 it is a cube."""
+        rise = 0.7 + 0.8 * height
+        flat = self.plot(title, Axis("", -REACH, REACH), Axis("", -rise, rise), equal=True, bare=True)
+        return Space(flat, (x, y, z), camera, name, height)
+
+    def table(self, title: str, grid: Grid) -> None:
+        self.slots.append(Sheet(title, grid))
+
+    def note(self, title: str, text: str = "", *, formula: str = "") -> None:
+        """Add plain text under a LaTeX formula. Typesetting is slow: keep live numbers in the text."""
+        self.slots.append(Note(title, text, formula))
+
+    def buttons(self, title: str, buttons: Sequence[Button]) -> None:
+        self.slots.append(Buttons(title, tuple(buttons)))
+
+    def later(self, count: int = 1) -> AbstractContextManager[None]:
+        """Guard `count` whole slots that need a costly stage. If one is Unavailable, its reason shows."""
+        first: list[Slot] = [Note("", "Computing…")] * count
+
+        def instead(reason: str) -> list[Slot]:
+            return [Note("", reason), *[Note("", "")] * (count - 1)]
+
+        return self.arrivals.part((len(self.slots), count), self.slots, first=first, instead=instead)
+
+    def boxes(self) -> list[Box]:
+        """Return where each slot lies."""
+        mosaic, widths, heights = self._layout or (*_MOSAICS.get(len(self.slots), ("abc/def", ())), ())
+        rows = mosaic.split("/")
+        xs, ys = _edges(widths or [1] * len(rows[0])), _edges(heights or [1] * len(rows))
+        boxes = []
+        for index in range(len(self.slots)):
+            letter = chr(ord("a") + index)
+            down = [r for r, row in enumerate(rows) if letter in row]
+            left, right = rows[down[0]].index(letter), rows[down[0]].rindex(letter)
+            boxes.append((xs[left], ys[down[0]], xs[right + 1], ys[down[-1] + 1]))
+        return boxes
+
+
+def _edges(sizes: Sequence[float]) -> list[float]:
+    return [sum(sizes[:index]) / sum(sizes) for index in range(len(sizes) + 1)]

@@ -1,0 +1,160 @@
+"""Shows a Grid of any length: only the visible cells are ever formatted."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtWidgets import QApplication, QHeaderView, QStyle, QStyledItemDelegate, QTableView, QWidget
+
+from tcml_gui.core.numbers import show
+from tcml_gui.core.result import Grid
+from tcml_gui.core.roles import Role
+from tcml_gui.kit.theme import BODY, SMALL, Theme
+from tcml_gui.kit.viewport import elided, metrics
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
+_RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
+
+
+class GridModel(QAbstractTableModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.headings: list[str] = []
+        self.columns: list[Any] = []
+        self.length = 0
+
+    def load(self, grid: Grid) -> bool:
+        """Take new cells, and tell whether the shape changed."""
+        reshaped = list(grid.columns) != self.headings or len(grid) != self.length
+        if reshaped:
+            self.beginResetModel()
+        self.headings, self.columns, self.length = list(grid.columns), list(grid.columns.values()), len(grid)
+        if reshaped:
+            self.endResetModel()
+        return reshaped
+
+    def text(self, row: int, column: int) -> str:
+        return show(self.columns[column][row])
+
+    def alignment(self, column: int) -> Qt.AlignmentFlag:
+        cells = self.columns[column][:8]
+        return _LEFT if all(isinstance(cell, str) for cell in cells) else _RIGHT
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else self.length
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def data(self, index: Index, role: int = 0) -> str | None:
+        return self.text(index.row(), index.column()) if role == Qt.ItemDataRole.DisplayRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation == Qt.Orientation.Horizontal and section < len(self.headings):
+            if role == 0:
+                return self.headings[section]
+            if role == Qt.ItemDataRole.TextAlignmentRole:
+                return self.alignment(section)
+        return None
+
+
+class _Cells(QStyledItemDelegate):
+    """Paints a cell in one call, where the stock delegate asks the model for seven roles."""
+
+    def __init__(self, view: "GridView") -> None:
+        super().__init__(view)
+        self._view = view
+
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
+        view, row, column = self._view, index.row(), index.column()
+        theme, box = view.theme, option.rect
+        if row in view.marked:
+            painter.fillRect(box, theme.tint(Role.USER, 0.14))
+        elif option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, theme.tint(Role.ESTIMATE, 0.12))
+        elif row % 2:
+            painter.fillRect(box, QColor(theme.panel))
+        box = box.adjusted(theme.px(6), 0, -theme.px(6), 0)
+        painter.setFont(theme.font())
+        painter.setPen(theme.colour(Role.MUTED) if row in view.faded else QColor(theme.ink))
+        text = elided(view.cells.text(row, column), metrics(theme, BODY), box.width())
+        painter.drawText(box, view.alignments[column], text)
+
+
+class GridView(QTableView):
+    edited = Signal(object, object)
+
+    def __init__(self, theme: Theme, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.theme, self.grid = theme, Grid({})
+        self.marked: set[int] = set()
+        self.faded: set[int] = set()
+        self.alignments: list[Qt.AlignmentFlag] = []
+        self._widths: list[float] = []
+        self.cells = GridModel(self)
+        self.setModel(self.cells)
+        self.setItemDelegate(_Cells(self))
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setHighlightSections(False)
+        self.clicked.connect(self._pick)
+
+    def present(self, grid: Grid, theme: Theme) -> None:
+        if grid is self.grid and theme is self.theme:
+            return
+        restyled, marked = theme is not self.theme, set(map(int, grid.marked))
+        self.grid, self.theme, self.faded = grid, theme, set(map(int, grid.faded))
+        reshaped = self.cells.load(grid)
+        self.alignments = [self.cells.alignment(column) for column in range(len(grid.columns))]
+        widths = column_widths(grid, theme)
+        if not (reshaped or restyled):  # columns may grow but not shrink, so that they do not jitter
+            widths = list(map(max, widths, self._widths))
+        if reshaped or widths != self._widths:
+            self._widths = widths
+            self.verticalHeader().setDefaultSectionSize(theme.px(23))
+            self._spread()
+        if marked and marked != self.marked:
+            self.scrollTo(self.cells.index(int(grid.marked[0]), 0))
+        self.marked = marked
+        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._spread()
+
+    def _spread(self) -> None:
+        spare = max(self.viewport().width() - sum(self._widths), 0) / max(len(self._widths), 1)
+        for column, width in enumerate(self._widths):
+            self.setColumnWidth(column, int(width + min(spare, self.theme.px(90))))
+
+    def _pick(self, index: QModelIndex) -> None:
+        if self.grid.pick is not None and index.isValid():
+            self.edited.emit(self.grid.pick(index.row()), None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._pick(self.currentIndex())
+        elif event.matches(QKeySequence.StandardKey.Copy) and self.currentIndex().isValid():
+            QApplication.clipboard().setText(
+                self.cells.text(self.currentIndex().row(), self.currentIndex().column())
+            )
+        else:
+            super().keyPressEvent(event)
+
+
+def column_widths(grid: Grid, theme: Theme) -> list[float]:
+    """Measure the headings and the first cells; columns far to the right get a standard width."""
+    body, head = metrics(theme, BODY), metrics(theme, SMALL, True)
+    widths = [float(theme.px(90))] * len(grid.columns)
+    for index, (heading, cells) in zip(range(40), grid.columns.items(), strict=False):
+        longest = max(map(show, cells[:30]), key=len, default="")
+        width = max(body.horizontalAdvance(longest) + 4, head.horizontalAdvance(heading) + 2)
+        widths[index] = min(width, theme.px(380)) + theme.px(14)
+    return widths

@@ -1,0 +1,248 @@
+"""Paints marks, on screen and in print."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen
+
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.kit.colours import image_of, mixed, packed, picture_pixels, ramp_colours
+from tcml_gui.kit.markers import draw_markers
+from tcml_gui.kit.marks import Areas, Arrows, Boxes, Dots, Grips, Lines, Mark, Mesh, Picture, Words
+from tcml_gui.kit.plot import Plot
+from tcml_gui.kit.strokes import draw_lines, polygon_of
+from tcml_gui.kit.theme import SMALL, Theme
+from tcml_gui.kit.viewport import DOT_SIZE, LINE_WIDTH, Heading, Viewport, metrics
+
+_ANCHORS = {"centre": (0, 0), "above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_FILL_LIMIT = 30_000  # pixels; Qt fills shapes with larger coordinates wrongly or slowly
+_ANTIALIAS = QPainter.RenderHint.Antialiasing
+
+
+def paint_plot(painter: QPainter, plot: Plot, bounds: QRectF, theme: Theme, *, vector: bool = False) -> None:
+    """Paint a whole plot without a widget."""
+    painter.setRenderHint(_ANTIALIAS)
+    view = Viewport(Heading.of(plot), bounds, theme)
+    view.paint(painter)
+    easel = Easel(painter, view, vector=vector)
+    easel.marks(plot.marks)
+    easel.overlay(plot.marks)
+
+
+class Easel:
+    def __init__(self, painter: QPainter, view: Viewport, *, vector: bool = False) -> None:
+        self._painter, self._view, self._theme, self._vector = painter, view, view.theme, vector
+        painter.setRenderHint(_ANTIALIAS)
+
+    def marks(self, marks: Iterable[Mark]) -> None:
+        """Paint all but the words and handles, which `overlay` puts on top."""
+        self._painter.save()
+        for mark in marks:
+            # Markers and lines on the very edge show whole.
+            slack = self._theme.px(8) if isinstance(mark, Dots) else isinstance(mark, Lines)
+            self._painter.setClipRect(self._view.clip.adjusted(-slack, -slack, slack, slack))
+            match mark:
+                case Lines():
+                    self._lines(self._view.pixels(mark.xy), mark)
+                case Dots():
+                    self._dots(mark)
+                case Areas():
+                    self._areas(mark)
+                case Boxes():
+                    self._boxes(mark)
+                case Picture():
+                    self._picture(mark)
+                case Arrows():
+                    self._arrows(mark)
+                case Mesh():
+                    self._mesh(mark)
+        self._painter.restore()
+
+    def overlay(self, marks: Sequence[Mark], lit: tuple[Grips, int] | None = None) -> None:
+        taken = [box for mark in marks if isinstance(mark, Grips) for box in self._grips(mark, lit)]
+        for mark in marks:
+            if isinstance(mark, Words) and mark.text:
+                self._words(mark, taken)
+
+    def _lines(self, pixels: Array, mark: Lines | Arrows) -> None:
+        theme = self._theme
+        hairline = mark.width <= 0.5
+        width = 1.0 if hairline and theme.scale < 1.6 else theme.stroke(LINE_WIDTH * mark.width)
+        see_through = width * self._painter.device().devicePixelRatioF() <= 1 or (hairline and self._vector)
+        colour = (
+            theme.colour(mark.role, mark.strength) if see_through else theme.tint(mark.role, mark.strength)
+        )
+        dash = mark.dash if isinstance(mark, Lines) else "solid"
+        draw_lines(self._painter, pixels, colour, width, dash, self._view.clip, self._vector)
+
+    def _dots(self, mark: Dots) -> None:
+        theme, pixels = self._theme, self._view.pixels(mark.xy)
+        seen = self._view.inside(pixels)
+        unit = DOT_SIZE * theme.scale * theme.weight**0.5
+        rim = None if mark.hollow else theme.colour(Role.PAPER, 0.85 * mark.strength)
+        if mark.weights is None and mark.size.ndim == 0:
+            groups = [(theme.colour(mark.role), float(mark.size) * unit, seen)]
+        else:
+            rgb = theme.rgb(mark.role)
+            if mark.weights is not None:
+                rgb = mixed(np.round(mark.weights * 10) / 10, mark.roles, 1, theme)
+            halves = np.clip(np.nan_to_num(mark.size) * unit * 2, 0, 255).astype(np.int64)
+            kinds = np.broadcast_to(packed(rgb).astype(np.int64) * 256 + halves, len(pixels))
+            groups = [
+                (QColor.fromRgba(kind // 256), kind % 256 / 2, seen & (kinds == kind))
+                for kind in np.unique(kinds[seen]).tolist()
+            ]
+        for colour, size, members in groups:
+            if size > 0 and members.any():
+                colour.setAlphaF(mark.strength)
+                draw_markers(self._painter, pixels[members], mark.shape, size, colour, rim, self._vector)
+
+    def _fill(self, outline: Array) -> None:
+        outline = outline[np.isfinite(outline).all(axis=1)].clip(-_FILL_LIMIT, _FILL_LIMIT)
+        if len(outline) > 2:
+            self._painter.drawPolygon(polygon_of(outline))
+
+    def _areas(self, mark: Areas) -> None:
+        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setBrush(self._theme.colour(mark.role, mark.strength))
+        self._painter.setRenderHint(_ANTIALIAS, mark.strength > 0.25)  # a faint edge shows no steps
+        for outline in mark.outlines:
+            self._fill(self._view.pixels(outline))
+        self._painter.setRenderHint(_ANTIALIAS)
+
+    def _boxes(self, mark: Boxes) -> None:
+        corners = self._view.pixels(mark.corners.reshape(-1, 2, 2)).clip(-_FILL_LIMIT, _FILL_LIMIT)
+        corners = corners[np.isfinite(corners).all(axis=(1, 2))]
+        low, high = corners.min(axis=1), corners.max(axis=1)
+        sizes = np.maximum(high.round() - low.round(), high > low)
+        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setBrush(self._theme.colour(mark.role, mark.strength))
+        self._painter.setRenderHint(_ANTIALIAS, False)
+        rows = np.concatenate([low.round(), sizes], axis=1)[sizes.all(axis=1)].tolist()
+        self._painter.drawRects([QRectF(*row) for row in rows])
+        self._painter.setRenderHint(_ANTIALIAS)
+
+    def _picture(self, mark: Picture) -> None:
+        if not mark.values.size:
+            return
+        (x0, y0), (x1, y1) = self._view.pixels(mark.corners).clip(-_FILL_LIMIT, _FILL_LIMIT).tolist()
+        pixels = picture_pixels(mark, self._theme)[:: -1 if y1 < y0 else 1, :: 1 if x1 > x0 else -1]
+        if self._vector and not mark.smooth:  # other renderers would blur the cells
+            cell = max(1, 600 // max(pixels.shape))
+            pixels = pixels.repeat(cell, axis=0).repeat(cell, axis=1)
+        self._painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mark.smooth)
+        self._painter.setRenderHint(_ANTIALIAS, False)
+        self._painter.drawImage(QRectF(QPointF(x0, y0), QPointF(x1, y1)).normalized(), image_of(pixels))
+        self._painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+        self._painter.setRenderHint(_ANTIALIAS)
+
+    def _arrows(self, mark: Arrows) -> None:
+        tails, heads = self._view.pixels(mark.tails), self._view.pixels(mark.heads)
+        length = np.hypot(*(heads - tails).T)[:, None]
+        along = (heads - tails) / (length + 1e-9)
+        size = np.minimum(self._theme.stroke(5 + 5 * mark.width), length * 0.6)
+        base, wing = heads - along * size, along[:, ::-1] * [-0.42, 0.42] * size
+        self._lines(np.stack([tails, base + along, np.full_like(tails, np.nan)], axis=1).reshape(-1, 2), mark)
+        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setBrush(self._theme.tint(mark.role, mark.strength))
+        for head in np.stack([heads, base + wing, base - wing], axis=1)[self._view.inside(heads, 20)]:
+            self._fill(head)
+
+    def _mesh(self, mark: Mesh) -> None:
+        level = (mark.level.clip(0, 1) * 63).astype(int) * 4
+        shade = 1.0 - (0.45 if self._theme.dark else 0.3) * (1 - (mark.light * 32).round() / 32)
+        rgb = ramp_colours(mark.ramp, self._theme)[level] + (26 if self._theme.dark else -6)
+        colours = (packed(rgb * shade[:, None]) & (round(mark.strength * 255) << 24 | 0xFFFFFF)).tolist()
+        brushes = {colour: QBrush(QColor.fromRgba(colour)) for colour in set(colours)}
+        corners = polygon_of(self._view.pixels(mark.quads).reshape(-1, 2).clip(-_FILL_LIMIT, _FILL_LIMIT))
+        painter = self._painter
+        painter.setRenderHint(_ANTIALIAS, False)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for index, colour in enumerate(colours):
+            painter.setBrush(brushes[colour])
+            if self._vector and mark.strength == 1:  # other renderers would show the seams
+                painter.setPen(QPen(brushes[colour], 0.5, j=Qt.PenJoinStyle.RoundJoin))
+            painter.drawConvexPolygon(corners.mid(4 * index, 4))
+        painter.setRenderHint(_ANTIALIAS)
+
+    def _words(self, mark: Words, taken: list[QRectF]) -> None:
+        theme, clip = self._theme, self._view.clip
+        pixel = self._view.pixels(mark.xy)[0]
+        if not self._view.inside(pixel, theme.px(4)):
+            return
+        size = metrics(theme, SMALL, mark.bold).size(0, mark.text)
+        box = QRectF(0, 0, size.width() + theme.px(6), size.height())
+        side, down = _ANCHORS[mark.anchor]
+        gap = theme.px(5)
+        box.moveCenter(
+            QPointF(pixel[0] + side * (box.width() / 2 + gap), pixel[1] + down * (box.height() / 2 + gap))
+        )
+        if not mark.fixed:
+            box = _free_place(box, clip.adjusted(2, 2, -2, -2), taken)
+            taken.append(box)
+            self._painter.setPen(Qt.PenStyle.NoPen)
+            self._painter.setBrush(theme.colour(Role.PAPER, 0.78))
+            self._painter.drawRoundedRect(box, theme.px(3), theme.px(3))
+        self._painter.setFont(theme.font(SMALL, bold=mark.bold))
+        self._painter.setPen(QColor(theme.text_colour(mark.role)))
+        self._painter.drawText(box, Qt.AlignmentFlag.AlignCenter, mark.text)
+
+    def _grips(self, mark: Grips, lit: tuple[Grips, int] | None) -> list[QRectF]:
+        """Paint handles, and return the places that words should avoid."""
+        theme, painter, area = self._theme, self._painter, self._view.area
+        active = lit[1] if lit and lit[0] is mark and lit[1] < len(mark.xy) else None
+        if mark.kind == "points":
+            if active is not None:
+                painter.setPen(QPen(theme.colour(Role.USER), theme.stroke(2)))
+                painter.setBrush(theme.colour(Role.USER, 0.12))
+                painter.drawEllipse(QPointF(*self._view.pixels(mark.xy[active])), theme.px(10), theme.px(10))
+            return []
+        boxes = []
+        for index, (x, y) in enumerate(grip_pixels(mark, self._view).tolist()):
+            if x != x or y != y:
+                continue
+            colour, at = theme.colour(mark.role), QPointF(x, y)
+            radius = theme.scale * ((5 if mark.kind == "minor" else 7.5) + 1.2 * (index == active))
+            if mark.kind in ("x", "y"):
+                painter.setPen(
+                    QPen(colour, theme.stroke(2.2 if index == active else 1.4), c=Qt.PenCapStyle.FlatCap)
+                )
+                painter.drawLine(
+                    at, QPointF(x, area.bottom()) if mark.kind == "x" else QPointF(area.left(), y)
+                )
+            halo = radius + theme.scale * (7 if index == active else 0 if mark.kind == "minor" else 4.5)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.colour(mark.role, 0.22))
+            painter.drawEllipse(at, halo, halo)
+            paper = theme.colour(Role.PAPER)
+            rim, core = (colour, paper) if mark.kind == "minor" else (paper, colour)
+            for fill, reach in ((rim, radius), (core, radius - 1.8 * theme.scale)):
+                painter.setBrush(fill)
+                painter.drawEllipse(at, reach, reach)
+            boxes.append(QRectF(x - radius, y - radius, 2 * radius, 2 * radius))
+        return boxes
+
+
+def grip_pixels(mark: Grips, view: Viewport) -> Array:
+    """Return where grips are. A handle outside the plot waits at its edge, so that it can be fetched back."""
+    pixels, clip = view.pixels(mark.xy), view.clip
+    if mark.kind == "points":
+        return pixels
+    inset = view.theme.px(10)
+    right, top = clip.right() - inset * (mark.kind == "y"), clip.top() + inset * (mark.kind == "x")
+    return np.asarray(pixels.clip((clip.left(), top), (right, clip.bottom())))
+
+
+def _free_place(wanted: QRectF, room: QRectF, taken: list[QRectF]) -> QRectF:
+    def within(shift: float) -> QRectF:
+        left = max(room.left(), min(wanted.left(), room.right() - wanted.width()))
+        top = max(room.top(), min(wanted.top() + shift * wanted.height(), room.bottom() - wanted.height()))
+        return QRectF(left, top, wanted.width(), wanted.height())
+
+    for attempt in range(25):
+        box = within((attempt + 1) // 2 * (0.52 if attempt % 2 == 0 else -0.52))
+        if not any(box.intersects(other) for other in taken):
+            return box
+    return within(0)

@@ -1,0 +1,110 @@
+"""A rotatable 3-D plot: an orthographic projection into an ordinary one. Marks cover those made before."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from tcml_gui.core.params import Changes, Point
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.marks import Background, Mesh, Ramp
+from tcml_gui.kit.plot import Plot
+
+REACH = 1.46  # half the width of the flat plot; the box spans ±1
+_DEGREES_PER_UNIT = 70
+_LAMP = np.array([-0.35, 0.55, 0.76])  # right, up, towards the viewer
+
+
+class Space:
+    def __init__(self, flat: Plot, axes: Sequence[Axis], camera: Point, name: str, height: float) -> None:
+        self.flat, self._axes, self._box = flat, axes, np.array([1, 1, height])
+        turn, tilt = np.radians(camera)
+        right = np.array([np.cos(turn), np.sin(turn), 0])
+        near = np.array([np.sin(turn), -np.cos(turn), 0])
+        up = np.array([0, 0, 1.0])
+        self._view = np.array(
+            [right, np.cos(tilt) * up - np.sin(tilt) * near, np.cos(tilt) * near + np.sin(tilt) * up]
+        )
+
+        def orbit(trail: Array) -> Changes:
+            azimuth, elevation = camera - _DEGREES_PER_UNIT * (trail[-1] - trail[0])
+            return {name: ((azimuth + 180) % 360 - 180, elevation)}
+
+        flat.marks.append(Background(act=orbit, kind="turn"))
+        self._draw_floor(near)
+
+    def _boxed(self, xyz: Any) -> Array:
+        points = np.asarray(xyz, dtype=float)
+        points = points if points.size else points.reshape(0, 3)
+        fractions = [axis.fraction(points[..., k]) for k, axis in enumerate(self._axes)]
+        return np.asarray(np.clip(2 * np.stack(fractions, axis=-1) - 1, -1e6, 1e6) * self._box)
+
+    def project(self, xyz: Any) -> Array:
+        """Map (…, 3) points to (…, 2) points of `flat`, where all of Plot's marks can be used."""
+        return np.asarray(self._boxed(xyz) @ self._view[:2].T)
+
+    def depth(self, xyz: Any) -> Array:
+        """Return how near each point is to the viewer."""
+        return np.asarray(self._boxed(xyz) @ self._view[2])
+
+    def faces_viewer(self, normal: Any) -> bool:
+        """Tell whether the side of a plane to which its normal points is the near one."""
+        spans = np.array([axis.high - axis.low for axis in self._axes])
+        return bool((np.asarray(normal) * spans / self._box) @ self._view[2] > 0)
+
+    def surface(
+        self, x: Array, y: Array, z: Array, ramp: Ramp, *, level: Array | None = None, opacity: float = 1
+    ) -> None:
+        """Draw z[row, column] over the vectors x and y, coloured by height or by `level` (0 to 1).
+
+        About 30×30 fits a frame.
+        """
+        boxed = self._boxed(np.stack([*np.meshgrid(x, y), z], axis=-1))
+        boxed[..., 2] = np.clip(boxed[..., 2], -self._box[2], self._box[2])
+        nodes = np.dstack([boxed, boxed[..., 2] / (2 * self._box[2]) + 0.5 if level is None else level])
+        cells = np.stack([nodes[:-1, :-1], nodes[:-1, 1:], nodes[1:, 1:], nodes[1:, :-1]], axis=2).reshape(
+            -1, 4, 4
+        )
+        cells = cells[np.isfinite(cells).all(axis=(1, 2))]
+        quads, colour = cells[..., :3], cells[..., 3].mean(axis=1)
+        seen = quads @ self._view.T
+        normals = np.cross(seen[:, 2] - seen[:, 0], seen[:, 3] - seen[:, 1])
+        light = abs(normals @ _LAMP) / (np.linalg.norm(normals, axis=1) + 1e-12)
+        # A height field hides itself only along the floor, so the floor's depth gives the order.
+        order = np.argsort(quads[..., :2].sum(axis=1) @ self._view[2, :2], kind="stable")
+        self.flat.marks.append(
+            Mesh(
+                quads=seen[order, :, :2], level=colour[order], light=light[order], ramp=ramp, strength=opacity
+            )
+        )
+
+    def handle(
+        self, xyz: Any, move: Callable[[float, float], Changes], role: Role = Role.USER, name: str = ""
+    ) -> None:
+        """Add a handle that is dragged in the horizontal plane through it."""
+        height = self._boxed(xyz)[2]
+
+        def slide(across: float, up: float) -> Changes:
+            target = np.array([across, up]) - self._view[:2, 2] * height
+            floor = np.clip(np.linalg.lstsq(self._view[:2, :2], target, rcond=0.05)[0], -1, 1)
+            return move(
+                *(float(axis.value(at / 2 + 0.5)) for axis, at in zip(self._axes, floor, strict=False))
+            )
+
+        self.flat.handle(self.project(xyz), slide, role, name)
+
+    def _draw_floor(self, near: Array) -> None:
+        def flat(points: Any) -> Array:
+            return np.asarray((np.array(points, dtype=float) * self._box) @ self._view[:2].T)
+
+        lines = [[(t, -1, -1), (t, 1, -1)] for t in np.linspace(-1, 1, 7)]
+        lines += [[(y, x, z) for x, y, z in line] for line in lines]
+        self.flat.path(flat(lines), Role.MUTED, width=0.4, strength=0.5)
+        sx, sy = np.where(near[:2] < 0, -1, 1)
+        left = min([(sx, -sy), (-sx, sy)], key=lambda corner: flat([*corner, 0])[0])
+        self.flat.path(flat([(*left, -1), (*left, 1)]), Role.MUTED, width=0.4)
+        self.flat.text(flat((0, 1.2 * sy, -1)), self._axes[0].label, Role.MUTED)
+        self.flat.text(flat((1.2 * sx, 0, -1)), self._axes[1].label, Role.MUTED)
+        self.flat.text(flat((*left, 1)), self._axes[2].label, Role.MUTED, anchor="above")

@@ -1,0 +1,90 @@
+"""The Code tab: a snippet that reproduces the readouts, and the engine's source for the method."""
+
+from contextlib import suppress
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QColor, QSyntaxHighlighter, QTextCharFormat, QTextDocument
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
+
+from tcml_gui.core.result import Pending, impatient
+from tcml_gui.core.roles import Role
+from tcml_gui.core.snippet import engine_source, python_snippet
+from tcml_gui.engine.base import InputError
+from tcml_gui.kit.controls import Dropdown
+from tcml_gui.kit.theme import Theme
+from tcml_gui.kit.widgets import button, column, row
+from tcml_gui.shell.controller import Controller
+
+_LONGEST_COLOURED = 20_000  # characters
+_TOKEN_ROLES = {
+    "Keyword": Role.PURPLE,
+    "String": Role.GREEN,
+    "Number": Role.ORANGE,
+    "Comment": Role.SLATE,
+    "Function": Role.BLUE,
+}
+
+
+class _Colouring(QSyntaxHighlighter):
+    def __init__(self, document: QTextDocument) -> None:
+        super().__init__(document)
+        self._spans: list[tuple[int, int, QTextCharFormat]] = []
+
+    def read(self, code: str, theme: Theme) -> None:
+        from pygments.lexers.python import PythonLexer
+
+        self._spans = []
+        for start, token, text in PythonLexer().get_tokens_unprocessed(code[:_LONGEST_COLOURED]):
+            if role := next((_TOKEN_ROLES[part] for part in token if part in _TOKEN_ROLES), None):
+                look = QTextCharFormat()
+                look.setForeground(QColor(theme.roles[role]))
+                self._spans.append((start, start + len(text), look))
+
+    def highlightBlock(self, text: str) -> None:
+        offset = self.currentBlock().position()
+        for start, end, look in self._spans if offset < _LONGEST_COLOURED else ():
+            if start < offset + len(text) and end > offset:
+                self.setFormat(max(start - offset, 0), end - max(start, offset), look)
+
+
+class CodeView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts, self.text = Dropdown(), QPlainTextEdit()
+        self.parts.setAccessibleName("Which code")
+        self.text.setAccessibleName("Code")
+        self.text.setObjectName("code")
+        self.text.setReadOnly(True)
+        self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self._colouring = _Colouring(self.text.document())
+        self._codes: dict[str, str] = {}
+        self._theme: Theme | None = None
+        self._shown: object = None
+        self.parts.currentIndexChanged.connect(self._display)
+        top = row(self.parts, button("Copy", self._copy))
+        top.setStretch(0, 1)
+        self.setLayout(column(top, self.text))
+
+    def present(self, controller: Controller, theme: Theme) -> None:
+        topic, state = controller.topic, controller.state
+        codes = {"Python: these readouts": python_snippet(controller.entry.id, topic, state)}
+        if topic.scripts is not None:
+            with suppress(InputError, Pending), impatient():
+                codes |= topic.scripts(controller.frame.result)
+        codes["The engine's source"] = engine_source(topic, state.view)
+        if list(codes) != list(self._codes):
+            with QSignalBlocker(self.parts):
+                self.parts.clear()
+                self.parts.addItems(list(codes))
+        self._codes, self._theme = codes, theme
+        self._display()
+
+    def _display(self) -> None:
+        code = self._codes[self.parts.currentText()]
+        if self._theme is not None and (code, self._theme) != self._shown:
+            self._shown = (code, self._theme)
+            self._colouring.read(code, self._theme)
+            self.text.setPlainText(code)
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(self._codes[self.parts.currentText()])

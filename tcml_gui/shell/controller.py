@@ -1,0 +1,185 @@
+"""The controller of one topic: gestures in, frames out, with undo."""
+
+from collections.abc import Callable, Hashable, Mapping
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from tcml_gui.core.catalog import entry
+from tcml_gui.core.history import History
+from tcml_gui.core.params import Changes, Points, Seed
+from tcml_gui.core.result import Memory, Pending, impatient
+from tcml_gui.core.topic import Action, Exercise, Preset, State
+from tcml_gui.data.table import Table
+from tcml_gui.engine.base import InputError
+from tcml_gui.shell.frame import Frame, compose
+from tcml_gui.shell.worker import Worker
+from tcml_gui.topics import load_topic
+
+
+class Controller(QObject):
+    framed = Signal()
+    refused = Signal(str)
+    solved = Signal(str)  # the title of an exercise that the student has solved unaided
+
+    def __init__(self, topic_id: str, worker: Worker | None, parent: QObject | None = None) -> None:
+        """Without a worker every stage is computed at once, as export and tests need it."""
+        super().__init__(parent)
+        self.entry, self.topic, self._worker = entry(topic_id), load_topic(topic_id), worker
+        self.history = History(self.topic.start())
+        self.dragging = False
+        self.exercise: Exercise[Any] | None = None
+        self._aided = False
+        self._memory = Memory()
+        self._frame: Frame | None = None
+
+    @property
+    def state(self) -> State:
+        return self.history.present
+
+    @property
+    def frame(self) -> Frame:
+        if self._frame is None:
+            self._frame = self._compose()
+        return self._frame
+
+    @property
+    def seeds(self) -> list[str]:
+        return [name for name, spec in self.topic.specs.items() if isinstance(spec, Seed)]
+
+    def edit(self, changes: Changes, gesture: Hashable = None, *, clamp: bool = False) -> None:
+        self.dragging = gesture is not None
+        self._attempt(lambda: self.topic.change(self.state, changes, clamp=clamp), gesture)
+
+    def release(self) -> None:
+        """End a drag, which lets the axes move again."""
+        if self.dragging:
+            self.dragging = False
+            self.framed.emit()
+
+    def go(self, state: State) -> None:
+        """Jump to a whole state, as one undo step."""
+        self.dragging, self.exercise = False, None
+        self.history.push(state)
+        self._refresh()
+
+    def open_preset(self, preset: Preset) -> None:
+        self.go(self._with_own_table(self.topic.open_preset(preset)))
+
+    def reset(self) -> None:
+        self.go(self._with_own_table(self.topic.start(self.state.view)))
+
+    def show_view(self, view: str) -> None:
+        if view != self.state.view:
+            self._glance(self.topic.show(self.state, view))
+
+    def seek(self, step: int) -> None:
+        self._glance(replace(self.state, step=step))
+
+    def new_sample(self) -> None:
+        params = self.state.params
+        self.edit({name: (getattr(params, name) + 1) % 2**31 for name in self.seeds})
+
+    def take(self, table: Table, columns: Mapping[str, str] | None = None) -> None:
+        """Work on new data; raises InputError if it does not suit."""
+        self.go(self.topic.take(self.state, table, columns))
+
+    def act(self, action: Action) -> None:
+        def changed() -> State:
+            try:
+                with impatient():
+                    return self.topic.change(self.state, action.changes(self.frame.result), clamp=True)
+            except Pending:
+                raise InputError("This needs a result that is still being computed.") from None
+
+        self._attempt(changed)
+
+    def begin(self, exercise: Exercise[Any], *, solution: bool = False) -> None:
+        state = self.topic.start(exercise.view, exercise.start)
+        self.exercise, self._aided, self.dragging = exercise, solution, False
+        self.history.push(
+            self._with_own_table(self.topic.change(state, exercise.solution) if solution else state)
+        )
+        self._refresh()
+
+    def undo(self) -> None:
+        self.history.undo()
+        self._refresh()
+
+    def redo(self) -> None:
+        self.history.redo()
+        self._refresh()
+
+    def resume(self) -> None:
+        """Compute what was left out when the work was stopped."""
+        self._refresh()
+
+    def rest(self) -> None:
+        """Free the results while another topic is shown."""
+        self._memory, self._frame, self.dragging = Memory(), None, False
+
+    def _with_own_table(self, state: State) -> State:
+        return replace(state, table=self.state.table)  # it stays on offer in the list of data sets
+
+    def _glance(self, state: State) -> None:
+        """Look elsewhere, which is no undo step."""
+        self.history.present = state
+        self._refresh()
+
+    def _attempt(self, make: Callable[[], State], gesture: Hashable = None) -> None:
+        try:
+            state = make()
+        except InputError as error:
+            self.refused.emit(self._in_plain_words(str(error)))
+            return
+        if state != self.state:
+            self.history.push(state, gesture)
+            self._refresh()
+
+    def _in_plain_words(self, message: str) -> str:
+        name, _, rest = message.partition(" ")
+        spec = self.topic.specs.get(name)
+        if spec is None:
+            return message
+        return f"{spec.label} {rest.replace(' rows', ' points') if isinstance(spec, Points) else rest}."
+
+    def _compose(self, finished: dict[Any, Any] | None = None) -> Frame:
+        state, before = self.state, self._frame
+        result = (
+            before.result if before and before.state is state else self.topic.compute(state, self._memory)
+        )
+        task = partial(compose, self.entry.id, state, result, exercise=self.exercise)
+        if self._worker is None:
+            return task()
+        if finished is None and before and before.state.view == state.view:
+            finished = before.arrivals.finished
+        with impatient():
+            frame = task(finished)
+        if frame.arrivals.waiting and not frame.error:
+            self._worker.submit(task, self._arrive)
+        else:
+            self._worker.withdraw()
+        return frame
+
+    def _refresh(self, finished: dict[Any, Any] | None = None) -> None:
+        self._show(self._compose(finished))
+
+    def _show(self, frame: Frame) -> None:
+        self._frame = frame
+        if frame.solved and self.exercise is not None and not self._aided:
+            self.solved.emit(self.exercise.title)
+        self.framed.emit()
+
+    def _arrive(self, future: Future[Frame]) -> None:
+        frame = future.result()
+        if self._frame is None:
+            return
+        if frame.state is self.state and frame.fault:
+            self._show(frame)
+        else:  # an older frame still refreshes the parts that wait
+            self._refresh(
+                frame.arrivals.finished if frame.state.view == self.state.view and not frame.error else None
+            )

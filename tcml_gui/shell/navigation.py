@@ -1,0 +1,95 @@
+"""The list of topics by chapter, with search."""
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+
+from tcml_gui.core.catalog import CHAPTERS, entries
+from tcml_gui.core.store import Progress
+from tcml_gui.kit.theme import SMALL, Theme
+from tcml_gui.kit.widgets import column, label
+from tcml_gui.shell.search import Hit, search
+
+HOME = Hit("", "Home")
+
+
+class Navigation(QWidget):
+    chosen = Signal(object)
+
+    def __init__(self, theme: Theme, progress: Progress) -> None:
+        super().__init__()
+        self.setObjectName("navigation")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._theme, self._progress, self._current = theme, progress, ""
+        self._hits: list[Hit | None] = []
+        self.query = QLineEdit(placeholderText="Search: word or § number")
+        self.query.setAccessibleName("Search the topics")
+        self.query.textChanged.connect(self.fill)
+        self.query.returnPressed.connect(self._open_first)
+        self.tree = QTreeWidget(columnCount=2)
+        self.tree.setAccessibleName("Topics")
+        self.tree.setHeaderHidden(True)
+        self.tree.setIndentation(0)
+        self.tree.header().setStretchLastSection(False)
+        self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.tree.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.tree.header().setMinimumSectionSize(0)
+        self.tree.itemClicked.connect(self._open)
+        self.tree.itemActivated.connect(self._open)
+        self.nothing = label("Nothing matches.", "soft")
+        self.setLayout(column(self.query, self.nothing, self.tree, gap=8, margin=10))
+
+    def restyle(self, theme: Theme) -> None:
+        self._theme = theme
+        self.setFixedWidth(theme.px(226))
+        self.fill()
+
+    def mark(self, topic_id: str) -> None:
+        self._current = topic_id
+        with QSignalBlocker(self.tree):
+            self.tree.clearSelection()
+            for index, hit in enumerate(self._hits):
+                if hit and hit == Hit(topic_id, hit.text) and (item := self.tree.topLevelItem(index)):
+                    self.tree.setCurrentItem(item)
+
+    def fill(self) -> None:
+        self.tree.clear()
+        self._hits = []
+        if self.query.text().strip():
+            for hit in search(self.query.text()):
+                self._add(hit)
+        else:
+            self._add(HOME)
+            for number, name in CHAPTERS.items():
+                self._add_heading(f"{number}  {name}")
+                for about in entries():
+                    if about.chapter == number:
+                        self._add(Hit(about.id, about.title))
+        self.nothing.setVisible(not self._hits)
+        self.mark(self._current)
+
+    def _add_heading(self, text: str) -> None:
+        item = QTreeWidgetItem(self.tree, [text])
+        item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        item.setFont(0, self._theme.font(SMALL, bold=True))
+        item.setForeground(0, QColor(self._theme.soft))
+        item.setTextAlignment(0, Qt.AlignmentFlag.AlignBottom)
+        item.setSizeHint(0, QSize(0, self._theme.px(30)))
+        self._hits.append(None)
+
+    def _add(self, hit: Hit) -> None:
+        part = bool(hit.view or hit.preset)
+        solved = 0 if part else len(self._progress.solved(hit.topic_id))
+        item = QTreeWidgetItem(self.tree, ["   › " * part + hit.text, f"✓{solved}" if solved else ""])
+        item.setToolTip(0, hit.text)
+        item.setToolTip(1, f"{solved} exercises solved")
+        item.setFont(1, self._theme.font(SMALL))
+        self._hits.append(hit)
+
+    def _open(self, item: QTreeWidgetItem) -> None:
+        if hit := self._hits[self.tree.indexOfTopLevelItem(item)]:
+            self.chosen.emit(hit)
+
+    def _open_first(self) -> None:
+        if hits := [hit for hit in self._hits if hit]:
+            self.chosen.emit(next((hit for hit in hits[:2] if hit.preset), hits[0]))

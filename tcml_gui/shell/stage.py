@@ -1,0 +1,116 @@
+"""The middle of the window: a view's question, plots, readouts, notices and playback."""
+
+from collections.abc import Hashable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from tcml_gui.core.params import Changes
+from tcml_gui.kit.board import Board
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.strip import Notices, Readouts
+from tcml_gui.kit.theme import Theme
+from tcml_gui.kit.transport import Transport
+from tcml_gui.kit.widgets import column, label
+from tcml_gui.shell.control_panel import ControlList
+from tcml_gui.shell.controller import Controller
+from tcml_gui.shell.frame import Frame
+
+
+class Stage(QWidget):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.theme = theme
+        self.controller: Controller | None = None
+        self.question = label(kind="question")
+        self.question.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.banner = ControlList(across=True)
+        self.board, self.readouts, self.notices = Board(theme), Readouts(), Notices()
+        self.transport = Transport(theme)
+        self._place: tuple[str, str] | None = None
+        self._message = ""
+        self._message_timer = QTimer(self, singleShot=True, interval=7000)
+        self._message_timer.timeout.connect(self.forget_message)
+        self.board.edited.connect(self._dragged)
+        self.board.released.connect(self._released)
+        self.transport.moved.connect(self._seek)
+        self.setLayout(
+            column(self.question, self.banner, self.board, self.transport, self.readouts, self.notices, gap=8)
+        )
+
+    def attach(self, controller: Controller | None) -> None:
+        if self.controller is not None:
+            self.controller.framed.disconnect(self._framed)
+            self.controller.refused.disconnect(self.say)
+        self.controller, self._message = controller, ""
+        if controller is not None:
+            controller.framed.connect(self._framed)
+            controller.refused.connect(self.say)
+            self.present()
+
+    def restyle(self, theme: Theme) -> None:
+        self.theme = theme
+        self.present()
+
+    def say(self, message: str) -> None:
+        """Show a refusal until the next change, or for a while."""
+        self._message = message
+        self._message_timer.start()
+        self.present()
+
+    def forget_message(self) -> None:
+        self._message = ""
+        self.present()
+
+    def _framed(self) -> None:
+        self._message = ""
+        self.present()
+
+    def picture(self, frame: Frame) -> Figure:
+        return frame.figure
+
+    def present(self) -> None:
+        if (controller := self.controller) is None:
+            return
+        frame, theme = controller.frame, self.theme
+        if (place := (frame.topic_id, frame.view.id)) != self._place:
+            self._place = place
+            self.board.let_go()
+            self.transport.pause()
+            self.question.setText(frame.view.question)
+            self.transport.setVisible(frame.view.playback is not None)
+        self.banner.present(controller, frame.view.banner)
+        if not (frame.error and controller.dragging):  # a drag goes on, so that it can be taken back
+            self.board.present(
+                _sorry(frame) if frame.error else self.picture(frame), theme, steady=controller.dragging
+            )
+        shown = [(frame.readings[name], name in frame.stale) for name in frame.view.readouts]
+        self.readouts.present(shown, theme)
+        hint = next((canvas.hint for canvas in self.board.canvases if canvas.hint), "")
+        self.notices.present(self._message or frame.error, frame.notices, hint, theme)
+        if frame.view.playback is not None:
+            self.transport.present(
+                frame.state.step, frame.last_step, frame.caption, frame.view.playback.rate, theme
+            )
+        if not controller.dragging:
+            summary = "; ".join(f"{reading.label} {reading.text}" for reading, _ in shown)
+            for card in self.board.cards:
+                card.setAccessibleDescription(f"{frame.view.question} {summary}")
+
+    def _dragged(self, changes: Changes, gesture: Hashable) -> None:
+        if self.controller is not None:
+            self.controller.edit(changes, gesture, clamp=True)
+
+    def _released(self) -> None:
+        if self.controller is not None:
+            self.controller.release()
+
+    def _seek(self, step: int) -> None:
+        if self.controller is not None:
+            self.controller.seek(step)
+
+
+def _sorry(frame: Frame) -> Figure:
+    figure = Figure()
+    figure.note("", f"{frame.error}\n\nUndo goes back to the last picture.")
+    return figure

@@ -1,0 +1,205 @@
+"""The main window: navigation, the home page and one topic at a time."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from tcml_gui.core.catalog import topic_ids
+from tcml_gui.core.lesson import Scene
+from tcml_gui.core.store import Progress, Store
+from tcml_gui.kit.style import apply_theme
+from tcml_gui.kit.theme import THEMES, Theme, theme_named
+from tcml_gui.kit.widgets import holder, row
+from tcml_gui.shell.controller import Controller
+from tcml_gui.shell.home import Home
+from tcml_gui.shell.navigation import Navigation
+from tcml_gui.shell.page import TopicPage
+from tcml_gui.shell.search import Hit
+from tcml_gui.shell.worker import Worker
+
+ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0)
+_SCALES = (1.0, 1.15, 1.5, 2.2)  # for windows up to 1600×900, and of about Full HD, 1440p and 4K
+_ROOM_FOR_NAVIGATION = 1450
+
+
+def scale_for(width: int, height: int) -> float:
+    return max(scale for scale in _SCALES if scale == 1 or (width >= 1580 * scale and height >= 820 * scale))
+
+
+class Window(QMainWindow):
+    changed = Signal()  # of the topic, or of what it shows
+    restyled = Signal()
+
+    def __init__(self, folder: Path | None = None, *, background: bool = True) -> None:
+        """Preferences and progress are kept in `folder`, if given. Without `background`, costly work blocks."""
+        super().__init__()
+        self.folder = folder
+        self.preferences = Store(folder and folder / "preferences.json")
+        self.progress = Progress(Store(folder and folder / "progress.json"))
+        self.worker = Worker(self) if background else None
+        self.controllers: dict[str, Controller] = {}
+        self.resize(1280, 720)
+        self.setMinimumSize(800, 520)
+        self.theme = self._wanted_theme()
+        apply_theme(self, self.theme)  # before the children exist, so that each is styled only once
+        self.navigation, self.home = Navigation(self.theme, self.progress), Home(self.progress)
+        self.page, self._pages = TopicPage(self.theme, self.progress), QStackedWidget()
+        self._pages.addWidget(self.home)
+        self._pages.addWidget(self.page)
+        self.setCentralWidget(holder(row(self.navigation, self._pages, gap=0)))
+        self.navigation.restyle(self.theme)
+        self._navigation_wanted: bool | None = None  # None leaves it to the window's width
+        self.navigation.chosen.connect(self.open_hit)
+        self.home.chosen.connect(self.open_topic)
+        self.page.explain.topic_requested.connect(self.open_topic)
+        self.page.icons["menu"].clicked.connect(self.toggle_navigation)
+        self._ticker = QTimer(self, interval=120)
+        self._ticker.timeout.connect(self._show_progress)
+        if self.worker is not None:
+            self.worker.busy_changed.connect(self._watch_worker)
+
+    @property
+    def controller(self) -> Controller | None:
+        return self.page.controller
+
+    @property
+    def scene(self) -> Scene | None:
+        """What is on screen."""
+        if (controller := self.controller) is None:
+            return None
+        return Scene(controller.entry.id, controller.state, hidden=tuple(self.page.controls.hidden))
+
+    def show_home(self) -> None:
+        self._switch(None)
+        last = self.preferences.get("topic", "")
+        self.home.present(self.theme, last if last in topic_ids() else "")
+
+    def open_topic(self, topic_id: str) -> Controller:
+        controller = self._controller_of(topic_id)
+        self.page.controls.hidden = ()
+        self._switch(controller)
+        return controller
+
+    def open_scene(self, scene: Scene) -> Controller:
+        controller = self._controller_of(scene.topic)
+        self.page.controls.hidden = scene.hidden
+        self.page.stage.board.let_go()
+        if controller is not self.controller:
+            self._switch(None, passing=True)
+        controller.go(scene.state)
+        self._switch(controller)
+        return controller
+
+    def open_hit(self, hit: Hit) -> None:
+        if not hit.topic_id:
+            self.show_home()
+            return
+        controller = self.open_topic(hit.topic_id)
+        if hit.view:
+            controller.show_view(hit.view)
+        if hit.preset:
+            controller.open_preset(controller.topic.preset(hit.preset))
+
+    def _controller_of(self, topic_id: str) -> Controller:
+        if topic_id not in self.controllers:
+            controller = self.controllers[topic_id] = Controller(topic_id, self.worker, self)
+            controller.solved.connect(self._record)
+            controller.framed.connect(self.changed)
+        return self.controllers[topic_id]
+
+    def _switch(self, controller: Controller | None, *, passing: bool = False) -> None:
+        if (left := self.controller) is not controller:
+            if left is not None and self.worker is not None:
+                self.worker.cancel()
+            self.page.attach(controller)
+            if left is not None:
+                left.rest()
+        elif controller is not None:
+            self.page.controls.present(controller)
+        if passing:
+            return
+        self._pages.setCurrentWidget(self.page if controller else self.home)
+        self.navigation.mark(controller.entry.id if controller else "")
+        self._fold_navigation()
+        if controller is not None:
+            self.preferences.set("topic", controller.entry.id)
+        self.changed.emit()
+
+    def _record(self, title: str) -> None:
+        if self.controller is not None and title not in self.progress.solved(self.controller.entry.id):
+            self.progress.record(self.controller.entry.id, title)
+            self.navigation.fill()
+
+    def toggle_navigation(self) -> None:
+        self._navigation_wanted = self.navigation.isHidden()
+        self._fold_navigation()
+
+    def search(self) -> None:
+        if self.navigation.isHidden():
+            self.toggle_navigation()
+        self.navigation.query.setFocus()
+        self.navigation.query.selectAll()
+
+    def _fold_navigation(self) -> None:
+        roomy = self.width() >= _ROOM_FOR_NAVIGATION * self.theme.scale
+        wanted = roomy if self._navigation_wanted is None else self._navigation_wanted
+        self.navigation.setVisible(wanted or self.controller is None)
+
+    def set_theme(self, name: str) -> None:
+        self.preferences.set("theme", name)
+        self._restyle()
+
+    def zoom(self, steps: int) -> None:
+        """Go some steps through the zoom factors, or with 0 back to the standard."""
+        index = min(max(ZOOMS.index(self._zoom()) + steps, 0), len(ZOOMS) - 1)
+        self.preferences.set("zoom", ZOOMS[index] if steps else 1.0)
+        self._restyle()
+
+    def _zoom(self) -> float:
+        zoom = self.preferences.get("zoom", 1.0)
+        return zoom if zoom in ZOOMS else 1.0
+
+    def _wanted_theme(self) -> Theme:
+        name = self.preferences.get("theme", "light")
+        return theme_named(
+            name if name in THEMES else "light", self._zoom() * scale_for(self.width(), self.height())
+        )
+
+    def _restyle(self) -> None:
+        if (theme := self._wanted_theme()) is not self.theme:
+            self.theme = theme
+            apply_theme(self, theme)
+            self.navigation.restyle(theme)
+            self.page.restyle(theme)
+            if self.controller is None and self.isVisible():
+                self.show_home()
+            self.restyled.emit()
+        self._fold_navigation()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._restyle()
+
+    def stop_work(self) -> None:
+        if self.worker is not None and self.worker.busy:
+            self.worker.cancel()
+            self.page.stage.say("Stopped. Any change, or View › Compute again, starts the computation anew.")
+
+    def _watch_worker(self, busy: bool) -> None:
+        if not busy:
+            self._ticker.stop()
+            self.page.progress.setRange(0, 100)
+            self.page.progress.reset()
+        else:
+            self._ticker.start()
+
+    def _show_progress(self) -> None:
+        fraction = self.worker.fraction if self.worker else None
+        self.page.progress.setRange(0, 0 if fraction is None else 100)
+        self.page.progress.setValue(round(100 * (fraction or 0)))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.page.stage.transport.pause()
+        if self.worker is not None:
+            self.worker.close()

@@ -1,0 +1,88 @@
+"""Runs costly work off the interface's thread: one job at a time, and one replaceable job in waiting."""
+
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from tcml_gui.engine.progress import Cancelled, Watch, watched
+
+# A job that has run this long gives way to a newer one; a shorter one finishes, so that a drag shows results.
+_PATIENCE = 0.6  # seconds
+
+
+@dataclass(eq=False)
+class _Job:
+    work: Callable[[], Any]
+    deliver: Callable[[Future[Any]], None]
+    watch: Watch = field(default_factory=Watch)
+    started: float = 0.0
+
+    def run(self) -> Any:
+        with watched(self.watch):
+            return self.work()
+
+
+class Worker(QObject):
+    busy_changed = Signal(bool)
+    _done = Signal(object, object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        sys.setswitchinterval(1e-4)  # or each of a frame's numpy calls waits 5 ms for the interpreter
+        self._pool = ThreadPoolExecutor(1, thread_name_prefix="tcml")
+        self._running: _Job | None = None
+        self._waiting: _Job | None = None
+        self._closed = False
+        self._done.connect(self._finish, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return self._running is not None
+
+    @property
+    def fraction(self) -> float | None:
+        return self._running.watch.fraction if self._running else None
+
+    def submit(self, work: Callable[[], Any], deliver: Callable[[Future[Any]], None]) -> None:
+        """Run `work`; unless it is cancelled, its finished future goes to `deliver` on this thread."""
+        self._waiting = _Job(work, deliver)
+        if self._running is None:
+            self._start()
+        elif time.monotonic() - self._running.started > _PATIENCE:
+            self._running.watch.cancelled = True
+
+    def withdraw(self) -> None:
+        """Drop the job in waiting."""
+        self._waiting = None
+
+    def cancel(self) -> None:
+        self._waiting = None
+        if self._running is not None:
+            self._running.watch.cancelled = True
+
+    def close(self) -> None:
+        self._closed = True
+        self.cancel()
+        self._pool.shutdown()
+
+    def _start(self) -> None:
+        job, self._waiting = self._waiting, None
+        if job is not None and not self._closed:
+            self._running, job.started = job, time.monotonic()
+            self._pool.submit(job.run).add_done_callback(lambda future: self._done.emit(job, future))
+        self.busy_changed.emit(self.busy)
+
+    def _finish(self, job: _Job, future: Future[Any]) -> None:
+        try:
+            if not job.watch.cancelled and not isinstance(future.exception(), Cancelled):
+                job.watch.fraction = None
+                job.started = time.monotonic()
+                job.deliver(future)
+        finally:
+            self._running = None
+            self._start()

@@ -1,0 +1,1 @@
+"""The Bayes classifier for two Gaussian classes, and bounds on its risk."""

@@ -1,0 +1,227 @@
+"""Parameters and results of the Gaussian classifier."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from tcml_gui.core.intake import FROM_TABLE, Origin
+from tcml_gui.core.params import Camera, Covariance, Point, Points, Position, Range, Rows, Seed, Toggle
+from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, readout, stage, tabulation
+from tcml_gui.core.roles import Role
+from tcml_gui.engine import gaussian
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.gaussian import Discriminant, Gaussian, LineTask, Task
+from tcml_gui.engine.progress import checkpoint
+
+SPAN = (-20, 20)
+WHITENING_STEPS = 60
+LEARNING_SIZES = (10, 14, 20, 35, 60, 100, 200, 400, 1000)
+_RUNS, _MONTE_CARLO = 21, 200_000
+_OWN_POINTS = ("points", "origin")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Params:
+    mean_pos: Annotated[Point, Position("Mean μ₊", SPAN, SPAN, help="The centre of class +1.")] = (1.5, 0.8)
+    mean_neg: Annotated[Point, Position("Mean μ₋", SPAN, SPAN, help="The centre of class −1.")] = (-1.6, -0.9)
+    cov_pos: Annotated[Rows, Covariance("Covariance Σ₊")] = ((0.9, -0.35), (-0.35, 1.5))
+    cov_neg: Annotated[Rows, Covariance("Covariance Σ₋")] = ((3.0, 0.9), (0.9, 1.3))
+    prior_pos: Annotated[
+        float, Range("Prior p(y = +1)", 1e-6, 1 - 1e-6, slider=(0.01, 0.99), help="How common class +1 is.")
+    ] = 0.5
+    samples: Annotated[int, Range("Samples l", 4, 2000, log=True, resets=_OWN_POINTS)] = 200
+    points: Annotated[Rows | None, Points("Training points", [(-200, 200), (-200, 200), {-1, 1}])] = None
+    add_positive: Annotated[bool, Toggle("New points are of class +1")] = True
+    pooled: Annotated[bool, Toggle("Learn one shared covariance", help="The boundary is then a line.")] = (
+        False
+    )
+    decision_point: Annotated[float, Range("Decision point x*", -40, 40, slider=(-6, 6))] = 1.4
+    beta: Annotated[float, Range("Exponent β", 0, 1, help="The exponent on class +1 in the bound 5.4.")] = 0.2
+    camera: Annotated[Point, Camera()] = (-20.0, 30.0)
+    seed: Annotated[int, Seed(resets=_OWN_POINTS)] = 0
+    origin: Annotated[Origin | None, FROM_TABLE] = None
+
+
+class GaussianResult(Result[Params]):
+    @stage
+    def task(self) -> Task:
+        p = self.p
+        pos = Gaussian(np.array(p.mean_pos), np.array(p.cov_pos))
+        return Task(pos, Gaussian(np.array(p.mean_neg), np.array(p.cov_neg)), p.prior_pos)
+
+    @stage
+    def bayes(self) -> Discriminant:
+        return gaussian.bayes_discriminant(self.task)
+
+    @stage
+    def sample(self) -> Array:
+        own = self.p.points
+        return self.task.sample(self.p.samples, self.p.seed) if own is None else np.reshape(own, (-1, 3))
+
+    @readout("Bayes risk", Role.TRUTH)
+    def bayes_risk(self) -> float:
+        """The least error rate that any classifier can have on these two Gaussians, eq. 2.30."""
+        return gaussian.risk(self.task, self.bayes)
+
+    @readout("Errors in the sample", Role.EXPERIMENT)
+    def sample_error(self) -> float:
+        """The share of the drawn points that lie on the wrong side of the Bayes boundary."""
+        return self._error_of(self.bayes)
+
+    @readout("Boundary")
+    def boundary_type(self) -> str:
+        """The kind of conic on which both posteriors are ½."""
+        return gaussian.conic_type(self.bayes)
+
+    @notice("boundary", "densities")
+    def one_class_wins(self) -> str | None:
+        if self.boundary_type == "none":
+            return "There is no boundary: one class is at least as probable everywhere, so x changes no decision."
+        return None
+
+    @notice()
+    def only_a_model(self) -> str | None:
+        if self.p.origin is not None:
+            return "The Gaussians were fitted to the points. Risks and bounds hold for them; the data's own are unknown."
+        return None
+
+    @stage
+    def line(self) -> LineTask:
+        return LineTask.of(self.task)
+
+    @readout("Risk at your point", Role.USER)
+    def point_risk(self) -> float:
+        """The error rate of deciding by the side of x* on which x₁ falls."""
+        return float(self.line.risk_at(self.p.decision_point))
+
+    @readout("Least risk from x₁", Role.TRUTH)
+    def line_risk(self) -> float:
+        """The Bayes risk when only x₁ is measured."""
+        return self.line.least_risk()
+
+    @readout("Added error", Role.DANGER, digits=3)
+    def added_error(self) -> float:
+        """The red area: what your decision point loses against the best rule."""
+        return max(self.point_risk - self.line_risk, 0.0)
+
+    @stage
+    def whitening(self) -> tuple[Array, Array]:
+        """Return the matrix and the centre of the map, part of the way at the playback position."""
+        share = min(self.step / WHITENING_STEPS, 1)
+        return self.task.pos.power(-share / 2), share * self.task.pos.mean
+
+    @stage
+    def whitened(self) -> Task:
+        return Task(
+            self.task.pos.mapped(*self.whitening), self.task.neg.mapped(*self.whitening), self.p.prior_pos
+        )
+
+    @readout("Bayes risk after the map", Role.EXPERIMENT)
+    def whitened_risk(self) -> float:
+        """Computed anew from the mapped Gaussians."""
+        return gaussian.risk(self.whitened, gaussian.bayes_discriminant(self.whitened))
+
+    @readout("Axis ratio of class +1")
+    def axis_ratio(self) -> float:
+        """The long axis of its ellipse over the short one, after the map."""
+        return float(np.linalg.cond(self.whitened.pos.cov) ** 0.5)
+
+    @stage
+    def estimated(self) -> Task:
+        task = gaussian.estimate_task(self.sample, pooled=self.p.pooled)
+        if task is None:
+            raise Unavailable(
+                "A class has too few points, or all on one line, so its covariance has no inverse."
+            )
+        return task
+
+    @stage
+    def plug_in(self) -> Discriminant:
+        return gaussian.bayes_discriminant(self.estimated)
+
+    @readout("Risk of the plug-in", Role.ESTIMATE)
+    def plug_in_risk(self) -> float:
+        """The true error rate of the classifier learnt from the sample."""
+        self._require_truth()
+        return gaussian.risk(self.task, self.plug_in)
+
+    @readout("Its training error", Role.EXPERIMENT)
+    def training_error(self) -> float:
+        """The share of its own training points that it gets wrong."""
+        return self._error_of(self.plug_in)
+
+    @notice("plug-in")
+    def too_few_points(self) -> str | None:
+        if self.value("training_error") is None:
+            return "Nothing can be learnt yet: each class needs three points that are not on one line."
+        return None
+
+    @costly()
+    def learning_curve(self) -> Array:
+        """Return the quartiles of the plug-in's risk over many samples, (3, sizes)."""
+        self._require_truth()
+        risks = np.empty((_RUNS, len(LEARNING_SIZES)))
+        for run in range(_RUNS):
+            checkpoint(run / _RUNS)
+            rows = self.task.sample(LEARNING_SIZES[-1], self.p.seed, run + 1)
+            for index, size in enumerate(LEARNING_SIZES):
+                learnt = gaussian.estimate_task(rows[:size], pooled=self.p.pooled)
+                # With nothing learnt, a coin decides.
+                risks[run, index] = (
+                    gaussian.risk(self.task, gaussian.bayes_discriminant(learnt)) if learnt else 0.5
+                )
+        return np.asarray(np.quantile(risks, [0.25, 0.5, 0.75], axis=0))
+
+    @tabulation("True and learnt parameters")
+    def estimates(self) -> Grid:
+        def listed(task: Task) -> list[float]:
+            return [task.prior_pos, *task.pos.mean, *task.neg.mean]
+
+        names = ["p(y = +1)", "μ₊, x₁", "μ₊, x₂", "μ₋, x₁", "μ₋, x₂"]
+        truth = {"True": listed(self.task)} if self.p.origin is None else {}
+        return Grid({"Parameter": names, **truth, "Learnt": listed(self.estimated)})
+
+    @readout("Bound at your β", Role.USER)
+    def bound_at_beta(self) -> float:
+        """The right side of eq. 5.4."""
+        return float(self.bound(self.p.beta))
+
+    @readout("Best β")
+    def chernoff_beta(self) -> float:
+        """Where the bound is least, the priors included."""
+        return gaussian.chernoff_exponent(self.task)
+
+    @readout("Chernoff bound", Role.BOUND)
+    def chernoff_bound(self) -> float:
+        """The least bound over all β."""
+        return float(self.bound(self.chernoff_beta))
+
+    @readout("Bhattacharyya bound", Role.BOUND)
+    def bhattacharyya_bound(self) -> float:
+        """The bound at β = ½."""
+        return float(self.bound(0.5))
+
+    @costly()
+    def monte_carlo(self) -> Array:
+        """Return the running error rate of the Bayes classifier on fresh points: rows of count and rate."""
+        wrong = gaussian.mistakes(self.task.sample(_MONTE_CARLO, self.p.seed, _RUNS + 1), self.bayes)
+        counts = np.unique(np.geomspace(10, _MONTE_CARLO, 160).round().astype(int))
+        return np.column_stack([counts, np.cumsum(wrong)[counts - 1] / counts])
+
+    @readout("Monte Carlo risk", Role.EXPERIMENT)
+    def monte_carlo_risk(self) -> float:
+        """The error rate of the Bayes classifier on 200,000 fresh points."""
+        return float(self.monte_carlo[-1, 1])
+
+    def bound(self, beta: Array | float) -> Array:
+        return np.asarray(np.exp(gaussian.log_risk_bound(self.task, beta)))
+
+    def _error_of(self, g: Discriminant) -> float:
+        if not len(self.sample):
+            raise Unavailable("There are no points.")
+        return float(gaussian.mistakes(self.sample, g).mean())
+
+    def _require_truth(self) -> None:
+        if self.p.origin is not None:
+            raise Unavailable("The distribution behind a table is unknown, and so is the true risk.")

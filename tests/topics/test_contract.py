@@ -1,0 +1,324 @@
+"""What holds for every topic. Pick one with `-k gaussian-classifier`; add `--thorough` for the long form."""
+
+import contextlib
+import io
+import json
+import re
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from tcml_gui.cli.main import main
+from tcml_gui.core import params as specs
+from tcml_gui.core.catalog import entry, topic_ids
+from tcml_gui.core.lesson import Lesson, Scene, dumps, loads
+from tcml_gui.core.result import Memory, Readout, impatient, stages_of, table_in_use
+from tcml_gui.core.snippet import engine_source, python_snippet
+from tcml_gui.data.builtin import load_dataset
+from tcml_gui.engine.base import InputError
+from tcml_gui.kit.controls import control_for
+from tcml_gui.kit.figure import Buttons, Note, Sheet
+from tcml_gui.kit.formula import formula_svg
+from tcml_gui.kit.marks import Background, Grips, same
+from tcml_gui.kit.painting import paint_plot
+from tcml_gui.kit.plot import Plot
+from tcml_gui.kit.theme import THEMES
+from tcml_gui.shell.explain import typeset
+from tcml_gui.shell.frame import compose
+from tcml_gui.topics import load_topic
+
+
+class Subject:
+    def __init__(self, topic_id, thorough):
+        self.id, self.topic, self.thorough = topic_id, load_topic(topic_id), thorough
+        self.memory = Memory()
+
+    def frame(self, state, *, exercise=None, memory=None):
+        frame = compose(self.id, state, self.topic.compute(state, memory or self.memory), exercise=exercise)
+        if frame.fault:
+            raise AssertionError(
+                f"view {state.view}, step {state.step}, {self.changed(state)}"
+            ) from frame.fault
+        assert not [text for text in texts(frame) if re.search(r"\b(nan|inf)\b", text)], self.changed(state)
+        return frame
+
+    def changed(self, state):
+        defaults = vars(self.topic.params())
+        return repr({k: v for k, v in vars(state.params).items() if v != defaults[k]})[:1500]
+
+    def attempt(self, state, changes, *, clamp=False, wait=False):
+        """Changes must give a picture or a declared error. Costly stages run only if asked for."""
+        try:
+            state = self.topic.change(state, changes, clamp=clamp)
+        except InputError:
+            return None
+        with contextlib.nullcontext() if wait or self.thorough else impatient():
+            frame = self.frame(state)
+        if wait or self.thorough:
+            paint(frame)
+        return frame
+
+    def openings(self):
+        states = [self.topic.start(view.id) for view in self.topic.views]
+        return states + [
+            s for preset in self.topic.presets if (s := self.topic.open_preset(preset)) not in states
+        ]
+
+
+@pytest.fixture(scope="module", params=topic_ids())
+def subject(request, qapp):
+    return Subject(request.param, request.config.getoption("--thorough"))
+
+
+def plots(frame):
+    return [slot for slot in frame.figure.slots if isinstance(slot, Plot)]
+
+
+def texts(frame):
+    yield from (frame.caption, *frame.notices, *(reading.text for reading in frame.readings.values()))
+    for slot in frame.figure.slots:
+        yield slot.title
+        if isinstance(slot, Note):
+            yield slot.text
+        if isinstance(slot, Sheet):
+            yield slot.grid.note
+        for mark in slot.marks if isinstance(slot, Plot) else ():
+            yield from (mark.label, getattr(mark, "text", ""))
+
+
+def paint(frame):
+    image = QImage(320, 240, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        for plot in plots(frame):
+            paint_plot(painter, plot, QRectF(image.rect()), THEMES["light"])
+    assert len(frame.figure.boxes()) == len(frame.figure.slots)
+
+
+def appearance(frame):
+    return [(plot.x, plot.y, plot.marks) for plot in plots(frame)], [r.text for r in frame.readings.values()]
+
+
+def extremes(spec, value, params, table):
+    """Yield the ends of a parameter's range, and its degenerate values."""
+    match spec:
+        case specs.Seed():
+            yield spec.high
+        case specs.Range():
+            yield from (spec.low, spec.high)
+        case specs.Toggle():
+            yield not value
+        case specs.Subset():
+            options = list(spec.offered(params, table))
+            yield from ((), options[:1], options[:20])
+        case specs.Choice():
+            yield from list(spec.offered(params, table))[:20]
+        case specs.Dataset():
+            yield from ("iris", "toy_relevant", "dyestuff")
+        case specs.Position():
+            yield from ((spec.x[0], spec.y[0]), (spec.x[1], spec.y[1]), spec.clamp((0, 0)))
+        case specs.Covariance():
+            yield from (np.diag([spec.low, spec.high]), np.eye(2) * spec.low)
+        case specs.Numbers():
+            yield from (
+                np.full(n, end)
+                for n in {spec.count[0], max(spec.count[0], 2)}
+                for end in (spec.low, spec.high)
+            )
+        case specs.Points():
+            low, high = spec.limits
+            yield from (
+                np.tile(high, (n, 1)) for n in {spec.count[0], max(spec.count[0], 1), max(spec.count[0], 4)}
+            )
+            yield np.resize([low, high], (max(spec.count[0], 2), len(low)))
+        case specs.Text():
+            yield from ("", "<b>&")
+
+
+def random_value(spec, value, params, table, rng):
+    if isinstance(spec, specs.Range):
+        low, high = spec.slider or (spec.low, spec.high)
+        return spec.clamp(low * (high / low) ** rng.random() if spec.log else rng.uniform(low, high))
+    if isinstance(spec, specs.Position):
+        return rng.uniform(*np.transpose([spec.x, spec.y]))
+    if isinstance(spec, specs.Choice | specs.Toggle):
+        options = [value, *extremes(spec, value, params, table)]
+        return options[rng.integers(len(options))]
+    return value
+
+
+def test_it_is_complete(subject):
+    topic, about = subject.topic, entry(subject.id)
+    assert len(topic.presets) >= 4 and len(topic.exercises) >= 3
+    assert list(about.texts) == [view.id for view in topic.views]
+    assert about.symbols and about.keywords and len(about.summary) <= 100 and len(about.title) <= 24
+    assert len({p.name for p in topic.presets}) == len(topic.presets)
+    assert len({e.title for e in topic.exercises}) == len(topic.exercises)
+    assert sum(len(view.title) + 3 for view in topic.views) <= 110, "the row of views must fit 1280 pixels"
+    assert topic.change(topic.start(), vars(topic.params())).params == topic.params()
+    for view in topic.views:
+        assert len(view.question) <= 85 and len(view.readouts) <= 5 and view.source, view.id
+        assert set(view.readouts) <= set(stages_of(topic.result, Readout)), view.id
+        assert engine_source(topic, view.id)
+        params = topic.params()
+        assert sum(not (when := topic.specs[name].when) or bool(when(params)) for name in view.controls) <= 6
+        for name in (*view.controls, *view.more, *view.banner):
+            control_for(name, topic.specs[name]).present(params, table_in_use(params, None), None)
+
+
+def test_its_formulas_typeset(subject):
+    for text in entry(subject.id).texts.values():
+        html, formulas = typeset(text)
+        assert "$" not in html, "formulas within a line are written in Unicode"
+        assert all("<path" in formula_svg(latex) for latex in formulas)
+
+
+def test_views_and_presets_draw_and_survive_saving(subject):
+    for state in subject.openings():
+        frame = subject.frame(state)
+        assert not frame.error and frame.figure.slots, (state.view, frame.error)
+        paint(frame)
+        assert all(plot.bare or (plot.x.label or plot.x.ticks) for plot in plots(frame))
+        assert all(plot.bare or (plot.y.label or plot.y.ticks) for plot in plots(frame))
+        lesson = Lesson((Scene(subject.id, state),))
+        assert loads(dumps(lesson), load_topic) == lesson
+
+
+def test_a_b_a_equals_a_computed_afresh(subject):
+    for view in subject.topic.views:
+        state = subject.topic.start(view.id)
+        afresh = appearance(subject.frame(state, memory=Memory()))
+        assert same(appearance(subject.frame(state)), afresh), view.id
+        for step in {0, 1, subject.frame(state).last_step // 2} if view.playback else ():
+            paint(subject.frame(replace(state, step=step)))
+        assert same(appearance(subject.frame(state)), afresh), view.id
+
+
+def test_range_ends_give_a_picture_or_a_declared_error(subject):
+    for view in subject.topic.views:
+        state = subject.topic.start(view.id)
+        table = table_in_use(state.params, None)
+        names = subject.topic.specs if subject.thorough else (*view.controls, *view.banner, *view.more)
+        for name in names:
+            for value in extremes(
+                subject.topic.specs[name], getattr(state.params, name), state.params, table
+            ):
+                subject.attempt(state, {name: value})
+    assert not subject.frame(subject.topic.start()).error
+
+
+def test_random_parameters_give_a_picture_or_a_declared_error(subject):
+    rng, drawn = np.random.default_rng(1), 0
+    for view in subject.topic.views:
+        for _ in range(8 if subject.thorough else 1):
+            state = subject.topic.start(view.id)
+            params, table = state.params, table_in_use(state.params, None)
+            changes = {
+                name: random_value(subject.topic.specs[name], getattr(params, name), params, table, rng)
+                for name in (*view.controls, *view.more)
+            }
+            drawn += subject.attempt(state, changes, wait=True) is not None
+    assert drawn
+
+
+def test_values_of_the_wrong_type_are_refused(subject):
+    for name in subject.topic.specs:
+        for value in ({"a": {}}, [[["x"]]], float("nan")):
+            with pytest.raises(InputError):
+                subject.topic.change(subject.topic.start(), {name: value})
+
+
+def gestures(frame):
+    for plot in plots(frame):
+        corners = [(plot.x.value(a), plot.y.value(b)) for a, b in ((0.0, 0.0), (1.0, 1.0), (0.5, 0.5))]
+        for mark in plot.marks:
+            if isinstance(mark, Background):
+                yield lambda mark=mark, corners=corners: mark.act(np.array(corners))
+            if isinstance(mark, Grips) and len(mark.xy):
+                last = len(mark.xy) - 1
+                for corner in corners if mark.move else ():
+                    yield lambda mark=mark, last=last, corner=corner: mark.move(last, *map(float, corner))
+                for act in filter(None, (mark.remove, mark.click)):
+                    yield lambda act=act: act(0)
+                assert mark.tip is None or isinstance(mark.tip(last), str)
+    for slot in frame.figure.slots:
+        if isinstance(slot, Sheet) and slot.grid.pick and len(slot.grid):
+            yield lambda slot=slot: slot.grid.pick(0)
+        for button in slot.buttons[:3] if isinstance(slot, Buttons) else ():
+            yield lambda button=button: button.changes
+    for action in frame.view.actions:
+        yield lambda action=action: action.changes(frame.result)
+
+
+def test_every_gesture_is_understood(subject):
+    moved = 0
+    for state in subject.openings()[: None if subject.thorough else len(subject.topic.views)]:
+        for gesture in gestures(subject.frame(state)):
+            with contextlib.suppress(InputError):
+                changes = gesture()
+                assert set(changes) <= {*subject.topic.specs, "@step"}
+                moved += subject.attempt(state, changes, clamp=True) is not None
+    assert moved
+
+
+def test_exercises_start_unsolved_and_their_solutions_pass(subject):
+    for exercise in subject.topic.exercises:
+        start = subject.topic.start(exercise.view, exercise.start)
+        first = subject.frame(start, exercise=exercise)
+        assert not first.error and not first.solved, exercise.title
+        assert subject.frame(subject.topic.change(start, exercise.solution), exercise=exercise).solved, (
+            exercise.title
+        )
+
+
+def test_the_snippet_reproduces_the_readouts(subject):
+    state = subject.topic.open_preset(subject.topic.presets[0])
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        exec(python_snippet(subject.id, subject.topic, state), {})
+    frame = subject.frame(state)
+    assert printed.getvalue().splitlines() == [
+        str(frame.readings[name].value) for name in frame.view.readouts
+    ]
+
+
+def test_the_command_line_prints_strict_json(subject, capsys):
+    presets = subject.topic.presets if subject.thorough else subject.topic.presets[-1:]
+    for preset in presets:
+        assert main(["run", subject.id, "--preset", preset.name, "--json"]) == 0, capsys.readouterr().err
+        record = json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
+        assert set(record["readouts"]) == set(stages_of(subject.topic.result, Readout))
+
+
+def test_it_works_on_a_table_if_it_says_so(subject):
+    topic = subject.topic
+    if not topic.takes_table:
+        with pytest.raises(InputError):
+            topic.take(topic.start(), load_dataset("iris"))
+        return
+    iris = load_dataset("iris")
+    table = iris.take(np.arange(50, 150, 2)).with_column(
+        "Sepal.Length", iris["Sepal.Length"][50::2] * 1e3 + 5e4
+    )
+    state = topic.take(topic.start(), table)
+    assert not subject.frame(state).error
+    for view in topic.views:
+        subject.attempt(topic.show(state, view.id), {}, wait=True)
+    assert (
+        loads(dumps(Lesson((Scene(subject.id, state),))), load_topic).scenes[0].state.params == state.params
+    )
+    if topic.intake and topic.intake.give:
+        given = topic.intake.give(topic.compute(topic.start()))
+        assert not subject.frame(topic.take(topic.start(), given)).error
+
+
+def test_models_import_without_qt():
+    program = (
+        "import sys; from tcml_gui.core.catalog import topic_ids; from tcml_gui.topics import load_topic;"
+        "[load_topic(name) for name in topic_ids()];"
+        "print([name for name in ('PySide6', 'scipy.stats', 'pandas') if name in sys.modules])"
+    )
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "[]\n"
