@@ -1,0 +1,1 @@
+"""Parameters and drawings that several topics share."""
