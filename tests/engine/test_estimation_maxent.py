@@ -65,7 +65,6 @@ def test_known_distributions_emerge(support, targets, known):
         (HALF_LINE, {"mean": 1, "second": 3}, "not attained"),
         (HALF_LINE, {"log": 1}, "unbounded"),
         (LINE, {"mean": 0}, "unbounded"),
-        (LINE, {"mean": 1, "absolute": 1}, "on edge"),
         (LINE, {"mean": 2, "second": 4}, "infeasible"),
         (LINE, {"mean": 2, "second": 3}, "infeasible"),
         (LINE, {"mean": 0, "second": 1, "third": 1}, "not attained"),

@@ -56,7 +56,7 @@ class Prior:
 class Verdict(StrEnum):
     SOLVED = "solved"
     ON_EDGE = "on edge"  # some outcomes are forced to probability 0, and the multipliers are infinite
-    INFEASIBLE = "infeasible"
+    INFEASIBLE = "infeasible"  # no distribution fits; on a continuum, none with a positive density
     UNBOUNDED = "unbounded"  # the entropy can be made as large as one likes
     NOT_ATTAINED = "not attained"  # it has a least upper bound, which no distribution reaches
 
@@ -130,7 +130,8 @@ def quadrature(support: Support, targets: Mapping[str, float]) -> tuple[Array, A
         anchors.add(TAIL_START)
     near = np.concatenate([[0], 2.0 ** np.arange(-10, -1), -(2.0 ** np.arange(-10, -1))])
     far = 8 * 1.4 ** np.arange(20)
-    edges = [[low, high], np.arange(-8, 8, 0.5), far, -far, *(anchor + near for anchor in anchors)]
+    edges: list[Array] = [np.array([low, high]), np.arange(-8, 8, 0.5), far, -far]
+    edges += [anchor + near for anchor in anchors]
     if "log" in targets:
         edges.append(5.0 ** np.arange(-70, -4))  # x^λ may be infinite at 0
     cuts = np.unique(np.clip(np.concatenate(edges), low, high))
@@ -158,10 +159,11 @@ def find_multipliers(gaps: Array, log_measure: Array, multipliers: Array) -> tup
         damped = hessian / np.outer(scale, scale) + 1e-14 * np.eye(len(scale))
         step = -np.linalg.solve(damped, gradient / scale) / scale
         gain = -gradient @ step
+        # At an edge the gradient vanishes while the multipliers still run at full speed.
+        if gain < 1e-10 and np.abs(step @ gaps)[masses > 1e-15].max() > 0.5:
+            return multipliers + step, Verdict.ON_EDGE
         if gain < 1e-13:
-            # At an edge the gradient vanishes while the multipliers still run at full speed.
-            running = np.abs(step @ gaps)[masses > 1e-18].max() > 0.1
-            return multipliers + step, Verdict.ON_EDGE if running else Verdict.SOLVED
+            return multipliers + step, Verdict.SOLVED
         length = 1.0
         for _ in range(200):
             trial = log_sum_exp(log_measure + (multipliers + length * step) @ gaps)
@@ -188,12 +190,9 @@ def maximise_entropy(support: Support, targets: Mapping[str, float], prior: Prio
     nodes, widths = quadrature(support, targets)
     gaps = features(names, nodes) - np.array([targets[name] for name in names]).reshape(-1, 1)
     multipliers, verdict = find_multipliers(gaps, np.log(widths * prior(nodes)), start)
-    if verdict is Verdict.INFEASIBLE:
-        return Solution(verdict)
-    gibbs = Gibbs(names, multipliers, prior, nodes, widths)
-    if verdict is Verdict.ON_EDGE and not support.discrete and gibbs.masses.max() > 0.2:
-        return Solution(Verdict.INFEASIBLE)  # the mass sits on single points, and has no density
-    return Solution(verdict, gibbs)
+    if verdict is Verdict.INFEASIBLE or (verdict is Verdict.ON_EDGE and not support.discrete):
+        return Solution(Verdict.INFEASIBLE)
+    return Solution(verdict, Gibbs(names, multipliers, prior, nodes, widths))
 
 
 def _decide_by_tails(
