@@ -36,12 +36,13 @@ def _polar(radius: Array, angle: Array) -> Array:
 
 
 def _blobs(along: Array, across: Array, labels: Array) -> Array:
-    return np.outer(labels, [1.2, 0.8]) + _polar(np.sqrt(across), 2 * np.pi * along)
+    return np.asarray(np.outer(labels, [1.2, 0.8]) + _polar(np.sqrt(across), 2 * np.pi * along))
 
 
 def _xor(along: Array, across: Array, labels: Array) -> Array:
     side = np.where(along < 0.5, 1.0, -1.0)
-    return 1.3 * np.column_stack([side, side * labels]) + _polar(0.8 * np.sqrt(across), 4 * np.pi * along)
+    centres = 1.3 * np.column_stack([side, side * labels])
+    return np.asarray(centres + _polar(0.8 * np.sqrt(across), 4 * np.pi * along))
 
 
 def _rings(along: Array, across: Array, labels: Array) -> Array:

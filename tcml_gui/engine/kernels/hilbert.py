@@ -32,7 +32,7 @@ class Spectrum:
         return np.asarray(tails / (tails[0] or 1))
 
     def inner_product_sums(self, f: Array, g: Array) -> Array:
-        """Return the partial sums of ⟨f, g⟩ = Σ fⱼgⱼ/λⱼ, from the two functions' values at the nodes alone."""
+        """Return the partial sums of ⟨f, g⟩ = Σ fⱼgⱼ/λⱼ, from the functions' values at the nodes."""
         coefficients = (np.stack([f, g]) * self.weights) @ self.functions
         return np.cumsum(coefficients.prod(axis=0) / self.values)
 

@@ -154,7 +154,7 @@ def average_bounds(sizes: tuple[int, ...], repetitions: int, gap: float, cost: f
 def _count_errors(points: Array, labels: Array, fits: Fits, cost: float, order: Array) -> Array:
     """Count leave-one-out errors: exactly for a hard margin, and otherwise without bias.
 
-    A training error stays an error when left out. Of the other support vectors, three are drawn to be left out.
+    A training error stays an error when left out. Three other support vectors are drawn to be left out.
     """
     wrong = labels * fits(points) <= 0
     doubtful = fits.support & ~wrong

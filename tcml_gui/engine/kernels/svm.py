@@ -116,7 +116,7 @@ def _solve_by_parts(points: Array, labels: Array, kernel: Kernel, cost: float) -
             break
         hessian, before = Dense(kernel(points[chosen], points[chosen]), labels[chosen]), alpha[chosen]
         gain = 1 - (labels * scores)[chosen] + hessian.times(before)
-        alpha[chosen] = _solve(hessian, cost, gain, -labels[~chosen] @ alpha[~chosen])
+        alpha[chosen] = _solve(hessian, cost, gain, -float(labels[~chosen] @ alpha[~chosen]))
         scores += _expansion(points[chosen], labels[chosen], kernel, alpha[chosen] - before)(points)
         chosen = None if chosen.all() else _working_set(alpha, labels, labels - scores, cost)
     return alpha, scores
