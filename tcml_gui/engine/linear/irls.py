@@ -97,7 +97,10 @@ def irls(problem: Problem, start: Array | None = None) -> Iterator[IrlsStep]:
         if centre is None:
             centre = centre_of(X, weights, problem.intercept)
         target = residuals + (eta - problem.shift) if coef is None else residuals
-        basis = Basis.of(Reduced(*triangulate(X, centre, target, weights), centre), kept)
+        try:
+            basis = Basis.of(Reduced(*triangulate(X, centre, target, weights), centre), kept)
+        except np.linalg.LinAlgError:  # the weights that determined some coefficient have vanished
+            return
         kept = basis.kept  # settled once: later weights may vanish without making a column redundant
         change = basis.uncentre(basis.spread(basis.inverse @ basis.effects))
         yield IrlsStep(number, coef, eta, mu, deviance, weights, residuals, basis, change)
@@ -210,7 +213,8 @@ def fit_glm(problem: Problem, *, dispersion: float | None = None, start: Array |
         outcome = trace.outcome
         if outcome in (Outcome.FINISHED, Outcome.OUT_OF_STEPS) and _settled(problem, last, 1e-6):
             outcome = Outcome.CONVERGED
-    assert last.coef is not None
+    if last.coef is None:
+        raise InputError(f"IRLS finds no first step with the {problem.link.name} link. Try another link.")
     return Fit(
         problem,
         last.basis,
