@@ -1,0 +1,132 @@
+"""Views, presets and exercises of the bound explorer."""
+
+from tcml_gui.core.topic import Exercise, Preset, Topic, View
+from tcml_gui.engine.learning import bounds, coins, worst_gap
+from tcml_gui.topics.bounds.model import BoundsResult
+from tcml_gui.topics.bounds.params import Params
+
+_CLASS = ("model_class", "vc_dimension", "inputs", "degree", "weights", "units", "input_range")
+_OWN = ("share", "empirical_risk", "radius_ratio", "constant")
+
+VIEWS = (
+    View(
+        "coins", "Best of M", "All M classifiers only flip coins. How good does the best one look?",
+        controls=("functions", "samples", "delta"),
+        more=("seed",),
+        readouts=("single_function", "single_failures", "finite_one_sided", "union_failures"),
+        source=(bounds.finite_one_sided, coins.winner_gaps, coins.one_contest),
+    ),
+    View(
+        "chart", "The bounds", "How far can the risk lie above the training error?",
+        controls=("family", "against", *_CLASS, *_OWN),
+        more=("samples", "delta", "functions"),
+        readouts=("chosen_bound", "useful_from", "complexity"),
+        source=(
+            bounds.vc_confidence, bounds.capacity_confidence, bounds.growth_bound, bounds.annealed_entropy,
+            bounds.vapnik_confidence, bounds.excess_risk_bound, bounds.margin_error_bound,
+        ),
+    ),
+    View(
+        "sample-size", "How many samples?", "How many samples guarantee a gap of at most ε?",
+        controls=("family", "epsilon", *_CLASS, *_OWN),
+        more=("delta", "functions"),
+        readouts=("samples_needed", "halving_factor", "complexity"),
+        source=(bounds.samples_needed, bounds.polynomial_vc_dimension, bounds.network_vc_bound,
+                bounds.bounded_input_network_vc_bound),
+    ),
+    View(
+        "experiment", "Experiment", "How large is the worst gap really?",
+        controls=("line_class", "trial_samples", "delta", "noise"),
+        more=("seed",),
+        readouts=("worst_gap", "gap_quantile", "trial_bound", "looseness"),
+        source=(worst_gap.worst_functions, worst_gap.simulate_gaps),
+    ),
+    View(
+        "symmetrisation", "Two halves", "Can a second sample stand in for the unknown risk?",
+        controls=("line_class", "trial_samples", "deviation", "noise"),
+        more=("seed",),
+        readouts=("risk_tail", "halves_tail", "distinguishable"),
+        source=(worst_gap.half_sample_gaps, worst_gap.simulate_half_sample_gaps),
+    ),
+    View(
+        "cover", "Covering", "How can finitely many functions stand in for all straight lines?",
+        controls=("cover_radius", "samples", "delta"),
+        more=("line",),
+        readouts=("covering_number", "cover_distance", "cover_guarantee", "best_cover_guarantee"),
+        source=(bounds.cover_levels, bounds.covering_confidence, bounds.covering_bound),
+    ),
+)  # fmt: skip
+
+PRESETS = (
+    Preset("One function: Hoeffding holds", "coins", {"functions": 1}, section="5.2.1"),
+    Preset("The best of a million coins", "coins", {"functions": 10**6, "samples": 100}, section="5.2.1"),
+    Preset(
+        "Complexity term against d (Fig. 5.6)",
+        "chart",
+        {"against": "complexity", "samples": 10**4},
+        section="5.3",
+    ),
+    Preset("Confidence is cheap", "chart", {"against": "delta", "family": "finite"}, section="5.2.1"),
+    Preset("No training errors: nearly 1/l", "chart", {"family": "vapnik", "samples": 10**5}, section="5.3"),
+    Preset("A wide margin", "chart", {"family": "margin", "samples": 10**5}, section="5.5"),
+    Preset("What a small network asks for", "sample-size", {"model_class": "network"}, section="5.2.2"),
+    Preset("Far above the truth", "experiment", {"trial_samples": 1000}, section="5.3"),
+    Preset(
+        "Thresholds on two halves",
+        "symmetrisation",
+        {"line_class": "thresholds", "trial_samples": 40},
+        section="5.3",
+    ),
+    Preset("A fine cover of the lines", "cover", {"cover_radius": 0.05, "samples": 10**4}, section="5.3"),
+)
+
+EXERCISES: tuple[Exercise[BoundsResult], ...] = (
+    Exercise(
+        title="Break Hoeffding",
+        view="coins",
+        goal="At δ = 0.05 or less, make the bound for one function fail on over 90% of the training sets.",
+        start={"functions": 1},
+        check=lambda r: r.p.delta <= 0.05 and r.single_failures > 0.9,
+        hint="Give luck more chances: drag the cursor.",
+        solution={"functions": 1000},
+        why="Hoeffding's inequality is about a function fixed in advance. The winner was picked for its luck on "
+        "these very examples, and only the union bound pays for that.",
+    ),
+    Exercise(
+        title="Leave the grey",
+        view="chart",
+        goal="With VC dimension 100, find a sample size at which the VC bound lies between 0.4 and 0.5.",
+        start={"vc_dimension": 100, "samples": 100},
+        check=lambda r: r.dimension == 100 and 0.4 < r.vc_confidence < 0.5,
+        hint="Drag the cursor to the right. It takes far more than ten samples a dimension.",
+        solution={"samples": 30_000},
+        why="The bound depends mainly on l/d, and needs some 230 samples for each dimension just to promise a gap of ½.",
+    ),
+    Exercise(
+        title="A budget of a million",
+        view="sample-size",
+        goal="For ε = 0.1 and 10 inputs, find the highest polynomial degree that needs under a million samples by 5.41.",
+        start={"model_class": "polynomial", "degree": 6},
+        check=lambda r: (
+            (r.p.family, r.p.model_class, r.p.inputs, r.p.degree) == ("capacity", "polynomial", 10, 2)
+            and r.samples_needed < 10**6
+        ),
+        hint="Watch the VC dimension as you lower the degree.",
+        solution={"degree": 2},
+        why="The VC dimension is the number of monomials: 66 for degree 2, but 286 for degree 3. The samples needed "
+        "grow in proportion.",
+    ),
+    Exercise(
+        title="The best cover",
+        view="cover",
+        goal="With 10,000 samples, choose a radius whose guarantee is within 10% of the best one.",
+        start={"samples": 10**4, "cover_radius": 0.3},
+        check=lambda r: r.p.samples == 10**4 and r.cover_guarantee < 1.1 * r.best_cover_guarantee,
+        hint="The guarantee is the higher of the two curves.",
+        solution={"cover_radius": 0.044},
+        why="A coarse cover is too inexact, a fine one has too many members. The best is where the curves cross; "
+        "erring on the fine side is cheap, since the count enters by its logarithm.",
+    ),
+)
+
+TOPIC = Topic(params=Params, result=BoundsResult, views=VIEWS, presets=PRESETS, exercises=EXERCISES)

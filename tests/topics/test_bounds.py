@@ -1,0 +1,44 @@
+import math
+
+import pytest
+from scipy.stats import binom
+
+from tcml_gui.topics import compute
+
+
+def test_readouts_against_the_formulas():
+    r = compute("bounds", {"samples": 500, "functions": 20, "delta": 0.05, "vc_dimension": 100})
+    assert r.finite_one_sided == pytest.approx(math.sqrt(math.log(400) / 1000))
+    assert r.finite_two_sided == pytest.approx(math.sqrt(math.log(800) / 1000))
+    assert r.vc_confidence == pytest.approx(math.sqrt(8 / 500 * (100 * math.log(10 * math.e) + math.log(80))))
+    assert r.vc_confidence > 1
+
+
+def test_failures_against_the_binomial_distribution():
+    r = compute("bounds", {"samples": 200, "functions": 30})
+    for failures, bound in ((r.single_failures, r.single_function), (r.union_failures, r.finite_one_sided)):
+        assert failures == pytest.approx(1 - binom.sf(200 * (0.5 - bound), 200, 0.5) ** 30, abs=0.025)
+    assert r.union_failures < 0.05 < r.single_failures
+
+
+@pytest.mark.parametrize(
+    ("changes", "dimension"),
+    [
+        ({"model_class": "linear", "inputs": 7}, 8),
+        ({"model_class": "polynomial", "inputs": 2, "degree": 2}, 6),
+        ({"model_class": "network", "weights": 100, "units": 10}, 952),
+        ({"model_class": "bounded-network", "weights": 100, "input_range": 1}, 2534),
+    ],
+)
+def test_a_model_class_fills_in_the_dimension(changes, dimension):
+    r = compute("bounds", changes)
+    assert r.dimension == dimension
+    enough, short = (compute("bounds", {**changes, "samples": r.samples_needed - k}) for k in (0, 1))
+    assert enough.vc_confidence <= 0.1 < short.vc_confidence
+
+
+def test_the_experiment_bears_out_the_theorems():
+    r = compute("bounds")
+    *valid, single = r.trial_bounds(100).values()
+    assert single < r.gap_quantile < min(valid)
+    assert all(left <= right for left, right in (r.tails(epsilon) for epsilon in (0.1, 0.2, 0.25)))
