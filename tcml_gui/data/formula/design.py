@@ -73,6 +73,10 @@ class Design:
     def predictors(self) -> list[str]:
         """The table's columns on which the fixed terms and the offset depend."""
         labels = [label for term in self.terms for label in term.variables] + list(self.formula.offsets)
+        return self.columns_of(labels)
+
+    def columns_of(self, labels: Iterable[str]) -> list[str]:
+        """The table's columns from which the given variables are computed."""
         return _columns(self.formula, labels, self.source)
 
     def recoded(self, coding: str) -> "Design":

@@ -141,7 +141,7 @@ class _Parser:
             return Constant(value, token.text if token.text.endswith("L") else _number_text(value))
         if token.kind in ("text", "quoted"):
             word = re.sub(r"\\(.)", r"\1", token.text[1:-1], flags=re.DOTALL)
-            return Name(word) if token.kind == "quoted" else Constant(word, _enclose(word, '"'))
+            return Name(word) if token.kind == "quoted" else Constant(word, text_literal(word))
         if token.kind != "name":
             raise _unexpected(token)
         if token.text in ("TRUE", "FALSE"):
@@ -155,8 +155,8 @@ class _Parser:
             if arguments:
                 self.expect(",")
             keyword = ""
-            if self.ahead[-1].kind == "name" and self.ahead[-2].text == "=":
-                keyword = self.ahead.pop().text
+            if self.ahead[-1].kind in ("name", "quoted") and self.ahead[-2].text == "=":
+                keyword = "".join(names_in(self.operand(depth)))
                 self.ahead.pop()
             keywords.append(keyword)
             arguments.append(self.expression(2, depth + 1))
@@ -200,6 +200,10 @@ def _enclose(word: str, mark: str) -> str:
     return mark + word.replace("\\", "\\\\").replace(mark, "\\" + mark) + mark
 
 
+def text_literal(text: str) -> str:
+    return _enclose(text, '"')
+
+
 def quote(name: str) -> str:
     """Return a column's name as a formula must spell it."""
     plain = re.fullmatch(_PLAIN_NAME, name) and not _RESERVED.fullmatch(name)
@@ -217,7 +221,8 @@ def deparse(node: Node) -> str:
             return operator + deparse(operand)
         case Call(function, arguments, keywords):
             parts = [
-                f"{k} = {deparse(a)}" if k else deparse(a) for k, a in zip(keywords, arguments, strict=True)
+                f"{quote(k)} = {deparse(a)}" if k else deparse(a)
+                for k, a in zip(keywords, arguments, strict=True)
             ]
             return f"{function.removesuffix('(')}({', '.join(parts)})"
         case Chain(first, rest):

@@ -13,6 +13,7 @@ from tcml_gui.engine.linear.links import EPS
 from tcml_gui.engine.linear.model import Fit, Problem
 
 MAX_ITERATIONS = 200
+TOLERANCE = 1e-10  # of the last step, as a share of the working residuals
 PILOT_ROWS = 40_000  # a table this long starts from the fit to a part of its rows
 _UNITLESS = ("log", "logit", "probit", "cauchit", "cloglog")
 
@@ -157,7 +158,7 @@ def _settled(problem: Problem, step: IrlsStep, tolerance: float) -> bool:
 
 
 def run_irls(
-    problem: Problem, start: Array | None = None, *, keep_all: bool = True, tolerance: float = 1e-10
+    problem: Problem, start: Array | None = None, *, keep_all: bool = True, tolerance: float = TOLERANCE
 ) -> Trace[IrlsStep]:
     """Iterate until the coefficients stand still. STALLED means that they never will: separation."""
 
@@ -203,12 +204,18 @@ def _pilot(problem: Problem) -> Array | None:
     return coef
 
 
-def fit_glm(problem: Problem, *, dispersion: float | None = None, start: Array | None = None) -> Fit:
+def fit_glm(
+    problem: Problem,
+    *,
+    dispersion: float | None = None,
+    start: Array | None = None,
+    tolerance: float = TOLERANCE,
+) -> Fit:
     """Maximise the likelihood, or quasi-likelihood. Standard errors use the expected information."""
     with np.errstate(all="ignore"):
         if start is None and len(problem.y) >= PILOT_ROWS:
             start = _pilot(problem)
-        trace = run_irls(problem, start, keep_all=False)
+        trace = run_irls(problem, start, keep_all=False, tolerance=tolerance)
         last = trace.last
         outcome = trace.outcome
         if outcome in (Outcome.FINISHED, Outcome.OUT_OF_STEPS) and _settled(problem, last, 1e-6):

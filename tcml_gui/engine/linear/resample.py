@@ -1,0 +1,54 @@
+"""Takes a fitted model as the truth, draws new responses from it, and fits each again."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tcml_gui.engine.base import Array, InputError, stream
+from tcml_gui.engine.linear.irls import fit_glm
+from tcml_gui.engine.linear.least_squares import fit_linear
+from tcml_gui.engine.linear.model import Fit
+from tcml_gui.engine.progress import checkpoint
+
+
+def draw_responses(fit: Fit, column: int, violation: float, count: int, seed: int) -> Array:
+    """Return (count, n) responses with the fitted means. A `violation` up to 1 breaks the assumed variance.
+
+    Counts are overdispersed, by drawing each row's mean at random. For other responses the noise moves to
+    the rows that weigh most in the given coefficient, and keeps its average size.
+    """
+    problem, rng = fit.problem, stream(seed, 1)
+    mu, scale = np.tile(fit.fitted, (count, 1)), 1 / problem.prior
+    if not problem.family.discrete:
+        pull = fit.working_weights * (fit.basis.whiten(problem.X) @ fit.basis.root[column]) ** 2
+        spread = (pull / pull.mean() + 1e-3) ** (2 * violation)
+        scale = scale * fit.dispersion * spread / spread.mean()
+    elif violation and problem.family.means[1] == 1:
+        size = 1 / (0.1 * violation) - 1
+        mu = rng.beta(mu * size, (1 - mu) * size)
+    elif violation:
+        mu = rng.gamma(mu / (5 * violation), 5 * violation)
+    return problem.family.sample(stream(seed, 2), mu, scale)
+
+
+def refit(fit: Fit, column: int, responses: Array) -> Array:
+    """Return rows of one coefficient's estimate and standard error; NaN where no finite estimate exists."""
+    problem = fit.problem
+    found = np.full((len(responses), 2), np.nan)
+    for index, y in enumerate(responses):
+        checkpoint(index / len(responses))
+        if fit.is_linear:
+            new = fit_linear(
+                problem.X, y, intercept=problem.intercept, weights=problem.weights, offset=problem.offset
+            )
+            new = replace(new, fixed_dispersion=fit.fixed_dispersion)
+        else:
+            try:
+                new = fit_glm(
+                    replace(problem, y=y), dispersion=fit.fixed_dispersion, start=fit.solution, tolerance=1e-3
+                )
+            except InputError:
+                continue
+        if not new.separated and np.isfinite(new.deviance):
+            found[index] = new.coef[column], new.se[column]
+    return found

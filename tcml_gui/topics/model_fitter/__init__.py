@@ -1,0 +1,1 @@
+"""Fits linear, generalized linear, multinomial and mixed models to any table."""

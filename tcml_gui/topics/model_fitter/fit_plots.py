@@ -1,0 +1,319 @@
+"""Draws the data with the fit: along a predictor, by cell, or around a point to predict."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tcml_gui.core.numbers import show
+from tcml_gui.core.params import Changes
+from tcml_gui.core.roles import Role, series
+from tcml_gui.engine.base import Array
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import SHAPES, Dash
+from tcml_gui.kit.plot import Plot
+from tcml_gui.topics.model_fitter.fits import Means
+from tcml_gui.topics.model_fitter.model import FitterResult
+from tcml_gui.topics.model_fitter.profiles import (
+    Cut,
+    Predictors,
+    cell_names,
+    describe_held,
+    weighted_means,
+    write_held,
+)
+
+_MOST_CELLS = 26
+_RIVAL_DASHES: tuple[Dash, ...] = ("dashed", "dotted", "dashdot")
+
+
+def short(text: str, most: int = 26) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def dot_size(count: int) -> float:
+    return 1.15 if count <= 60 else 0.85 if count <= 400 else 0.5
+
+
+def _response_axis(r: FitterResult, data: Array, *bands: Array) -> Axis:
+    model = r.model
+    if model.kind == "multinomial":
+        return Axis("probability", -0.04, 1.04)
+    name, data = short(model.outcomes[0], 40), np.ravel(data)
+    data = data[np.isfinite(data)]
+    low, high = (data.min(), data.max()) if len(data) else (0, 1)
+    # A band may run off to infinity; the data decide the range.
+    near = [np.clip(band, low - (high - low) / 2, high + (high - low) / 2) for band in bands]
+    axis = Axis.around(name, data, *near)
+    return Axis.around(name, data, *near, -0.04 * axis.high, pad=0.02) if axis.low == 0 else axis
+
+
+def _curve(
+    plot: Plot, x: Array, means: Means, roles: Sequence[Role], names: Sequence[str], band: str = ""
+) -> None:
+    """Draw each outcome's mean with its confidence band."""
+    limits = 2 * plot.y.low - plot.y.high, 2 * plot.y.high - plot.y.low
+    for k, (role, name) in enumerate(zip(roles, names, strict=False)):
+        known = ~np.isnan(means.low[:, k] + means.high[:, k])
+        low, high = (np.clip(end[known, k], *limits) for end in (means.low, means.high))
+        plot.band(x[known], low, high, role, band, strength=0.14)
+        plot.curve(x, means.fit[:, k], role, name)
+
+
+def _class_roles(r: FitterResult) -> list[Role]:
+    return (
+        [series(k) for k in range(min(len(r.model.outcomes), 8))]
+        if len(r.model.outcomes) > 1
+        else [Role.ESTIMATE]
+    )
+
+
+def _touchable(plot: Plot, r: FitterResult, xy: Array, rows: Array, carry: Array | None = None) -> None:
+    """Let a click exclude a row and, given the factor that `carry` applies to its response, a drag move it."""
+    name = r.movable
+
+    def click(index: int) -> Changes:
+        return r.toggled(int(rows[index]) + 1)
+
+    def tip(index: int) -> str:
+        return f"Row {rows[index] + 1}: click to exclude it"
+
+    if name is None or carry is None:
+        plot.pickable(xy, click, tip=tip)
+        return
+    values, family = r.data.numbers(name)[rows], r.family_name
+
+    def moved(point: Array, x: float, y: float) -> Sequence[float]:
+        index = int(point[0])
+        value = values[index] + (y - xy[index, 1]) / carry[index]
+        if family in ("poisson", "quasipoisson", "negative.binomial"):
+            return index, max(round(value), 0)
+        return index, float(f"{value:.6g}") if value > 0 or family in ("gaussian", "quasi") else values[index]
+
+    def store(points: Array) -> Changes:
+        if len(points) < len(rows):
+            return click(int(np.setdiff1d(np.arange(len(rows)), points[:, 0])[0]))
+        cells = {(column, row): value for column, row, value in r.params.moved}
+        cells |= {(name, int(rows[i]) + 1): points[i, 1] for i in np.flatnonzero(points[:, 1] != values)}
+        # Naming the predictor keeps the axis from changing under the pointer.
+        return {"moved": [(*cell, value) for cell, value in cells.items()], "along": next(iter(r.ranked), "")}
+
+    plot.editable(
+        np.column_stack([np.arange(len(rows)), values]), store, at=xy, moved=moved, click=click, tip=tip
+    )
+
+
+def _excluded(r: FitterResult, along: str) -> tuple[Array, Array]:
+    """Return the excluded rows and their places."""
+    if not r.p.drop_rows or r.value("untouched") is None or r.model.kind == "multinomial":
+        return np.zeros(0, dtype=int), np.zeros((0, 2))
+    whole = r.untouched
+    index = np.flatnonzero(np.isin(whole.design.rows + 1, r.p.drop_rows))[:500]
+    if along:
+        x = whole.design.source.numbers(along)[index]
+    else:
+        places = {name: place for place, name in enumerate(r.cells.names)}
+        x = np.array([places.get(name, np.nan) for name in cell_names(Predictors.of(whole.design), index)])
+    return whole.design.rows[index], np.column_stack([x, whole.observed[index, 0]])
+
+
+def mark_chosen(plot: Plot, r: FitterResult, xy: Array, rows: Array) -> None:
+    chosen = xy[rows + 1 == (r.p.row or 0)]
+    plot.points(chosen, Role.USER, size=2.1, hollow=True)
+
+
+def _along(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None:
+    model, cut, shown = r.model, r.cut, r.shown
+    x = r.design.source.numbers(cut.along)[shown]
+    carry, shift = r.adjustment or (np.ones(len(shown)), 0)
+    xy, rows = np.column_stack([x, model.observed[shown, 0] * carry + shift]), r.design.rows[shown]
+    gone, ghosts = _excluded(r, cut.along)
+    held = describe_held(cut.held, 3)
+    title = (
+        f"At {held}" + "; points adjusted" * (r.adjustment is not None) if held else "The data and the fit"
+    )
+    ends = [end for curve in cut.curves for end in (curve.low, curve.high)]
+    plot = fig.plot(
+        "The fit" if small else title,
+        Axis.around(short(cut.along, 40), cut.x, ghosts[:, 0], cut.x[0] - 0.01 * np.ptp(cut.x), pad=0.04),
+        _response_axis(r, np.append(xy[:, 1], ghosts[:, 1]), *ends),
+    )
+    if model.kind == "multinomial":
+        _curve(plot, cut.x, cut.curves[0], _class_roles(r), [short(name) for name in model.outcomes])
+        bins = np.unique(
+            np.searchsorted(np.quantile(x, np.linspace(0, 1, 11)[1:-1]), x), return_inverse=True
+        )[1]
+        centres, *shares = weighted_means(
+            np.column_stack([x, model.observed[shown]]), model.sizes[shown], bins
+        ).T
+        for k, share in enumerate(shares[:8]):
+            plot.points(np.column_stack([centres, share]), series(k), shape=SHAPES[k])
+        return
+    if model.kind == "mixed" and not rivals:
+        plot.curve(cut.x, r.group_curves, Role.SLATE, "" if small else "groups", width=0.45, strength=0.7)
+    levels = r.predictors.factors[cut.by].levels if cut.by else ()
+    band = "" if levels or small or rivals else f"{show(100 * r.p.level, trim=True)}% band"
+    for k, curve in enumerate(cut.curves):
+        name = "" if levels or small else "now" if rivals else "fit"
+        _curve(plot, cut.x, curve, [series(k) if levels else Role.ESTIMATE], [name], band)
+    with plot.later():
+        others = (
+            {f"model {k}": other for k, other in r.rival_cuts.items()}
+            if rivals
+            else {"as it came": r.untouched_cut}
+        )
+        for k, (name, other) in enumerate(others.items()):
+            fits = np.array([curve.fit[:, 0] for curve in other.curves])
+            role = (Role.PURPLE, Role.GREEN, Role.SLATE)[k % 3] if rivals else Role.MUTED
+            plot.curve(other.x, fits, role, "" if small else name, dash=_RIVAL_DASHES[k % 3], width=0.7)
+    size = dot_size(len(xy)) * (0.8 if small else 1)
+    if levels:
+        names = ["" if small else short(level) for level in levels]
+        plot.classes(xy, r.predictors.factors[cut.by].codes[shown], names, size=size)
+    else:
+        plot.points(xy, size=size, strength=1 if len(xy) < 100 else 0.6)
+    _finish(plot, r, xy, rows, gone, ghosts, carry, small=small)
+
+
+def _finish(
+    plot: Plot,
+    r: FitterResult,
+    xy: Array,
+    rows: Array,
+    gone: Array,
+    ghosts: Array,
+    carry: Array | None,
+    *,
+    small: bool,
+) -> None:
+    if len(gone):
+        plot.points(ghosts, Role.DANGER, "" if small else "excluded", shape="cross", size=1.2)
+        plot.pickable(
+            ghosts,
+            lambda i: r.toggled(int(gone[i]) + 1),
+            tip=lambda i: f"Row {gone[i] + 1}: click to take it back",
+        )
+    mark_chosen(plot, r, np.vstack([xy, ghosts]), np.append(rows, gone))
+    if small:
+        plot.pickable(xy, lambda i: r.clicked(int(rows[i]) + 1), tip=lambda i: f"Row {rows[i] + 1}")
+    else:
+        _touchable(plot, r, xy, rows, carry)
+
+
+def _by_cell(fig: Figure, r: FitterResult, *, small: bool) -> None:
+    model, cells, shown = r.model, r.cells, r.shown
+    means, count, rows = cells.means, len(cells.names), r.design.rows[shown]
+    observed, roles = model.observed[shown, 0], _class_roles(r)
+    if count > (6 if small else _MOST_CELLS):
+        value = _response_axis(r, np.append(cells.observed, means.fit))
+        plot = fig.plot(
+            "Each cell's mean", Axis("fitted", value.low, value.high), Axis("observed", value.low, value.high)
+        )
+        plot.line((1, -1), 0, Role.ESTIMATE, width=0.7)
+        xy = np.column_stack([means.fit.ravel(), cells.observed.ravel()])[:3000]
+        plot.points(xy, size=dot_size(len(xy)))
+        plot.pickable(xy, tip=lambda index: cells.names[index // means.fit.shape[1]])
+        return
+    upright = count <= 6
+    turn = slice(None, None, 1 if upright else -1)
+    places = Axis.categories(
+        short(cells.title, 50) or "rows", [short(name) for name in cells.names], reverse=not upright
+    )
+    gone, ghosts = _excluded(r, "")
+    value = _response_axis(r, np.append(observed, ghosts[:, 1]), means.low, means.high)
+    plot = fig.plot("The fit" if small else "Observed and fitted, by cell", *(places, value)[turn])
+
+    def pairs(place: Array, height: Array) -> Array:
+        return np.column_stack(
+            [place, np.clip(height, 2 * value.low - value.high, 2 * value.high - value.low)]
+        )[:, turn]
+
+    for k, role in enumerate(roles):
+        place = np.arange(count) + (k - (len(roles) - 1) / 2) * 0.8 / len(roles)
+        half = 0.3 / len(roles)
+        low, high = pairs(place - half, means.low[:, k]), pairs(place + half, means.high[:, k])
+        known = ~np.isnan(low + high).any(axis=1)
+        labelled = len(roles) == 1 and not small
+        interval = f"{show(100 * r.p.level, trim=True)}% interval" * bool(labelled and known.any())
+        plot.boxes(*low[known].T, *high[known].T, role, interval)
+        name = "fitted" if labelled else "" if small else short(model.outcomes[k])
+        plot.segments(
+            pairs(place - half, means.fit[:, k]), pairs(place + half, means.fit[:, k]), role, name, width=1.2
+        )
+        if len(roles) > 1:
+            plot.points(pairs(place, cells.observed[:, k]), role, shape=SHAPES[k])
+    if len(roles) == 1:
+        crowded = np.bincount(cells.index)[cells.index[shown]] > 1
+        jitter = ((rows * 0.618) % 1 - 0.5) * 0.4 * crowded
+        xy = pairs(cells.index[shown] + jitter, observed)
+        plot.points(
+            xy,
+            label="" if small else "observed",
+            size=dot_size(len(xy) * (1 if upright and not small else 3)),
+        )
+        carry = np.ones(len(xy)) if upright else None
+        _finish(plot, r, xy, rows, gone, pairs(*ghosts.T), carry, small=small)
+
+
+def fit_plot(fig: Figure, r: FitterResult, *, rivals: bool = False, small: bool = False) -> None:
+    if r.ranked:
+        _along(fig, r, rivals=rivals, small=small)
+    else:
+        _by_cell(fig, r, small=small)
+
+
+def slice_plot(fig: Figure, r: FitterResult, cut: Cut, value: Axis) -> None:
+    """One predictor's part in the prediction, with a cursor that sets it."""
+    name, means, roles = cut.along, cut.curves[0], _class_roles(r)
+    names = [short(outcome, 12) for outcome in r.model.outcomes] if len(roles) > 1 else [""]
+
+    def hold(setting: float | str) -> Changes:
+        return {"at": write_held({**r.given, name: setting})}
+
+    if name in r.predictors.factors:
+        levels = r.predictors.factors[name].levels
+        plot = fig.plot(
+            f"{short(name)} = {short(str(r.held[name]))}",
+            Axis.categories(short(name), [short(l, 12) for l in levels]),
+            value,
+        )
+        for k, role in enumerate(roles):
+            known = ~np.isnan(means.low[:, k] + means.high[:, k])
+            x, ends = (
+                cut.x[known],
+                np.clip([means.low[known, k], means.high[known, k]], value.low, value.high),
+            )
+            plot.boxes(x - 0.2, ends[0], x + 0.2, ends[1], role, "mean" * (len(roles) == 1))
+            bars = (np.column_stack([cut.x + side, means.fit[:, k]]) for side in (-0.2, 0.2))
+            plot.segments(*bars, role, names[k])
+        place = float(levels.index(str(r.held[name])))
+        plot.xcursor(place, lambda x: hold(levels[int(np.clip(round(x), 0, len(levels) - 1))]), name=name)
+    else:
+        place = float(r.held[name])
+        axis = Axis(short(name, 40), min(cut.x[0], place), max(cut.x[-1], place))
+        plot = fig.plot(f"{short(name)} = {show(place)}", axis, value)
+        x = r.design.source.numbers(name)[r.shown]
+        if len(roles) == 1 and not cut.held:
+            plot.points(
+                np.column_stack([x, r.model.observed[r.shown, 0]]), size=dot_size(len(x)), strength=0.6
+            )
+        else:
+            plot.segments(
+                *(np.column_stack([x, np.full(len(x), value.value(f))]) for f in (0, 0.03)),
+                Role.DATA,
+                width=0.4,
+            )
+        if means.single is not None:
+            plot.curve(cut.x, means.single.T, Role.BOUND, "new row", width=0.6)
+        _curve(plot, cut.x, means, roles, names, "mean" * (len(roles) == 1))
+        digits = 3 - int(np.floor(np.log10(axis.high - axis.low)))
+        plot.xcursor(place, lambda x: hold(round(float(np.clip(x, axis.low, axis.high)), digits)), name=name)
+    if len(roles) == 1:
+        plot.hline(float(r.here.fit[0, 0]), Role.USER, width=0.4)
+    plot.points([(place, height) for height in r.here.fit[0, :8]], Role.USER, size=1.25)
+
+
+def slices_axis(r: FitterResult) -> Axis:
+    curves = [cut.curves[0] for cut in r.slices]
+    bands = [curve.fit if curve.single is None else curve.single for curve in curves]
+    return _response_axis(r, r.model.observed[r.shown], *bands)

@@ -1,0 +1,273 @@
+"""Results of the model fitter: to the fit and its tests come correlations, diagnostics and comparisons."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tcml_gui.core.numbers import show
+from tcml_gui.core.params import Changes
+from tcml_gui.core.result import Grid, Unavailable, costly, notice, readout, stage, tabulation
+from tcml_gui.core.roles import Role
+from tcml_gui.data.fitting.comparison import Comparison, judge
+from tcml_gui.data.table import Factor
+from tcml_gui.engine.base import Array, InputError
+from tcml_gui.engine.linear.diagnostics import Diagnostics
+from tcml_gui.topics.model_fitter.base import is_large, is_slow
+from tcml_gui.topics.model_fitter.editing import Draft
+from tcml_gui.topics.model_fitter.fits import Model
+from tcml_gui.topics.model_fitter.inference import InferenceResult
+from tcml_gui.topics.model_fitter.params import MOST_PINNED, Recipe
+from tcml_gui.topics.model_fitter.profiles import Cut
+
+_MOST_CORRELATED = 40
+_ROW_HEADS = ("Row", "Fitted", "Residual", "Leverage", "Cook")
+Correlations = tuple[list[str], Array]
+
+
+@dataclass(frozen=True, eq=False)
+class Rival:
+    recipe: Recipe
+    model: Model | None  # None if it cannot be set beside the current one
+    remark: str = ""
+    test: Comparison | None = None
+
+    def score(self, key: str) -> float:
+        return float(self.model.report.record.get(key, np.nan)) if self.model else np.nan
+
+
+def _correlations(names: list[str], covariance: Array, what: str) -> Correlations:
+    spread = np.sqrt(np.maximum(np.diag(covariance), 0))
+    kept = np.flatnonzero(spread > 0)[:_MOST_CORRELATED]
+    if len(kept) < 2:
+        raise Unavailable(f"Correlations need two {what}.")
+    return [names[j] for j in kept], covariance[np.ix_(kept, kept)] / np.outer(spread[kept], spread[kept])
+
+
+def _matrix_grid(found: Correlations) -> Grid:
+    names, matrix = found
+    return Grid({"": names, **dict(zip(names, matrix.T, strict=True))})
+
+
+def _strongest(matrix: Array) -> float:
+    upper = matrix[np.triu_indices(len(matrix), 1)]
+    return float(upper[np.abs(upper).argmax()]) if len(upper) else np.nan
+
+
+class FitterResult(InferenceResult):
+    @costly(is_large)
+    def variable_correlations(self) -> Correlations:
+        """Of the response, if it is one number, and the design's columns."""
+        design, first = self.design, int(self.design.intercept)
+        outcomes = list(self.model.outcomes) if len(self.model.outcomes) == 1 else []
+        columns = np.column_stack(
+            [self.model.observed[:, : len(outcomes)], design.X[:, first:_MOST_CORRELATED]]
+        )
+        centred = (columns - columns.mean(axis=0)) * (np.ptp(columns, axis=0) > 0)
+        return _correlations([*outcomes, *design.names[first:]], centred.T @ centred, "variables that vary")
+
+    @costly(is_large)
+    def estimate_correlations(self) -> Correlations:
+        found = self.model.coefficients
+        names = [
+            name for name, estimate in zip(found.names, found.estimate, strict=True) if estimate == estimate
+        ]
+        return _correlations(names, self.model.covariance, "coefficients")
+
+    @tabulation("Correlations of the variables")
+    def correlations(self) -> Grid:
+        return _matrix_grid(self.variable_correlations)
+
+    @tabulation("Correlations of the coefficients")
+    def coefficient_correlations(self) -> Grid:
+        return _matrix_grid(self.estimate_correlations)
+
+    @readout("Closest two predictors", digits=3)
+    def predictor_correlation(self) -> float:
+        """The largest correlation, in size, between two columns of the design."""
+        names, matrix = self.variable_correlations
+        first = int(names[0] in self.model.outcomes)
+        return _strongest(matrix[first:, first:])
+
+    @readout("Closest two slopes", digits=3)
+    def slope_correlation(self) -> float:
+        """The largest correlation, in size, between two estimates other than intercepts."""
+        names, matrix = self.estimate_correlations
+        slopes = [index for index, name in enumerate(names) if not name.endswith("(Intercept)")]
+        return _strongest(matrix[np.ix_(slopes, slopes)])
+
+    @notice("correlations")
+    def many_columns(self) -> str | None:
+        many = len(self.model.coefficients.names) > _MOST_CORRELATED
+        return f"Only the first {_MOST_CORRELATED} columns are shown." if many else None
+
+    @costly(is_large)
+    def diagnostics(self) -> Diagnostics:
+        return self.model.diagnostics
+
+    @stage
+    def suspects(self) -> Array:
+        """The rows drawn, with the most influential and the worst fitted among them whatever the sample."""
+        if len(self.shown) == self.design.n:
+            return self.shown
+        found = self.diagnostics
+        worst = [
+            np.argpartition(-np.nan_to_num(np.abs(v)), 30)[:30] for v in (found.cooks, found.studentised)
+        ]
+        return np.unique(np.concatenate([self.shown, *worst]))
+
+    @stage
+    def residual_ranks(self) -> Array:
+        return np.asarray(self.diagnostics.studentised.argsort().argsort())
+
+    @stage
+    def row_columns(self) -> dict[str, Any]:
+        table = self.data
+        columns: dict[str, Any] = {"Row": np.arange(1, len(table) + 1)}
+        for name in list(self.design.source.columns)[:30]:
+            column = table[name]
+            columns[name + " " * (name in _ROW_HEADS)] = (
+                column.cells() if isinstance(column, Factor) else column
+            )
+        if self.model.kind != "multinomial":
+            found, extra = self.diagnostics, np.full((4, len(table)), np.nan)
+            extra[:, self.design.rows] = self.model.fitted[:, 0], found.residuals, found.leverage, found.cooks
+            columns |= dict(zip(_ROW_HEADS[1:], extra, strict=True))
+        return columns
+
+    @tabulation("Rows")
+    def rows(self) -> Grid:
+        chosen = self.p.row
+        return Grid(
+            self.row_columns,
+            marked=[chosen - 1] if chosen and chosen <= len(self.table) else [],
+            faded=[row - 1 for row in self.p.drop_rows],
+            pick=lambda index: self.clicked(index + 1),
+        )
+
+    def clicked(self, row: int) -> Changes:
+        """A first click chooses a row; a second excludes it or takes it back."""
+        return self.toggled(row) if row == self.params.row else {"row": row}
+
+    def toggled(self, row: int | None) -> Changes:
+        return {"drop_rows": sorted(set(self.params.drop_rows) ^ {row})} if row else {}
+
+    @readout("Largest Cook's distance", Role.DANGER, digits=3)
+    def largest_cook(self) -> float:
+        """How far the fit moves without its most influential row, eq. 9.45."""
+        if np.isnan(self.diagnostics.cooks).all():
+            raise Unavailable("Cook's distance needs a model without random terms, and some noise.")
+        return float(np.nanmax(self.diagnostics.cooks))
+
+    @readout("Its row")
+    def most_influential(self) -> int:
+        """Counted from 1."""
+        return int(self.design.rows[np.flatnonzero(self.diagnostics.cooks == self.largest_cook)[0]]) + 1
+
+    @readout("The fit has moved by", Role.USER, digits=3)
+    def movement(self) -> float:
+        """Cook's measure, eq. 9.46, between this fit and that to the table as it came."""
+        before, now = self.untouched.linear.fit, self.model.linear.fit
+        if self.untouched.design.names != self.design.names or not before.noise > 0:
+            raise Unavailable("The two fits have different coefficients, or no noise.")
+        gap = before.problem.X @ (now.solution - before.solution)
+        return float(before.working_weights @ gap**2 / (max(before.rank, 1) * before.noise))
+
+    def pinning(self) -> Changes:
+        others = [recipe for recipe in self.params.pinned if recipe != self.recipe]
+        return {"pinned": [*others, self.recipe][-MOST_PINNED:]}
+
+    @costly(
+        lambda r: is_slow(r) or len(r.p.pinned) > 2 or any("|" in recipe.formula for recipe in r.p.pinned)
+    )
+    def rivals(self) -> list[Rival]:
+        """The current model, then the pinned ones on the same rows. Mixed models are fitted by ML."""
+        refit = self.model.kind == "mixed" and not self.p.ml
+        current = self.fit_recipe(self.recipe, self.p.drop_rows, ml=True) if refit else self.model
+        unused = (np.setdiff1d(np.arange(len(self.table)), self.design.rows) + 1).tolist()
+        pinned = [recipe for recipe in self.p.pinned if recipe != self.recipe]
+        if not pinned:
+            shorter = (
+                Draft.of(self.design.formula).shortened(k + 1) for k in range(min(len(self.design.terms), 2))
+            )
+            pinned = [self.recipe._replace(formula=formula) for formula in shorter]
+        return [Rival(self.recipe, current), *(self._rival(recipe, current, unused) for recipe in pinned)]
+
+    def _rival(self, recipe: Recipe, current: Model, unused: list[int]) -> Rival:
+        try:
+            model = self.fit_recipe(recipe, unused, ml=True)
+        except InputError as error:
+            return Rival(recipe, None, str(error))
+        if model.design.formula.response != current.design.formula.response:
+            return Rival(recipe, None, "other response")
+        if model.design.n != current.design.n:
+            return Rival(recipe, None, "fewer rows")
+        if _counts(model) != _counts(current):
+            return Rival(recipe, None, "a probability and a density")
+        if (model.family, model.link) != (current.family, current.link):
+            return Rival(recipe, model, "other family or link")
+        test = judge(*sorted((model, current), key=lambda m: -m.report.record["n_parameters"]))
+        return Rival(
+            recipe, model, "not nested" if not test.nested else "same model" * (not test.drop.df), test
+        )
+
+    @costly(is_large)
+    def rival_cuts(self) -> dict[int, Cut]:
+        cuts = {}
+        for index, rival in enumerate(self.rivals):
+            if index and rival.model:
+                try:
+                    cuts[index] = self.cut_of(rival.model)
+                except Unavailable:
+                    continue
+        return cuts
+
+    @tabulation("Models")
+    def comparison(self) -> Grid:
+        rivals = self.rivals
+
+        def name(index: int, rival: Rival) -> str:
+            model = rival.model
+            kind = f"  ({model.family}, {model.link})" if model and len(kinds) > 1 else ""
+            return f"{index or 'now'}:  {rival.recipe.formula.partition('~')[2].strip()}{kind}"
+
+        def test(rival: Rival) -> str:
+            if rival.remark or rival.test is None:
+                return rival.remark
+            return f"{'F' if rival.test.test == 'F' else 'χ²'} = {show(rival.test.drop.statistic)}, {rival.test.drop.df} df"
+
+        kinds = {(rival.model.family, rival.model.link) for rival in rivals if rival.model}
+        return Grid(
+            {
+                "Model": [name(index, rival) for index, rival in enumerate(rivals)],
+                "Parameters": [int(rival.score("n_parameters")) if rival.model else None for rival in rivals],
+                "AIC": [rival.score("aic") for rival in rivals],
+                "BIC": [rival.score("bic") for rival in rivals],
+                "p": [rival.test.drop.p if rival.test else None for rival in rivals],
+                "Test against now": [test(rival) for rival in rivals],
+            },
+            note="Mixed models are fitted by maximum likelihood here."
+            * any("|" in r.recipe.formula for r in rivals),
+            marked=[0],
+            pick=lambda index: {**self.pinning(), **rivals[index].recipe._asdict()} if index else {},
+        )
+
+    @readout("p against model 1", digits=3)
+    def comparison_p(self) -> float:
+        """The F or likelihood-ratio test between this model and the next in the table."""
+        test = self.rivals[:2][-1].test
+        if test is None or np.isnan(test.drop.p):
+            raise Unavailable("It needs a pinned model that holds this one or lies within it.")
+        return test.drop.p
+
+    @notice("compare")
+    def nothing_pinned(self) -> str | None:
+        if any(recipe != self.recipe for recipe in self.p.pinned):
+            return None
+        return "Until another model is pinned, this one is set against itself without its last terms."
+
+
+def _counts(model: Model) -> bool:
+    return model.kind == "multinomial" or (
+        model.kind == "linear" and model.linear.fit.problem.family.discrete
+    )

@@ -1,0 +1,195 @@
+"""Parameters of the model fitter."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
+
+from tcml_gui.core.params import Choice, Dataset, Numbers, Range, Seed, Structured, Text, Toggle
+from tcml_gui.data.formula.evaluate import evaluate
+from tcml_gui.data.formula.functions import FUNCTION_NAMES, Block
+from tcml_gui.data.formula.syntax import MAX_LENGTH, names_in, parse, quote
+from tcml_gui.data.table import Factor, Table
+from tcml_gui.engine.base import InputError
+from tcml_gui.engine.linear.families import FAMILIES
+
+AUTOMATIC = "automatic"
+MOST_PINNED = 6
+_FAMILY_LABELS = {
+    AUTOMATIC: "By the type of response",
+    "gaussian": "Gaussian",
+    "binomial": "Binomial",
+    "poisson": "Poisson",
+    "Gamma": "Gamma",
+    "exponential": "Exponential",
+    "inverse.gaussian": "Inverse Gaussian",
+    "negative.binomial": "Negative binomial",
+    "quasibinomial": "Quasi-binomial",
+    "quasipoisson": "Quasi-Poisson",
+    "quasi": "Quasi, constant variance",
+    "multinomial": "Multinomial",
+}
+
+
+class Recipe(NamedTuple):
+    """What tells one model of a table from another."""
+
+    formula: str
+    family: str = AUTOMATIC
+    link: str = ""
+
+
+def family_of(formula: str, family: str, table: Table) -> str:
+    """Unless told: binomial for two classes, multinomial for more, Gaussian for numbers."""
+    if family != AUTOMATIC:
+        return family
+    try:
+        response = evaluate(parse(formula)[0], table, {})
+    except InputError:  # the fit reports it
+        return "gaussian"
+    names = (
+        response.levels
+        if isinstance(response, Factor)
+        else response.suffixes
+        if isinstance(response, Block)
+        else ()
+    )
+    return "gaussian" if len(names) < 2 else "binomial" if len(names) == 2 else "multinomial"
+
+
+def _links(p: "Params", table: Table) -> Mapping[str, str]:
+    family = FAMILIES.get(family_of(p.formula, p.family, table))
+    links = family.links if family else ("logit",)
+    return {"": f"Usual: {links[0]}", **{link: link for link in links}}
+
+
+def _named(p: "Params", table: Table) -> list[str]:
+    """The columns on the right of the formula."""
+    try:
+        left, right = map(names_in, parse(p.formula))
+    except InputError:
+        return []
+    names = [name for name in table.columns if name not in left] if "." in right else right
+    return [name for name in dict.fromkeys(names) if name in table.columns][:300]
+
+
+def _numeric_predictors(p: "Params", table: Table) -> Mapping[str, str]:
+    return {"": "The strongest", **{n: n for n in _named(p, table) if not isinstance(table[n], Factor)}}
+
+
+def _predictors(p: "Params", table: Table) -> Mapping[str, str]:
+    return {"": "The first", **{name: name for name in _named(p, table)}}
+
+
+def _weights(p: "Params", table: Table) -> Mapping[str, str]:
+    return {"": "None", **{name: name for name in table.numeric_names}}
+
+
+def _completions(p: "Params", table: Table) -> Iterator[str]:
+    yield from map(quote, table.columns)
+    yield from (f"{name}(" for name in FUNCTION_NAMES)
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    if not (isinstance(values, list | tuple) and values and all(isinstance(value, str) for value in values)):
+        raise TypeError
+    return tuple(values)
+
+
+def _read_levels(value: Any) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    pairs = value.items() if isinstance(value, Mapping) else value
+    return tuple((_texts([name])[0], _texts(levels)) for name, levels in pairs)
+
+
+def _read_moved(value: Any) -> tuple[tuple[str, int, float], ...]:
+    cells = tuple((_texts([name])[0], int(row), float(number)) for name, row, number in value)
+    if not all(row >= 1 and math.isfinite(number) for _, row, number in cells):
+        raise ValueError
+    return cells
+
+
+def _read_pinned(value: Any) -> tuple[Recipe, ...]:
+    if not isinstance(value, list | tuple) or len(value) > MOST_PINNED:
+        raise TypeError
+    return tuple(Recipe(*_texts([item] if isinstance(item, str) else item)) for item in value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Params:
+    dataset: Annotated[str, Dataset()] = "birthweight"
+    formula: Annotated[
+        str,
+        Text(
+            "Formula",
+            longest=MAX_LENGTH,
+            completions=_completions,
+            help="As in R, such as y ~ a * x + (1 | g).",
+        ),
+    ] = "birthw ~ sex + age"
+    family: Annotated[
+        str,
+        Choice(
+            "Family",
+            _FAMILY_LABELS,
+            of_table=True,
+            resets=("link", "dispersion"),
+            help="The response's distribution.",
+        ),
+    ] = AUTOMATIC
+    link: Annotated[str, Choice("Link g", _links, of_table=True, help="Turns the mean into xᵀβ.")] = ""
+    weights: Annotated[
+        str, Choice("Weights", _weights, of_table=True, help="Precisions, or the trials behind a proportion.")
+    ] = ""
+    dispersion: Annotated[
+        float | None, Range("Fixed dispersion φ", 1e-9, 1e9, log=True, slider=(0.01, 100), of_table=True)
+    ] = None
+    coding: Annotated[str, Choice("Coding", {"treatment": "Against a reference", "sum": "Sum to zero"})] = (
+        "treatment"
+    )
+    levels: Annotated[
+        tuple[tuple[str, tuple[str, ...]], ...], Structured("First levels", _read_levels, of_table=True)
+    ] = ()
+    ml: Annotated[bool, Toggle("Maximum likelihood, not REML", when=lambda p: "|" in p.formula)] = False
+    drop_rows: Annotated[
+        tuple[int, ...], Numbers("Excluded rows", 1, 1e9, count=(0, 10**7), integer=True, of_table=True)
+    ] = ()
+    moved: Annotated[
+        tuple[tuple[str, int, float], ...], Structured("Moved responses", _read_moved, of_table=True)
+    ] = ()
+    row: Annotated[int | None, Range("Chosen row", 1, 10**9, slider=(1, 100), of_table=True)] = None
+    along: Annotated[str, Choice("Plot along", _numeric_predictors, of_table=True)] = ""
+    at: Annotated[
+        str,
+        Text(
+            "Hold the predictors at", completions=_completions, of_table=True,
+            help="Such as age = 38, sex = Female. The rest stay at their means and first levels.",
+        ),
+    ] = ""  # fmt: skip
+    adjust: Annotated[
+        bool, Toggle("Adjust points to the held values", help="Takes out what the other predictors explain.")
+    ] = True
+    level: Annotated[float, Range("Confidence level 1 − α", 0.5, 0.999)] = 0.95
+    ratios: Annotated[bool, Toggle("As odds or rate ratios", help="exp β, for the logit and log links.")] = (
+        False
+    )
+    correction: Annotated[
+        str,
+        Choice(
+            "Correct for many tests", {"none": "No", "bonferroni": "Bonferroni", "bh": "Benjamini-Hochberg"}
+        ),
+    ] = "none"
+    anova_type: Annotated[
+        str,
+        Choice(
+            "Test each term after",
+            {"I": "I: those before it", "II": "II: those without it", "III": "III: all others"},
+        ),
+    ] = "I"
+    term: Annotated[str, Text("Chosen term", longest=MAX_LENGTH, of_table=True)] = ""
+    factor: Annotated[str, Choice("Factor", _predictors, of_table=True)] = ""
+    pinned: Annotated[tuple[Recipe, ...], Structured("Pinned models", _read_pinned, of_table=True)] = ()
+    coefficient: Annotated[str, Text("Chosen coefficient", longest=MAX_LENGTH, of_table=True)] = ""
+    violation: Annotated[
+        float, Range("Break the variance assumption", 0, 1, help="Uneven noise, or overdispersed counts.")
+    ] = 0.0
+    seed: Annotated[int, Seed()] = 0

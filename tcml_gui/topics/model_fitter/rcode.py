@@ -1,0 +1,43 @@
+"""The same fit as a script for R."""
+
+from tcml_gui.data.formula.syntax import deparse, parse, quote, text_literal
+from tcml_gui.data.table import Factor, Table
+from tcml_gui.topics.model_fitter.fits import Model
+from tcml_gui.topics.model_fitter.params import Params
+
+
+def r_script(model: Model, table: Table, p: Params) -> str:
+    design = model.design
+    file = text_literal(table.name if table.name.lower().endswith(".csv") else f"{table.name}.csv")
+    lines = ["# Needs the table as a CSV file with commas.", f"d <- read.csv({file}, check.names = FALSE)"]
+    for name, column in design.source.columns.items():
+        if isinstance(column, Factor):
+            levels = f", levels = c({', '.join(map(text_literal, column.levels))})" * (
+                len(column.levels) <= 30
+            )
+            lines.append(f"d${quote(name)} <- factor(d${quote(name)}{levels})")
+    lines += [f"d${quote(name)}[{row}] <- {value!r}" for name, row, value in p.moved]
+    if p.drop_rows:
+        lines.append(f"d <- droplevels(d[-c({', '.join(map(str, p.drop_rows))}), ])")
+    if p.coding == "sum":
+        lines.append('options(contrasts = c("contr.sum", "contr.poly"))')
+
+    arguments = [" ~ ".join(map(deparse, parse(p.formula))), "data = d"]
+    if p.weights:
+        arguments.append(f"weights = {quote(p.weights)}")
+    function, dispersion = "lm", p.dispersion or (1 if model.family == "exponential" else None)
+    if model.kind == "mixed":
+        function = "lmerTest::lmer"
+        arguments += ["REML = FALSE"] * p.ml
+    elif model.kind == "multinomial":
+        function, dispersion = "nnet::multinom", None
+    elif model.family == "negative.binomial":
+        function = "MASS::glm.nb"
+        arguments.append(f"link = {model.link}")
+    elif (model.family, model.link, dispersion) != ("gaussian", "identity", None):
+        function, family = "glm", "Gamma" if model.family == "exponential" else model.family
+        arguments.append(f"family = {family}(link = {text_literal(model.link)})")
+    lines.append(f"fit <- {function}(" + ",\n  ".join(arguments) + ")")
+    fixed = dispersion and model.kind == "linear"
+    lines.append(f"summary(fit, dispersion = {dispersion!r})" if fixed else "summary(fit)")
+    return "\n".join([*lines, ""])

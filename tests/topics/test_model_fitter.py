@@ -1,0 +1,141 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from tcml_gui.core import surface
+from tcml_gui.core.topic import State
+from tcml_gui.data.builtin import load_dataset
+from tcml_gui.data.formula.terms import parse_formula
+from tcml_gui.data.table import Factor, Table
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Grips
+from tcml_gui.topics import compute
+from tcml_gui.topics.model_fitter.editing import Draft
+from tcml_gui.topics.model_fitter.lecture import TOPIC
+from tcml_gui.topics.model_fitter.panel import PANEL
+
+CASES = json.loads((Path(__file__).parents[1] / "reference" / "cases.json").read_text(encoding="utf-8"))
+EXPECTED = {case["id"]: case["expect"] for case in CASES}
+
+
+def fitter(dataset="birthweight", formula="birthw ~ sex + age", **parameters):
+    return compute("model-fitter", {"dataset": dataset, "formula": formula, **parameters})
+
+
+def test_every_model_of_chapter_9_is_a_preset_with_rs_fit():
+    results = [(preset.section, TOPIC.compute(TOPIC.open_preset(preset))) for preset in TOPIC.presets]
+    for case in CASES:
+        if case["section"] and case["kind"] in ("lm", "glm"):
+            wanted = case["expect"]["coefficients"]
+            assert any(
+                section == case["section"]
+                and r.model.coefficients.names == list(wanted)
+                and r.model.coefficients.estimate
+                == approx([row["estimate"] for row in wanted.values()], abs=1e-6)
+                for section, r in results
+            ), case["id"]
+
+
+def test_predictions_tests_and_pairs_are_rs():
+    r = fitter(
+        "carbohydrate",
+        "carb ~ age + wgt + prot",
+        at="age = 30, wgt = 100, prot = 14",
+        anova_type="II",
+        term="wgt",
+    )
+    wanted = EXPECTED["carbohydrate"]
+    assert r.mean_interval == approx(wanted["predict"]["confidence"][0])
+    assert r.row_interval == approx(wanted["predict"]["prediction"][0])
+    assert (r.term_p, r.r2, r.sigma) == approx(
+        (wanted["anova"]["II"]["wgt"]["p"], wanted["r2"], wanted["sigma"])
+    )
+    pairs = EXPECTED["plants-three-tukey"]["tukey"]["group"]
+    assert fitter("plants_three", "weight ~ group").smallest_pair_p == approx(pairs["B-A"]["p"], rel=1e-5)
+
+
+@pytest.mark.parametrize("name", ["detergent-compare", "ulcer-compare", "sleepstudy-compare"])
+def test_comparisons_are_rs(name):
+    case = next(case for case in CASES if case["id"] == name)
+    family = case.get("family", "automatic")
+    r = fitter(case["data"][:-4], case["formula"], family=family, pinned=[[case["against"], family]])
+    assert r.comparison_p == approx(case["expect"]["p"], rel=1e-3)
+
+
+def test_the_fit_moves_by_cooks_distance():
+    r = fitter()
+    assert r.largest_cook == approx(max(EXPECTED["birthweight"]["cooks"]))
+    assert fitter(drop_rows=[r.most_influential]).movement == approx(r.largest_cook)
+
+
+def test_ratios_and_corrections():
+    r = fitter("anthers", "cbind(y, n - y) ~ g + f", ratios=True, correction="bonferroni")
+    wanted = EXPECTED["anthers-additive"]["coefficients"]["gTreatment"]
+    assert r.coefficients.columns["Odds ratio"][1] == approx(np.exp(wanted["estimate"]))
+    assert r.coefficients.columns["Corrected p"][1] == approx(2 * wanted["p"])
+
+
+def test_two_classes_get_the_same_band_from_softmax_and_logit():
+    soft, logit = (
+        fitter(formula="sex ~ birthw + age", family=family).here for family in ("multinomial", "automatic")
+    )
+    assert (soft.low[0, 1], soft.high[0, 1]) == approx((logit.low[0, 0], logit.high[0, 0]), rel=1e-5)
+
+
+def test_intervals_cover_until_the_assumption_is_broken():
+    assert fitter().coverage == approx(0.95, abs=0.02)
+    assert fitter(violation=0.8).coverage < 0.85
+
+
+def test_dragging_an_adjusted_point_puts_it_under_the_pointer():
+    def points(state):
+        figure = Figure()
+        PANEL["fit"](figure, TOPIC.compute(state))
+        return next(mark for mark in figure.slots[0].marks if isinstance(mark, Grips) and mark.move)
+
+    state = TOPIC.start("fit", {"dataset": "carbohydrate"})
+    grips = points(state)
+    moved = TOPIC.change(state, grips.move(2, 0.0, grips.xy[2, 1] + 5))
+    assert moved.params.moved == (("carb", 3, approx(load_dataset("carbohydrate")["carb"][2] + 5)),)
+    assert TOPIC.change(state, grips.remove(2)).params.drop_rows == (3,)
+
+
+def test_clicks_rewrite_the_formula():
+    draft = Draft.of(parse_formula("y ~ a * log(x) - 1 + offset(n) + (0 + x | g)"))
+    assert draft.toggled_column("x") == "y ~ 0 + a + offset(n) + (0 + x | g)"
+    assert draft.with_response("a") == "a ~ 0 + log(x) + offset(n) + (0 + x | g)"
+    assert "`net yield`" in draft.toggled_column("net yield")
+
+
+def test_new_data_clears_the_old_choices_and_names_stay_text_in_r():
+    table = Table({'a"b': Factor.of(['x")', "z"] * 3), "net yield": np.arange(6.0)})
+    state = TOPIC.take(TOPIC.open_preset(TOPIC.preset("Beetles: probit")), table)
+    script = TOPIC.scripts(TOPIC.compute(state))["R"]
+    assert 'levels = c("x\\")", "z")' in script and 'lm(`net yield` ~ `a"b`' in script
+
+
+@pytest.mark.parametrize(
+    ("dataset", "formula", "family"),
+    [
+        ("dyestuff", "Yield ~ (1 | Batch)", "automatic"),
+        ("iris", "Species ~ Petal.Length", "automatic"),
+        ("poisson_toy", "I(y > 4) ~ x", "automatic"),
+        ("toy_relevant", "t ~ x1 * x2 + I(2 * x1)", "automatic"),
+        ("anthers", "y ~ g + factor(f) + offset(log(n))", "quasipoisson"),
+        ("poisson_toy", "y ~ 0", "automatic"),
+    ],
+)
+def test_odd_models_draw_in_every_view(dataset, formula, family):
+    from tcml_gui.shell.frame import compose
+
+    params = TOPIC.start(
+        changes={"dataset": dataset, "formula": formula, "family": family, "drop_rows": [2]}
+    ).params
+    result = TOPIC.compute(State(params, "fit"))
+    for view in TOPIC.views:
+        frame = compose("model-fitter", State(params, view.id), result)
+        assert not frame.error and len(frame.figure.boxes()) == len(frame.figure.slots) > 0, view.id
+    assert "rows" in surface.tables(result) and surface.readings(result)["n"].value == len(result.table) - 1
