@@ -1,0 +1,1 @@
+"""Maximum likelihood, its rivals, and the Cramér-Rao bound."""

@@ -1,0 +1,146 @@
+"""What one sample says about the parameter."""
+
+import numpy as np
+
+from tcml_gui.core.params import Limits
+from tcml_gui.core.result import Result, Unavailable, notice, readout, stage
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.estimation.families import Family, summed
+from tcml_gui.engine.estimation.sampling import Experiment
+from tcml_gui.topics.estimators.params import CHANGES, SETTINGS, Params, Setting
+
+
+class OneSample(Result[Params]):
+    @property
+    def setting(self) -> Setting:
+        return SETTINGS[self.p.family]
+
+    @property
+    def family(self) -> Family:
+        return self.setting.family
+
+    @property
+    def truth(self) -> float:
+        return float(getattr(self.p, self.setting.truth))
+
+    @property
+    def guess(self) -> float:
+        return float(np.clip(self.p.guess, *self.setting.span))
+
+    @property
+    def experiment(self) -> Experiment:
+        return Experiment(self.family, self.p.repetitions, self.p.seed)
+
+    def possible(self, x: Array) -> Array:
+        """Return the nearest values that the family can produce."""
+        if self.setting.data[0] >= 0:
+            x = np.clip(x, self.setting.data[0], 1 if self.p.family == "bernoulli" else None)
+        return np.round(x) if self.family.discrete else x
+
+    @stage
+    def sample(self) -> Array:
+        if self.p.points is not None:
+            return self.possible(np.ravel(self.p.points))
+        return np.asarray(Experiment(self.family, 1, self.p.seed).samples(self.truth, self.p.samples)[0])
+
+    @property
+    def centre(self) -> float:
+        return float(self.sample.mean()) if self.family.free_mean else 0.0
+
+    def density(self, x: Array, w: float) -> Array:
+        return np.exp(self.family.log_density(x - self.centre, w))
+
+    def log_likelihoods(self, w: Array | float) -> Array:
+        return summed(self.family, self.family.log_density, self.sample, w)
+
+    def slopes(self, w: Array | float) -> Array:
+        return summed(self.family, self.family.score, self.sample, w)
+
+    @readout("MLE ŵ", Role.ESTIMATE)
+    def mle(self) -> float:
+        """The parameter under which this sample is likeliest."""
+        return float(self.family.mle(self.sample))
+
+    @stage
+    def peak(self) -> float:
+        """Return the MLE, moved a hair inside if it lies on the edge of what the family allows."""
+        if self.family.role == "location":
+            return self.mle
+        return float(np.clip(self.mle, 1e-9, 1 - 1e-9 if self.p.family == "bernoulli" else None))
+
+    @readout("ln L at your w", Role.USER)
+    def log_likelihood(self) -> float:
+        """The sum of the logarithms of the stems' heights, eq. 3.30."""
+        if not np.isfinite(height := float(self.log_likelihoods(self.guess))):
+            raise Unavailable("A point is impossible under this w.")
+        return height
+
+    @readout("Score at your w", Role.USER)
+    def score(self) -> float:
+        """The slope of ln L."""
+        if not np.isfinite(slope := float(self.slopes(self.guess))):
+            raise Unavailable("A point is impossible under this w.")
+        return slope
+
+    @readout("Curvature at ŵ", Role.EXPERIMENT)
+    def curvature(self) -> float:
+        """Minus the second derivative of this sample's ln L at its peak."""
+        if self.family.curvature is None or self.peak != self.mle:
+            raise Unavailable("The peak is not smooth.")
+        return float(summed(self.family, self.family.curvature, self.sample, self.peak))
+
+    @readout("Fisher information", Role.TRUTH)
+    def information_at_mle(self) -> float:
+        """Of the whole sample, at w = ŵ."""
+        if self.peak != self.mle:
+            raise Unavailable("The peak lies on the edge.")
+        return float(len(self.sample) * self.family.information(np.array(self.peak)))
+
+    @notice("likelihood", "invariance")
+    def odd_peak(self) -> str | None:
+        if self.peak != self.mle:
+            return "All points are alike, so the likelihood is greatest at the very edge of the parameter's range."
+        if not self.family.regular:
+            return "A w below the largest point cannot have made it, so L jumps to zero. The peak is a cliff."
+        if self.p.family == "laplace":
+            return (
+                "ln L has a corner at every point. With an even l, all w between the middle two points tie."
+            )
+        return None
+
+    @stage
+    def magnitudes(self) -> Limits:
+        """Return the range of |w| on which the new parameter is drawn."""
+        high, found = self.setting.span[1], max(abs(self.peak), 1e-3)
+        return min(high / 20, found / 2), high if self.p.family == "bernoulli" else max(high, 1.2 * found)
+
+    def log_likelihoods_of_new(self, u: Array) -> Array:
+        """Where w and −w give the same u, the likelier one counts (3.32)."""
+        w = CHANGES[self.p.change].back(u)
+        signs = (1, -1) if self.family.role == "location" else (1,)
+        return np.asarray(np.max([self.log_likelihoods(sign * w) for sign in signs], axis=0))
+
+    @stage
+    def new_span(self) -> Limits:
+        low, high = np.sort(CHANGES[self.p.change].forward(np.array(self.magnitudes)))
+        return float(low), float(high)
+
+    @readout("g(ŵ)", Role.TRUTH)
+    def mapped_mle(self) -> float:
+        """The MLE of w, put through the change of parameter."""
+        if abs(self.mle) < 1e-3 or self.peak != self.mle:
+            raise Unavailable("The MLE lies on the edge of the new parameter's range.")
+        return float(CHANGES[self.p.change].forward(np.array(abs(self.mle))))
+
+    @readout("MLE û, by search", Role.EXPERIMENT)
+    def new_mle(self) -> float:
+        """The peak of the likelihood over u, found on ever finer grids."""
+        if self.value("mapped_mle") is None:
+            raise Unavailable("The MLE lies on the edge of the new parameter's range.")
+        low, high = self.new_span
+        for _ in range(4):
+            u = np.linspace(low, high, 100)
+            best = int(self.log_likelihoods_of_new(u).argmax())
+            low, high = u[max(best - 1, 0)], u[min(best + 1, 99)]
+        return float(u[best])

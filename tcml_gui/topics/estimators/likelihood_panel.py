@@ -1,0 +1,112 @@
+"""The pictures of one sample and its likelihood."""
+
+import numpy as np
+
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.plot import Plot
+from tcml_gui.topics.estimators.likelihood import OneSample
+from tcml_gui.topics.estimators.params import CHANGES
+
+
+def _data_axis(r: OneSample) -> Axis:
+    low, high = r.setting.data
+    if r.family.discrete:
+        return Axis("x", low - 0.6, high + 0.6, integer=True)
+    return Axis("x", low - 0.02 * (high - low), high)
+
+
+def _editable_sample(plot: Plot, r: OneSample, level: float, rise: float) -> None:
+    """Draw the points at this height. Equal counts are piled up, and far points wait at the edge."""
+    x = r.sample
+    heights = np.full(len(x), float(level))
+    if r.family.discrete:
+        pile = np.tril(x[:, None] == x, -1).sum(axis=1)
+        heights += pile * min(rise, 0.8 * (plot.y.high - level) / max(pile.max(), 1))
+    places = np.column_stack([np.clip(x, plot.x.low, plot.x.high), heights])
+    plot.points(places, size=1.2 if len(x) < 60 else 0.8)
+
+    def row(x: float, y: float) -> tuple[float]:
+        return (float(r.possible(np.array(x))),)
+
+    plot.editable(x, "points", at=places, moved=lambda _, x, y: row(x, y), new=row)
+
+
+def _parameter_axis(r: OneSample) -> tuple[Axis, Array]:
+    axis = Axis(r.setting.parameter, *r.setting.span)
+    return axis, np.sort(np.append(axis.grid(240), np.clip([r.peak * (1 - 1e-9), r.peak], *r.setting.span)))
+
+
+def likelihood(fig: Figure, r: OneSample) -> None:
+    fig.layout("ab/ac", widths=(1, 1), heights=(6, 5))
+    top = r.setting.tallest
+    name = "probability" if r.family.discrete else "density"
+    data = fig.plot(
+        "Drag the points, or click to add one", _data_axis(r), Axis(f"{name} p(x; w)", -0.04 * top, top)
+    )
+    if r.family.discrete:
+        x = np.arange(r.setting.data[1] + 1.0)
+        data.bars(x - 0.2, r.density(x, r.peak), Role.ESTIMATE, "at the MLE", width=0.36, strength=0.45)
+        data.bars(x + 0.2, r.density(x, r.guess), Role.USER, "at your w", width=0.36, strength=0.45)
+    else:
+        x = data.x.grid(400)
+        data.band(x, 0, r.density(x, r.peak), Role.ESTIMATE, "at the MLE", strength=0.2)
+        stems = np.column_stack([r.sample, r.density(r.sample, r.guess)])
+        data.segments(stems * [1, 0], stems, Role.USER, width=0.6 if len(stems) < 60 else 0.4, strength=0.7)
+        data.curve(x, r.density(x, r.guess), Role.USER, "at your w")
+    _editable_sample(data, r, 0, 0.035 * top)
+
+    axis, w = _parameter_axis(r)
+    summit, depth = float(r.log_likelihoods(r.peak)), 4 + 0.8 * len(r.sample) ** 0.9
+    heights = fig.plot("Log-likelihood", axis, Axis.around("ln L", summit - depth, summit + 0.1 * depth))
+    if r.family.regular and (information := r.value("information_at_mle")):
+        parabola = summit - information / 2 * (w - r.peak) ** 2
+        heights.curve(w, parabola, Role.TRUTH, "parabola of Fisher's curvature", dash="dashed", width=0.7)
+    heights.curve(w, np.maximum(r.log_likelihoods(w), summit - 100 * depth), Role.DATA)
+    heights.points((r.peak, summit), Role.ESTIMATE, "MLE", shape="diamond", size=1.5)
+
+    steepest = 3 * depth / (axis.high - axis.low)
+    slopes = fig.plot("Its slope, the score", axis, Axis("∂ ln L / ∂w", -2 * steepest, 2 * steepest))
+    slopes.hline(0)
+    slopes.curve(w, np.clip(r.slopes(w), -100 * steepest, 100 * steepest), Role.DATA)
+    if r.family.regular and r.peak == r.mle:
+        slopes.points((r.peak, 0), Role.ESTIMATE, shape="diamond", size=1.5)
+    for plot, readout in ((heights, "log_likelihood"), (slopes, "score")):
+        if (height := r.value(readout)) is not None:
+            plot.points((r.guess, height), Role.USER, size=1.2)
+        plot.xcursor(r.guess, "guess", name="Your w")
+
+
+def invariance(fig: Figure, r: OneSample) -> None:
+    fig.layout("aa/bc", heights=(1, 2.6))
+    data = fig.plot("Drag the points", _data_axis(r), Axis("", -0.5, 1, ticks=((0, "data"),)))
+    _editable_sample(data, r, 0, 0.25)
+
+    summit, change = float(r.log_likelihoods(r.peak)), CHANGES[r.p.change]
+    share = Axis("L over its maximum", 0, 1.15)
+    axis, w = _parameter_axis(r)
+    old = fig.plot("The likelihood over w", axis, share)
+    new = fig.plot(
+        f"The same over u = {change.formula}", Axis.around("new parameter u", r.new_span, pad=0), share
+    )
+    u = np.linspace(*r.new_span, 300)
+    for plot, x, heights in ((old, w, r.log_likelihoods(w)), (new, u, r.log_likelihoods_of_new(u))):
+        plot.band(x, 0, np.exp(heights - summit), Role.MUTED)
+        plot.curve(x, np.exp(heights - summit), Role.DATA)
+    old.vline(r.mle, Role.ESTIMATE)
+    old.points((r.mle, 1), Role.ESTIMATE, "MLE ŵ", shape="diamond", size=1.5)
+    with new.later():
+        new.vline(r.mapped_mle, Role.TRUTH, "g(ŵ)")
+        new.points((r.new_mle, 1), Role.EXPERIMENT, "peak û", shape="diamond", size=1.5)
+
+    yours = change.forward(np.array([max(abs(r.guess), 1e-9)]))
+    old.points((r.guess, np.exp(r.log_likelihoods(r.guess) - summit)), Role.USER, size=1.2)
+    new.points((yours[0], np.exp(r.log_likelihoods_of_new(yours)[0] - summit)), Role.USER, size=1.2)
+    old.xcursor(r.guess, "guess", name="Your w")
+
+    def slide(u: float) -> dict[str, float]:
+        return {"guess": float(np.copysign(change.back(np.clip(u, *r.new_span)), r.guess))}
+
+    new.xcursor(float(np.clip(yours[0], *r.new_span)), slide, name="Your u")

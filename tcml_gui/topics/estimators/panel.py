@@ -1,0 +1,263 @@
+"""The pictures of estimators over many samples."""
+
+import numpy as np
+
+from tcml_gui.core.numbers import show
+from tcml_gui.core.params import Changes
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.plot import Plot
+from tcml_gui.topics._common.fitted_lines import CLOUD, line_fan, weight_plane
+from tcml_gui.topics.estimators.likelihood_panel import invariance, likelihood
+from tcml_gui.topics.estimators.model import SIZES, SUBSET_COUNTS, TRUE_LINE, EstimatorsResult
+from tcml_gui.topics.estimators.params import ESTIMATORS
+
+_SIZES = Axis("samples l", 3.6, 220, log=True)
+
+
+def _truth_cursor(plot: Plot, r: EstimatorsResult) -> None:
+    plot.xcursor(r.truth, r.setting.truth, Role.TRUTH, "True parameter")
+
+
+def _size_cursor(plot: Plot, r: EstimatorsResult) -> None:
+    plot.xcursor(r.p.samples, "samples", name="Samples l")
+
+
+def _estimate_axis(r: EstimatorsResult) -> Axis:
+    low, high = r.setting.span
+    return Axis("estimate ŵ", *((low, high) if low < 0 else (-0.03 * high, 1.04 * high)))
+
+
+def _densities(values: Array, edges: Array) -> Array:
+    return np.asarray(
+        np.histogram(values, len(edges) - 1, (edges[0], edges[-1]))[0] / len(values) / np.diff(edges)
+    )
+
+
+def information(fig: Figure, r: EstimatorsResult) -> None:
+    fig.layout("ab", widths=(3, 2))
+    fan = fig.plot(
+        "Log-likelihoods of 30 samples",
+        Axis(r.setting.parameter, *r.setting.span),
+        Axis("ln L(w) − ln L(true w)", -5, 3),
+    )
+    with fan.later():
+        fan.curve(*r.likelihood_fan, Role.EXPERIMENT, "samples", width=0.4, strength=0.7)
+    if r.family.regular:
+        offsets = 3.3 * r.bound**0.5 * np.linspace(-1, 1, 61)
+        fan.curve(
+            r.truth + offsets, -r.information / 2 * offsets**2, Role.TRUTH, "parabola of Fisher's curvature"
+        )
+    _truth_cursor(fan, r)
+
+    spread = r.information**0.5
+    reach = max(4 * spread, 0 if r.family.regular else 1.3 * r.p.samples / r.truth)
+    axis = Axis.around("score at the true w", -reach, reach, pad=0)
+    with fig.later():
+        # The score of counts moves in steps, as their MLE does, and needs the same bars.
+        edges = spread * r.standardised[0] if r.family.discrete else np.linspace(-reach, reach, 42)
+        heights = _densities(r.true_scores, edges)
+        slopes = fig.plot("Their slopes at the truth", axis, Axis.around("density", 0, 1.2 * heights))
+        slopes.histogram(edges, heights, Role.EXPERIMENT)
+        slopes.vline(0)
+        slopes.arrows(
+            (0, 1.1 * heights.max()),
+            np.array([[-spread, 1.1], [spread, 1.1]]) * [1, heights.max()],
+            Role.TRUTH,
+            "± √information",
+        )
+
+
+def rivals(fig: Figure, r: EstimatorsResult) -> None:
+    fig.layout("ab", widths=(6, 5))
+    names, rows = list(ESTIMATORS), np.arange(len(ESTIMATORS))
+    ticks = tuple(enumerate(label.replace("From the", "From") for label in ESTIMATORS.values()))
+    seen = r.truth + (5 if r.family.regular else 2.5) * r.bound**0.5 * np.array([-1, 1])
+    seen = seen if r.family.role == "location" else np.clip(seen, -0.01, None)
+    axis = Axis.around(
+        "estimate ŵ", seen, min(r.p.shrinkage, 0.6) * r.truth, max(r.p.shrinkage, 1) * r.truth, pad=0.03
+    )
+    ridges = fig.plot(f"Estimates from {r.p.repetitions:,} samples", axis, Axis("", 4.3, -0.95, ticks=ticks))
+    ridges.vline(r.truth, Role.TRUTH, "true w", width=0.9)
+    with ridges.later():
+        edges = ridges.x.grid(71)
+        for row, (name, estimates) in enumerate(r.rivals.items()):
+            heights = _densities(estimates, edges)
+            tops = row - 0.75 * heights / (heights.max() or 1)
+            role = Role.EXPERIMENT if name == r.p.estimator else Role.MUTED
+            outline = np.repeat(edges, 2)[1:-1]
+            ridges.band(outline, row, np.repeat(tops, 2), role, strength=0.5)
+        means = np.column_stack([[r.truth + errors.bias for errors in r.errors.values()], rows])
+        ridges.segments(means * [0, 1] + [r.truth, 0], means, Role.DANGER, "bias", width=1.4)
+        ridges.points(means, Role.DATA, "mean")
+        unshrunk = r.truth + r.errors["unbiased"].bias
+
+        def shrink(x: float, y: float) -> Changes:
+            return {"shrinkage": x / (unshrunk or 1), "estimator": "shrunk"}
+
+        ridges.handle(means[-1], shrink, name="Shrinkage")
+
+    with fig.later():
+        variances, totals = np.transpose([(errors.variance, errors.mse) for errors in r.errors.values()])
+        widest = max(min(totals.max(), 6 * np.median(totals)), r.bound)
+        bars = fig.plot(
+            "MSE = variance + bias²", Axis.around("mean squared error", 0, 1.25 * widest), ridges.y
+        )
+        for chosen, strength in (
+            (np.array(names) == r.p.estimator, 0.9),
+            (np.array(names) != r.p.estimator, 0.45),
+        ):
+            at, split, end = rows[chosen] - 0.15, variances[chosen], totals[chosen]
+            labels = ("variance", "bias²") if strength > 0.5 else ("", "")
+            bars.bars(at, split, Role.ESTIMATE, labels[0], width=0.5, horizontal=True, strength=strength)
+            bars.bars(
+                at, end, Role.DANGER, labels[1], width=0.5, base=split, horizontal=True, strength=strength
+            )
+        bars.vline(r.bound, Role.BOUND, "bound", width=0.9)
+        for row, total in enumerate(totals):
+            clear = r.bound if 0 < r.bound - total < 0.22 * widest else min(total, widest)
+            bars.text((clear, row - 0.15), show(total, 3), anchor="right")
+        for plot in (ridges, bars):
+            plot.on_press(lambda x, y: {"estimator": names[int(np.clip(round(y + 0.25), 0, 4))]})
+
+
+def bound(fig: Figure, r: EstimatorsResult) -> None:
+    fig.layout("ab/ac", widths=(1, 1))
+    l, exact = r.p.samples, r.family.unbiased_variance
+    w, sizes = np.linspace(r.truths[0], r.truths[-1], 60), np.geomspace(SIZES[0], SIZES[-1], 60)
+    over_w, over_l = r.bound_at(w, l), r.bound_at(r.truth, sizes)
+    wild = exact is None or (r.p.estimator == "median" and r.family.role == "scale" and r.family.regular)
+    left = fig.plot(
+        "Over the true parameter",
+        Axis.around(f"true {r.setting.parameter}", w),
+        Axis.around("variance", 0, (3 if wild else 1.7) * over_w),
+    )
+    right = fig.plot(
+        "Over the sample size",
+        _SIZES,
+        Axis.around("variance", over_l * 3, over_l / (1.5 if r.family.regular else 200), log=True),
+    )
+    ratio = fig.plot("As a multiple of the bound", _SIZES, Axis("variance / bound", 0, 3))
+    left.curve(w, over_w, Role.BOUND, "bound")
+    right.curve(sizes, over_l, Role.BOUND)
+    ratio.hline(1, Role.BOUND, width=1)
+    if exact is not None:
+        left.curve(w, exact(w, np.array(l)), Role.TRUTH, "formula", width=0.6)
+        right.curve(sizes, exact(np.array(r.truth), sizes), Role.TRUTH, width=0.6)
+        ratio.curve(sizes, exact(np.array(r.truth), sizes) / over_l, Role.TRUTH, width=0.6)
+
+    def simulated(plot: Plot, x: Array, variances: dict[str, Array], unit: Array | float = 1) -> None:
+        for name, values in variances.items():
+            label = ESTIMATORS[name].replace("From the ", "").lower().replace("mle", "MLE") * (plot is left)
+            xy = np.column_stack([x, values / unit])
+            if name == "unbiased":
+                plot.points(xy, Role.EXPERIMENT, label)
+            else:
+                plot.points(xy, Role.ESTIMATE, label, shape="triangle")
+
+    with left.later():
+        simulated(left, r.truths, r.variance_over_truth)
+    with right.later():
+        simulated(right, SIZES, r.variance_over_size)
+    with ratio.later():
+        simulated(ratio, SIZES, r.variance_over_size, r.bound_at(r.truth, SIZES))
+    _truth_cursor(left, r)
+    _size_cursor(right, r)
+    _size_cursor(ratio, r)
+
+
+def large_samples(fig: Figure, r: EstimatorsResult) -> None:
+    fig.layout("ab/ac", widths=(1, 1))
+    z = Axis("standardised error (ŵ − w) √I", -4, 4)
+    shape = fig.plot("The MLE becomes normal", z, Axis("density", 0, 0.65))
+    with shape.later():
+        shape.histogram(*r.standardised, Role.EXPERIMENT, "simulation")
+    shape.curve(z.grid(), np.exp(-(z.grid() ** 2) / 2) / np.sqrt(2 * np.pi), Role.TRUTH, "N(0, 1)")
+
+    reach, tolerance = 2.2 * float(r.bound_at(r.truth, 4)) ** 0.5, r.p.tolerance
+    funnel = fig.plot("Its error shrinks", _SIZES, Axis.around("ŵ − w", -reach, reach))
+    with funnel.later():
+        lowest, low, high, highest = r.error_quantiles
+        funnel.band(SIZES, lowest, highest, Role.EXPERIMENT, "90% of samples")
+        funnel.band(SIZES, low, high, Role.EXPERIMENT, "50%", strength=0.4)
+    funnel.hline(-tolerance, Role.BOUND, "± ε", dash="solid")
+    funnel.ycursor(min(tolerance, reach), "tolerance", Role.BOUND, "Tolerance ε")
+    misses = fig.plot("Misses by more than ε die out", _SIZES, Axis("share of samples", -0.04, 1))
+    misses.curve(_SIZES.grid(60), r.normal_misses(_SIZES.grid(60)), Role.TRUTH, "if normal", width=0.8)
+    with misses.later():
+        misses.points(np.column_stack([SIZES, r.misses_over_size]), Role.EXPERIMENT, "simulation")
+    _size_cursor(funnel, r)
+    _size_cursor(misses, r)
+
+
+def averaging(fig: Figure, r: EstimatorsResult) -> None:
+    axis = _estimate_axis(r)
+    edges = axis.grid(71)
+    with fig.later():
+        single, average = (_densities(estimates, edges) for estimates in r.averages)
+        plot = fig.plot(
+            "One subset, and the average of N", axis, Axis.around("density", 0, single, 1.1 * average)
+        )
+        plot.histogram(edges, average, Role.EXPERIMENT, "average")
+        plot.stairs(edges, single, Role.ESTIMATE, "one subset", width=0.7)
+        _truth_cursor(plot, r)
+    counts = Axis("subsets N", 0.9, 22, log=True)
+    law = fig.plot(
+        "The variance falls as 1/N", counts, Axis("variance over that from one", 0.035, 1.3, log=True)
+    )
+    law.curve(counts.grid(2), 1 / counts.grid(2), Role.TRUTH, "1/N", width=0.8)
+    with law.later():
+        variances = r.variance_over_subsets
+        law.points(
+            np.column_stack([SUBSET_COUNTS, variances / (variances[0] or 1)]),
+            Role.EXPERIMENT,
+            "simulation",
+            size=1.2,
+        )
+    law.xcursor(r.p.subsets, "subsets", name="Subsets N")
+
+
+def two_parameters(fig: Figure, r: EstimatorsResult) -> None:
+    line = fig.plot(
+        "Drag each measurement's place and noise", Axis("place t", -2.6, 2.6), Axis("measurement x", -4, 6)
+    )
+    with line.later():
+        line_fan(line, r.line_estimates.weights, Role.EXPERIMENT, "fits")
+    line.line((TRUE_LINE[1], -1), TRUE_LINE[0], Role.TRUTH, "true line")
+    rows = np.array(r.p.measurements)
+    centres = np.column_stack([rows[:, 0], TRUE_LINE[0] + TRUE_LINE[1] * rows[:, 0]])
+    tops = centres + rows * [0, 1]
+    line.segments(centres - rows * [0, 1], tops, Role.USER, "± noise", width=0.8)
+    line.points(tops, Role.USER, size=1.3)
+
+    def measurement(t: float, x: float) -> tuple[float, float]:
+        return t, abs(x - TRUE_LINE[0] - TRUE_LINE[1] * t)
+
+    line.editable(rows, "measurements", at=tops, moved=lambda _, t, x: measurement(t, x), new=measurement)
+
+    with fig.later():
+        estimates = r.line_estimates
+        cloud = weight_plane(fig, "The cloud of estimates", TRUE_LINE, r.lines.ordinary.covariance)
+        cloud.points(estimates.weights[:CLOUD], Role.EXPERIMENT, size=0.5, strength=0.5)
+        centre = estimates.weights.mean(axis=0)
+        cloud.ellipse(
+            centre, estimates.simulated_covariance, Role.EXPERIMENT, "its ellipse", radius=2, dash="solid"
+        )
+        cloud.ellipse(
+            TRUE_LINE, r.lines.generalized.covariance, Role.BOUND, "the bound's", radius=2, width=1.2
+        )
+        cloud.points(TRUE_LINE, Role.TRUTH, "truth", shape="diamond", size=1.4)
+
+
+PANEL = {
+    "likelihood": likelihood,
+    "information": information,
+    "rivals": rivals,
+    "bound": bound,
+    "large-samples": large_samples,
+    "invariance": invariance,
+    "averaging": averaging,
+    "two-parameters": two_parameters,
+}
