@@ -28,10 +28,14 @@ def test_refits_agree_with_scipy_and_cover():
     line = Line(1, 2, 0.5, 8)
     y = line.responses(normal_draws(20_000, 8, 0))
     fits, one = refit(line.design(), y), stats.linregress(line.x, y[5])
-    assert fits.t_intervals(1, 0.9)[5] == pytest.approx(stats.t(6, one.slope, one.stderr).interval(0.9))
+    assert fits.t_intervals(np.array([0, 1]), 0.9)[5] == pytest.approx(
+        stats.t(6, one.slope, one.stderr).interval(0.9)
+    )
     assert covers(fits.variance_intervals(0.9), 0.25).mean() == pytest.approx(0.9, abs=0.01)
     too_short = 2 * stats.t(6).cdf(stats.norm.ppf(0.95) * np.sqrt(6 / 8)) - 1
-    assert covers(fits.large_sample_intervals(1, 0.9), 2).mean() == pytest.approx(too_short, abs=0.01)
+    assert covers(fits.large_sample_intervals(np.array([0, 1]), 0.9), 2).mean() == pytest.approx(
+        too_short, abs=0.01
+    )
     bias, variance = variance_estimator_error(6, 8)
     assert np.mean((fits.rss / 8 / 0.25 - 1) ** 2) == pytest.approx(bias**2 + variance, rel=0.03)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tcml_gui.engine.base import Array, stream
-from tcml_gui.engine.linear.families import POISSON, negative_binomial
+from tcml_gui.engine.linear.families import POISSON
 
 
 def draw_counts(mean: Array, dispersion: float, seed: int) -> Array:
@@ -13,13 +13,6 @@ def draw_counts(mean: Array, dispersion: float, seed: int) -> Array:
     if dispersion > 1:
         mean = stream(seed, 0).gamma(mean / (dispersion - 1), dispersion - 1)
     return POISSON.sample(stream(seed, 1), mean, 1.0)
-
-
-def count_probabilities(counts: Array, mean: float, theta: float | None = None) -> Array:
-    """Of the Poisson distribution, or of the negative binomial with shape `theta`."""
-    family = POISSON if theta is None else negative_binomial(theta)
-    assert family.log_density is not None
-    return np.exp(family.log_density(counts, np.asarray(mean), 1.0))
 
 
 @dataclass(frozen=True, eq=False)

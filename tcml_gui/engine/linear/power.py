@@ -38,12 +38,17 @@ def power(df: int, df_residual: Array | int, lam: Array | float, alpha: float) -
 
 
 def simulated_f(means: Array, size: int, sigma: float, samples: int, seed: int) -> Array:
-    """Draw one-way layouts, and compare the model with a mean for each group to the model with one (9.64)."""
+    """Draw one-way layouts around the given means."""
     groups = np.repeat(np.arange(len(means)), size)
-    responses = means[groups] + sigma * normal_draws(samples, len(groups), seed)
     X = np.column_stack([np.ones(len(groups)), groups[:, None] == np.arange(1, len(means))])
+    return f_statistics(X, means[groups] + sigma * normal_draws(samples, len(groups), seed))
+
+
+def f_statistics(X: Array, responses: Array) -> Array:
+    """For each row of responses, test all the columns of X against its first, the intercept (9.64)."""
     full, reduced = refit(X, responses), refit(X[:, :1], responses)
-    return np.asarray((reduced.rss - full.rss) / (reduced.df - full.df) / (full.rss / full.df))
+    with np.errstate(divide="ignore"):
+        return np.asarray((reduced.rss - full.rss) / (reduced.df - full.df) / (full.rss / full.df))
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from tcml_gui.engine.base import Array, stream
 from tcml_gui.engine.linear.least_squares import fit_linear
 from tcml_gui.engine.linear.model import critical
 
-VIOLATIONS = ("none", "exogeneity", "independence", "homoscedasticity", "autocorrelation", "normality")
+VIOLATIONS = ("exogeneity", "independence", "homoscedasticity", "autocorrelation", "normality")
 
 
 @dataclass(frozen=True)
@@ -20,21 +20,22 @@ class Line:
     slope: float
     sigma: float
     n: int
-    violation: str = "none"
+    violation: str = ""
     strength: float = 0.0  # from 0, where the assumption holds, to 1
+    idle: int = 0  # further regressors, which have no effect
 
     @property
     def x(self) -> Array:
         return np.linspace(-1, 1, self.n)
 
     def design(self) -> Array:
-        """Linear independence fades with a second regressor that has no effect and approaches x."""
-        x = self.x
-        if self.violation != "independence":
-            return np.column_stack([np.ones(self.n), x])
-        other = np.cos(np.pi * x) - np.cos(np.pi * x).mean()
-        angle = np.pi / 2 * (1 - 0.97 * self.strength)
-        return np.column_stack([np.ones(self.n), x, np.cos(angle) * x + np.sin(angle) * other])
+        """Linear independence fades as the first idle regressor approaches x."""
+        x, collinear = self.x, self.violation == "independence"
+        X = np.polynomial.chebyshev.chebvander(x, 1 + max(self.idle, collinear))
+        if collinear:
+            angle = np.pi / 2 * (1 - 0.97 * self.strength)
+            X[:, 2] = np.cos(angle) * x + np.sin(angle) * X[:, 2]
+        return X
 
     def responses(self, normal: Array) -> Array:
         """Turn standard normal draws, (samples, n), into responses."""
@@ -64,21 +65,21 @@ class Refits:
     def df(self) -> int:
         return self.n - len(self.unit_covariance)
 
-    def t_intervals(self, j: int, level: float) -> Array:
-        """Equation 9.48, as (samples, 2)."""
-        return self._around(j, critical(self.df, level), self.rss / self.df)
+    def t_intervals(self, a: Array, level: float, *, with_noise: bool = False) -> Array:
+        """For aᵀβ (9.48, 9.49), or for a new observation at a (9.50), as (samples, 2)."""
+        return self._around(a, critical(self.df, level), self.rss / self.df, with_noise)
 
-    def large_sample_intervals(self, j: int, level: float) -> Array:
+    def large_sample_intervals(self, a: Array, level: float) -> Array:
         """Equation 9.55, with the maximum likelihood estimate of σ²."""
-        return self._around(j, critical(np.inf, level), self.rss / self.n)
+        return self._around(a, critical(np.inf, level), self.rss / self.n, False)
 
     def variance_intervals(self, level: float) -> Array:
         """Equation 9.52."""
         return np.asarray(self.rss[:, None] / special.chdtri(self.df, [(1 - level) / 2, (1 + level) / 2]))
 
-    def _around(self, j: int, quantile: float, variance: Array) -> Array:
-        half = quantile * np.sqrt(variance * self.unit_covariance[j, j])
-        return np.asarray(self.coef[:, j, None] + np.outer(half, [-1, 1]))
+    def _around(self, a: Array, quantile: float, variance: Array, with_noise: bool) -> Array:
+        half = quantile * np.sqrt(variance * (with_noise + a @ self.unit_covariance @ a))
+        return np.asarray((self.coef @ a)[:, None] + np.outer(half, [-1, 1]))
 
 
 def normal_draws(samples: int, n: int, seed: int) -> Array:

@@ -1,0 +1,1 @@
+"""Analysis of variance and covariance, the power of its test, and many tests at once."""

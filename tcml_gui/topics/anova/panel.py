@@ -1,0 +1,243 @@
+"""The pictures of the one-way, two-way and covariance layouts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tcml_gui.core.numbers import show
+from tcml_gui.core.params import Changes
+from tcml_gui.core.roles import NEGATIVE, POSITIVE, Role, series
+from tcml_gui.engine.linear.power import f_density
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Ramp
+from tcml_gui.kit.plot import Plot
+from tcml_gui.topics._common.repeated_samples import density_histogram
+from tcml_gui.topics._common.strips import dot_size, spread_out
+from tcml_gui.topics.anova.grouped_plots import (
+    cell_offsets,
+    group_plot,
+    one_way_plot,
+    response_axis,
+    two_way_points,
+)
+from tcml_gui.topics.anova.model import AnovaResult
+from tcml_gui.topics.anova.one_way import coding_rows
+from tcml_gui.topics.anova.panel_experiments import many, power
+
+_TERM_ROLES = (Role.TEAL, Role.OLIVE, Role.PURPLE, Role.MUTED)
+
+
+def _stack(plot: Plot, parts: Sequence[Sequence[float]], names: Sequence[str], roles: Sequence[Role]) -> None:
+    """Draw each row of parts as one bar."""
+    ends = np.cumsum(parts, axis=1)
+    for k, (name, role) in enumerate(zip(names, roles, strict=False)):
+        starts = ends[:, k - 1] if k else 0
+        plot.bars(range(len(ends)), ends[:, k], role, name, base=starts, horizontal=True, width=0.66)
+
+
+def split(fig: Figure, r: AnovaResult) -> None:
+    fig.layout("ab/ac", widths=(5, 4), heights=(2, 3))
+    one_way_plot(fig, r.one, "Drag a point, or a group by its mean", split=True)
+    with fig.later():
+        parts = [r.between, r.within]
+        total = float(np.sum((r.one.y - r.one.y.mean()) ** 2))
+        rows = Axis.categories("", ["total", "its parts"], reverse=True)
+        bars = fig.plot("The sum of squares splits", Axis.around("sum of squares", 0, total), rows)
+        bars.bars(0, total, Role.DATA, horizontal=True, width=0.66)
+        _stack(bars, [[0, 0], parts], ["between", "within"], [Role.ESTIMATE, Role.MUTED])
+    with fig.later():
+        f, df = r.f, (r.group_test.df, r.one_model.fit.df_residual)
+        axis = Axis("F", 0, 8)
+        plot = fig.plot("F, if the groups did not differ", axis, Axis("density", 0, 1))
+        with plot.later():
+            density_histogram(plot, r.shuffled_f, "labels shuffled")
+        x = np.append(0.004, axis.grid()[1:])
+        plot.curve(x, f_density(x, *df), Role.TRUTH, "F({}, {})".format(*df))
+        tail = x[x >= f]
+        plot.band(tail, 0, f_density(tail, *df), Role.USER, strength=0.5)
+        plot.vline(min(f, 7.95), Role.USER, width=1.2)
+        plot.text(
+            (min(f, 7.95), 0.8), "yours" + " →" * (f > 8), Role.USER, anchor="left" if f > 4 else "right"
+        )
+
+
+def coding(fig: Figure, r: AnovaResult) -> None:
+    fig.layout("ab/ac", widths=(4, 5), heights=(3, 2))
+    layout, levels = r.one, r.one.levels()
+    rows, names = coding_rows(len(levels), r.p.coding)
+    sizes = np.bincount(layout.codes(), minlength=len(levels))
+    middles = np.cumsum(sizes) - sizes / 2
+    groups = Axis(
+        "observations", max(sizes.sum(), 1), 0, ticks=tuple(zip(middles.tolist(), levels, strict=True))
+    )
+    plot = fig.plot("The design matrix X", Axis.categories("coefficient", names), groups)
+    if len(layout.y):
+        plot.heat(rows[np.sort(layout.codes())][::-1], Ramp(POSITIVE, NEGATIVE, 0.45), -1, 1, smooth=False)
+    for edge in np.arange(len(names) - 1) + 0.5:
+        plot.vline(edge, Role.PAPER, width=1.5)
+    edges = np.arange(1, len(layout.y)) if len(layout.y) <= 60 else np.cumsum(sizes)
+    plot.curve([-0.5, len(names)], np.column_stack([edges, edges]), Role.PAPER, width=0.5)
+    for (group, column), value in np.ndenumerate(rows):
+        if sizes[group]:
+            plot.text((column, middles[group]), show(int(value)), bold=bool(value), fixed=True)
+    one_way_plot(fig, layout, "The fit Xβ is the same under every coding")
+    with fig.later():
+        fig.table("Coefficients", r.coefficients)
+
+
+def contrasts(fig: Figure, r: AnovaResult) -> None:
+    weights, position = r.weights, r.p.solution
+    names, columns = coding_rows(len(weights) - 1, "over")[1], np.arange(len(weights))
+    fig.layout("ab/ac", widths=(4, 5))
+    plot = fig.plot(
+        "Drag the weights of your contrast",
+        Axis.categories("coefficient", names),
+        Axis("weight a", -2.2, 2.2),
+    )
+    plot.hline(0)
+    plot.bars(columns, weights, Role.USER, width=0.5, strength=0.35)
+    plot.caption(
+        f"weight on β₀: {show(weights[0], trim=True)}; sum of the others: {show(weights[1:].sum(), trim=True)}"
+    )
+
+    def move(index: int, _: float, y: float) -> Changes:
+        return {"contrast": np.where(columns == index, round(2 * y) / 2, weights)}
+
+    plot.handles(np.column_stack([columns, weights]), move, name="Weight")
+    with fig.later(2):
+        ends = np.array([r.solution_at(-1), r.solution_at(1)])
+        along, offset = Axis("β₀", *ends[:, 0]), r.solution_at(position)[0]
+
+        def choose(x: float) -> Changes:
+            return {"solution": 2 * along.fraction(x) - 1}
+
+        heights = Axis.around("group's β", ends[:, 1:])
+        every = fig.plot("Each β₀ has its solution, and all fit equally well", along, heights)
+        for k, name in enumerate(names[1:]):
+            every.curve(ends[:, 0], ends[:, k + 1], series(k), name, width=0.7)
+        every.xcursor(offset, choose, name="Which solution")
+        values, reach = ends @ weights, np.ptp(ends[:, 0]) / 2
+        title = "Estimable: they all agree on aᵀβ" if r.estimable else "Not estimable: they disagree on aᵀβ"
+        agreed = fig.plot(
+            title, along, Axis.around("aᵀβ", values, values.mean() - reach, values.mean() + reach)
+        )
+        agreed.curve(ends[:, 0], values, Role.TRUTH if r.estimable else Role.DANGER, width=1.3)
+        agreed.points((offset, r.contrast_value), Role.USER, size=1.2)
+        agreed.xcursor(offset, choose, name="Which solution")
+
+
+def interaction(fig: Figure, r: AnovaResult) -> None:
+    fig.layout("ab/ac", widths=(5, 4), heights=(2, 3))
+    plot = group_plot(fig, r.two, "Parallel lines mean no interaction")
+    x = np.add.outer(cell_offsets(r.shape[1]), np.arange(r.shape[0]))
+    with plot.later():
+        plot.curve(x, r.additive_means.T, Role.MUTED, "additive model", dash="dashed", width=0.7)
+    for k, means in enumerate(r.cell_means.T):
+        plot.curve(x[k], means, series(k))
+    two_way_points(plot, r.two, r.cells, r.cell_means)
+    with fig.later(2):
+        parts = [*(drop.ss for drop in r.sequential), r.two_model.fit.deviance]
+        bars = fig.plot(
+            "The sum of squares splits",
+            Axis.around("sum of squares", 0, sum(parts)),
+            Axis.categories("", ["total"]),
+        )
+        _stack(bars, [parts], [*r.term_names, "residuals"], _TERM_ROLES)
+        fig.table("Terms added in turn", r.two_way_table)
+
+
+def types(fig: Figure, r: AnovaResult) -> None:
+    fig.layout("ab/ac", widths=(5, 4), heights=(1, 1))
+    layout, groups = r.two, np.arange(r.shape[0])
+    plot = group_plot(fig, layout, "Add or remove points to change the balance")
+    for (group, lane), size in np.ndenumerate(r.cell_sizes if r.cell_sizes.size <= 16 else np.empty((0, 0))):
+        plot.text(
+            (group + cell_offsets(r.shape[1])[lane], plot.y.value(0.04)),
+            f"n = {size}" if r.cell_sizes.size <= 8 else str(size),
+            series(lane),
+            fixed=True,
+        )
+    two_way_points(plot, layout, r.cells, r.cell_means)
+    with fig.later():
+        parts = list(r.by_type.values())
+        rows = Axis.categories("type", list(r.by_type), reverse=True)
+        bars = fig.plot("Who gets the credit", Axis.around("sum of squares", 0, np.sum(parts, axis=1)), rows)
+        _stack(bars, parts, r.term_names, _TERM_ROLES)
+    raw, even = layout.means(), r.cell_means.mean(axis=1)
+    means = fig.plot(
+        f"Two ways to average over {layout.name('second')}", plot.x, Axis.around("mean", raw, even, pad=0.25)
+    )
+    means.curve(groups, raw, Role.DATA, "all points (I)")
+    means.curve(groups, even, Role.PURPLE, "cell means (III)", dash="dashed")
+    means.points(np.column_stack([groups, raw]))
+    means.points(np.column_stack([groups, even]), Role.PURPLE, shape="diamond")
+
+
+def covariance(fig: Figure, r: AnovaResult) -> None:
+    fig.layout("ab/ac", widths=(5, 4), heights=(5, 4))
+    layout, levels = r.adjusting, r.adjusting.levels()
+    groups, x, across = (
+        layout.codes(),
+        layout.values("x"),
+        Axis(layout.name("x"), *layout.window("x"), follows_data=True),
+    )
+    plot = fig.plot("Compare the groups at the same covariate", across, response_axis(layout))
+    centres = np.column_stack([layout.means("x"), layout.means()])
+    with plot.later():
+        ends = np.column_stack([r.heights(across.low).fit, r.heights(across.high).fit])
+        plot.vline(x.mean(), Role.MUTED, "overall mean", dash="dashed")
+        for k in range(len(levels)):
+            plot.curve(across.grid(2), ends[k], series(k), width=0.8)
+            plot.points((x.mean(), r.adjusted.fit[k]), series(k), shape="diamond", size=1.5, hollow=True)
+    # Points that coincide are drawn a little apart, so that each can be seen and taken.
+    ties = np.unique(layout.rows[:, [0, 2]], axis=0, return_inverse=True)[1].ravel()
+    at = np.column_stack([x + spread_out(ties) * (across.high - across.low) * 0.04, layout.y])
+    plot.classes(at, groups, levels, size=0.9 * dot_size(len(x)))
+
+    def new(x: float, y: float) -> tuple[float, ...]:
+        """A new point joins the group of its nearest neighbour, or an empty group."""
+        if np.isnan(centres).any():
+            return y, int(np.isnan(centres[:, 0]).argmax()), x
+        gaps = np.hypot(
+            across.fraction(at[:, 0]) - across.fraction(x), plot.y.fraction(at[:, 1]) - plot.y.fraction(y)
+        )
+        return y, groups[gaps.argmin()], x
+
+    plot.editable(layout.rows, layout.field, at=at, moved=lambda row, x, y: (y, row[1], x), new=new)
+    for k in np.flatnonzero(np.isfinite(centres[:, 0])):
+
+        def carry(x: float, y: float, k: int = k) -> Changes:
+            return {
+                layout.field: layout.rows + np.outer(groups == k, (y - centres[k, 1], 0, x - centres[k, 0]))
+            }
+
+        plot.handle(centres[k], carry, series(k), "Centre of the group")
+
+    with fig.later(2):
+        adjusted, places = r.adjusted, np.arange(len(levels))
+        heights = Axis.around("mean", adjusted.confidence, adjusted.fit, centres[:, 1], pad=0.12)
+        means = fig.plot("Means, before and after", Axis.categories(layout.name("group"), levels), heights)
+        means.points(np.column_stack([places - 0.15, centres[:, 1]]), Role.MUTED, "raw")
+        low, high = (np.column_stack([places + 0.1, end]) for end in adjusted.confidence.T)
+        means.segments(low, high, Role.DATA, width=0.7)
+        means.points(
+            np.column_stack([places + 0.1, adjusted.fit]),
+            Role.DATA,
+            "adjusted, 95%",
+            shape="diamond",
+            size=1.3,
+        )
+        fig.table("Terms added in turn", r.covariance_table)
+
+
+PANEL = {
+    "split": split,
+    "power": power,
+    "coding": coding,
+    "contrasts": contrasts,
+    "interaction": interaction,
+    "types": types,
+    "covariance": covariance,
+    "many": many,
+}

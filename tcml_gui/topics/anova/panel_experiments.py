@@ -1,0 +1,80 @@
+"""The pictures of power and of many tests."""
+
+import numpy as np
+
+from tcml_gui.core.params import Changes
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.linear.power import f_density
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.topics._common.repeated_samples import density_histogram
+from tcml_gui.topics.anova.experiments import ExperimentsResult
+
+
+def power(fig: Figure, r: ExperimentsResult) -> None:
+    means, (df, df_residual), critical = np.array(r.p.true_means), r.power_df, r.critical_f
+    fig.layout("ab/cb", widths=(4, 5))
+    groups = np.arange(len(means))
+    truth = fig.plot(
+        "Drag the true means", Axis.categories("group", [str(g + 1) for g in groups]), Axis("y", -3.2, 3.2)
+    )
+    truth.bars(
+        groups, means + r.p.sigma, Role.TRUTH, "mean ± σ", base=means - r.p.sigma, width=0.4, strength=0.18
+    )
+    truth.hline(means.mean())
+
+    def move(index: int, _: float, y: float) -> Changes:
+        return {"true_means": np.where(groups == index, y, means)}
+
+    truth.handles(np.column_stack([groups, means]), move, Role.TRUTH, "True mean")
+
+    axis = Axis.around("F", 0, 14, 1.3 * critical, 2.2 * (1 + 2 * r.noncentrality / df))
+    x = np.append(axis.high / 2000, axis.grid(220)[1:])
+    null, actual = f_density(x, df, df_residual), f_density(x, df, df_residual, r.noncentrality)
+    plot = fig.plot(
+        "F over 4,000 experiments", axis, Axis.around("density", 0, 0.25, min(1.3 * actual.max(), 1))
+    )
+    plot.boxes(critical, 0, 2 * axis.high, 2, Role.BOUND, strength=0.07)
+    with plot.later():
+        density_histogram(plot, r.simulated_f)
+    plot.curve(x, null, Role.DATA, "equal means", dash="dashed", width=0.8)
+    plot.curve(x, actual, Role.TRUTH, "these means")
+    plot.vline(critical, Role.BOUND, width=1)
+    plot.text((critical, plot.y.value(0.8)), "reject", Role.BOUND, anchor="right")
+
+    sizes = np.arange(2, 61)
+    curve = fig.plot("What more replicates buy", Axis("replicates", 0, 60), Axis("power, %", 0, 105))
+    curve.curve(sizes, 100 * r.power_at(sizes), Role.TRUTH)
+    with curve.later():
+        curve.points((r.p.size, 100 * r.simulated_power), Role.EXPERIMENT, size=1.2)
+    curve.xcursor(r.p.size, "size", name="Replicates")
+
+
+def many(fig: Figure, r: ExperimentsResult) -> None:
+    count, alpha = r.p.tests, r.p.alpha
+    fig.layout("ab/ac", widths=(5, 4), heights=(5, 4))
+    order = np.argsort(r.study[0])
+    ranks = Axis("rank", 0.85, 1.1 * count, log=True)
+    places = np.column_stack([np.arange(1, count + 1), np.maximum(r.study[0, order], 1.2e-7)])
+    plot = fig.plot(
+        "One study: its p-values, and three thresholds", ranks, Axis("p-value", 1e-7, 1.5, log=True)
+    )
+    plot.hline(alpha / count, Role.BOUND, width=1)
+    plot.text((0.55 * count, alpha / count), "Bonferroni", Role.BOUND, anchor="below")
+    plot.curve(ranks.grid(2), alpha * ranks.grid(2) / count, Role.TRUTH)
+    plot.text((2.2, alpha * 5 / count), "Benjamini-Hochberg", Role.TRUTH, anchor="above")
+    plot.text((1.7, alpha), "uncorrected", Role.USER, anchor="above")
+    real = order < r.real
+    plot.points(places[~real], Role.DANGER, "no effect", shape="triangle", size=0.8, strength=0.8)
+    plot.points(places[real], Role.ESTIMATE, "real effect", size=0.8)
+    plot.ycursor(alpha, "alpha", name="Significance level α")
+
+    true, false = np.array([[found.true[0], found.false[0]] for found in r.found]).T
+    rules = Axis.categories("", ["uncorrected", "Bonferroni", "BH"], reverse=True)
+    bars = fig.plot("Its discoveries", Axis.around("count", 0, 4, 1.25 * (true + false), integer=True), rules)
+    bars.bars(range(3), true, Role.ESTIMATE, "true", horizontal=True, width=0.6)
+    bars.bars(range(3), true + false, Role.DANGER, "false", base=true, horizontal=True, width=0.6)
+    for k in range(3):
+        bars.text((true[k] + false[k], k), f"{true[k]} + {false[k]}", anchor="right")
+    with fig.later():
+        fig.table("Over 2,000 studies", r.corrections)

@@ -1,0 +1,1 @@
+"""The least squares line, its diagnostics, and what repeated samples do to it."""

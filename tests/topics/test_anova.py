@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from tcml_gui.topics import compute, load_topic
+
+
+def preset(word):
+    topic = load_topic("anova")
+    return topic.compute(topic.open_preset(next(p for p in topic.presets if word in p.name)))
+
+
+def test_the_courses_tables():
+    r = compute("anova")
+    assert [r.between, r.within, r.f, r.p_value] == pytest.approx(
+        [3.7663, 10.4921, 4.8461, 0.01591], abs=1e-4
+    )
+    assert r.shuffled_p == pytest.approx(r.p_value, abs=0.008)
+    assert r.adjusted_p == pytest.approx(0.0002579, rel=1e-3)
+    assert preset("Fig. 9.6").interaction_f == pytest.approx(2.4459, abs=1e-4)
+
+
+def test_power_is_scipys_with_twice_the_noncentrality():
+    r = compute("anova")
+    assert r.exact_power == pytest.approx(stats.ncf(2, 21, 2 * r.noncentrality).sf(stats.f(2, 21).isf(0.05)))
+    assert r.simulated_power == pytest.approx(r.exact_power, abs=0.025)
+
+
+@pytest.mark.parametrize("coding", ["corner", "means", "sum", "over"])
+def test_every_coding_gives_the_group_means(coding):
+    r = compute("anova", {"coding": coding})
+    assert (r.coded.problem.X @ r.coded_coefficients)[::10] == pytest.approx([5.032, 4.661, 5.526])
+
+
+def test_only_an_estimable_contrast_has_one_value():
+    for contrast, estimable in (((0, -1, 0, 1), True), ((1, 1, 0, 0), True), ((0, 0, 0, 1), False)):
+        a, b = (compute("anova", {"contrast": contrast, "solution": s}) for s in (-1, 1))
+        assert a.estimable == estimable == np.isclose(a.contrast_value, b.contrast_value)
+
+
+def test_three_types_on_unbalanced_cells():
+    rows = np.column_stack([[1, 3, 4, 5, 7, 9, 13], [0, 0, 0, 1, 1, 1, 1], [0, 0, 1, 0, 0, 1, 1]])
+    r = compute("anova", {"two_way": rows})
+    assert [r.type_1, r.type_2, r.type_3] == pytest.approx([58.333, 45.067, 48.4], abs=1e-3)
+
+
+def test_adjusting_reverses_the_order():
+    r = preset("reverses")
+    raw, x = r.adjusting.means(), r.adjusting.means("x")
+    assert r.adjusted.fit == pytest.approx(raw - r.common_slope * (x - x.mean()))
+    assert (np.diff(raw) > 0).all() and (np.diff(r.adjusted.fit) < 0).all()

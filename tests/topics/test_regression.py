@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from tcml_gui.data.table import Table
+from tcml_gui.topics import compute, load_topic
+
+
+def preset(word):
+    topic = load_topic("regression")
+    return topic.compute(topic.open_preset(next(p for p in topic.presets if word in p.name)))
+
+
+def test_line_and_band_agree_with_scipy():
+    r = compute("regression", {"cursor": 0})
+    line = stats.linregress(*r.points.T)
+    assert [r.intercept, r.slope, r.r2] == pytest.approx([line.intercept, line.slope, line.rvalue**2])
+    assert r.confidence_half_width == pytest.approx(stats.t(11).ppf(0.975) * line.intercept_stderr)
+    assert [r.mean_coverage, r.new_coverage] == pytest.approx([0.95, 0.95], abs=0.015)
+
+
+def test_influence_formulas_agree_with_refitting():
+    r = preset("Fig. 9.1")
+    moved = r.fit.fitted - r.fit.problem.X @ r.without_chosen.coef
+    assert r.cooks == pytest.approx(moved @ moved / (2 * r.s**2))
+    assert r.left_out == pytest.approx(r.left_out_refitted)
+    assert r.diagnostics.cooks.argmax() == r.chosen
+    assert r.weighted_sum == pytest.approx(r.fitted_value)
+
+
+def test_presets_break_what_they_say():
+    assert preset("Correlated").t_coverage < 0.7
+    skewed, collinear = preset("Skewed"), preset("Collinear")
+    assert skewed.t_coverage > 0.93 > 0.6 > skewed.variance_coverage
+    assert collinear.t_coverage > 0.93 and collinear.interval_width > 3 * compute("regression").interval_width
+    assert preset("rise with x").mean_slope > 1.5
+
+
+def test_a_table_keeps_its_units():
+    topic = load_topic("regression")
+    year = np.arange(1990.0, 2010)
+    r = topic.compute(topic.take(topic.start(), Table({"year": year, "cost": 3e6 * year + np.cos(year)})))
+    assert r.slope == pytest.approx(3e6)
+    assert r.mean_coverage == pytest.approx(0.95, abs=0.015)
