@@ -55,8 +55,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--view", metavar="NAME")
     add("--json", action="store_true", help="print strict JSON")
     add("--save", type=Path, metavar="OUT.tcml")
+    add(
+        "--table",
+        type=_pair,
+        action="append",
+        default=[],
+        metavar="NAME=OUT",
+        help="as .csv, .md or .tex; the name `plots` gives the plotted numbers",
+    )
     add("--screenshot", type=Path, metavar="OUT.png", help="the whole window")
-    add("--size", type=_size, default=(1920, 1080), metavar="1920x1080")
+    add("--figure", type=Path, metavar="OUT.png|pdf|svg", help="the view's plots and readouts")
+    add("--animation", type=Path, metavar="OUT.gif", help="the playback, or else a sweep of the first slider")
+    add("--sweep", metavar="NAME", help="the slider that the animation sweeps")
+    add("--plot", type=int, metavar="N", help="only this plot, from 1, in the figure or animation")
+    add("--handout", type=Path, metavar="OUT.pdf", help="all scenes, with their notes")
+    add("--size", type=_size, metavar="1920x1080", help="in pixels; an animation is 1280x720 if left out")
     add("--theme", choices=("light", "dark", "projector"), default="light")
     add_table_options(parser)
 
@@ -69,10 +82,16 @@ def run(arguments: argparse.Namespace) -> int:
     report = _json(scene, result) if arguments.json else _text(result)
     if arguments.save:
         save_lesson(lesson, arguments.save)
-    if arguments.screenshot:
-        from tcml_gui.shell.screenshot import screenshot, unseen_window
+    if (
+        arguments.table
+        or arguments.screenshot
+        or arguments.figure
+        or arguments.animation
+        or arguments.handout
+    ):
+        from tcml_gui.cli.outputs import write_outputs
 
-        screenshot(unseen_window(arguments.size, arguments.theme), scene).save(str(arguments.screenshot))
+        write_outputs(arguments, lesson, scene, result)
     print(report)
     return 0
 

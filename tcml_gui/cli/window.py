@@ -1,18 +1,47 @@
 """`tcml [TOPIC | LESSON.tcml | TABLE]`"""
 
 import argparse
+import os
+import sys
+from pathlib import Path
+
+from tcml_gui.cli.table_options import add_table_options, read_options
+from tcml_gui.core.catalog import topic_ids
+from tcml_gui.data.builtin import dataset_index
+from tcml_gui.data.table import nearest
+from tcml_gui.engine.base import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("target", nargs="?", metavar="TOPIC | LESSON.tcml | TABLE")
+    add_table_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tcml_gui.shell.application import application
-    from tcml_gui.shell.window import Window
+    target = arguments.target
+    is_file = target not in (None, *topic_ids()) and Path(target).is_file()
+    if not is_file and target not in (None, *topic_ids(), *dataset_index()):
+        known = [*topic_ids(), *dataset_index(), "topics", "run", "fit"]
+        raise InputError(f"There is no topic, data set or file {target!r}.{nearest(target, known)}")
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        raise InputError("There is no display for the window. `tcml run` and `tcml fit` work without one.")
 
-    app = application()
-    window = Window()
-    window.open_topic(arguments.target or "gaussian-classifier")
-    window.show()
-    return app.exec()
+    from tcml_gui.shell.application import application
+    from tcml_gui.shell.launch import launch
+    from tcml_gui.shell.program import Program
+
+    def open_target(program: Program) -> None:
+        if not is_file:
+            program.open_topic("model-fitter").edit({"dataset": target})
+        elif target.lower().endswith(".tcml"):
+            program.open_path(Path(target))
+        else:
+            program.open_topic("model-fitter")
+            program.tables.open_file(Path(target), read_options(arguments))
+
+    program = launch(target) if target in (None, *topic_ids()) else launch(then=open_target)
+    status = application().exec()
+    program.deleteLater()
+    return status

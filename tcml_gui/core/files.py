@@ -3,30 +3,28 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from tcml_gui.engine.base import InputError
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path with the same name; once written, it takes the place of `path`."""
-    target = path.resolve()
+def write_bytes(path: Path, data: bytes) -> None:
     try:
+        target = path.resolve()
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".tcml-") as folder:
-            draft = Path(folder, path.name)
-            yield draft
-            with draft.open("rb+") as file:
+            draft = Path(folder, "draft")
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
                 os.fsync(file.fileno())
-            if target.exists():
+            if target.is_file():
                 shutil.copymode(target, draft)
+            elif target.exists():  # a folder or a device, which must not be replaced
+                raise InputError(f"Cannot write {path}: it is not a file.")
             draft.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
 def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
-    with replacing(path) as draft:
-        draft.write_text(text, encoding=encoding, errors="backslashreplace", newline="")
+    write_bytes(path, text.encode(encoding, "backslashreplace"))

@@ -30,6 +30,7 @@ class Scene:
     title: str = ""
     note: str = ""
     hidden: tuple[str, ...] = ()  # controls
+    concealed: bool = False  # the result waits for a key
 
 
 @dataclass(frozen=True)
@@ -80,20 +81,25 @@ def _column(item: Any, name: str) -> Column:
     raise InputError(f"column {name!r} is damaged")
 
 
-def dumps(lesson: Lesson) -> str:
-    tables = {_table_id(table): table for scene in lesson.scenes if (table := scene.state.table) is not None}
-    record = {
-        "format": FORMAT,
-        "version": VERSION,
-        "title": lesson.title,
-        "scenes": [_scene_record(scene) for scene in lesson.scenes],
-        "tables": {key: table_record(table) for key, table in tables.items()},
+def tables_of(lesson: Lesson) -> dict[str, Table]:
+    return {
+        _table_id(table): table for scene in lesson.scenes if (table := scene.state.used_table) is not None
     }
-    return _layout(record, "") + "\n"
+
+
+def lesson_record(lesson: Lesson) -> dict[str, Any]:
+    """Return all but the tables."""
+    scenes = [_scene_record(scene) for scene in lesson.scenes]
+    return {"format": FORMAT, "version": VERSION, "title": lesson.title, "scenes": scenes}
+
+
+def dumps(lesson: Lesson) -> str:
+    tables = {key: table_record(table) for key, table in tables_of(lesson).items()}
+    return _layout({**lesson_record(lesson), "tables": tables}, "") + "\n"
 
 
 def _table_id(table: Table) -> str:
-    return re.sub(r"\W+", "-", table.name) + "-" + table.key
+    return re.sub(r"\W+", "-", table.name[:40]) + "-" + table.key
 
 
 def _layout(value: Any, indent: str) -> str:
@@ -116,7 +122,8 @@ def _scene_record(scene: Scene) -> dict[str, Any]:
         "view": state.view,
         "step": None if state.step == END else state.step,
         "hidden": list(scene.hidden),
-        "table": None if state.table is None else _table_id(state.table),
+        "concealed": scene.concealed,
+        "table": None if state.used_table is None else _table_id(state.used_table),
         "parameters": to_json(vars(state.params)),
     }
 
@@ -126,6 +133,10 @@ def loads(data: bytes | str, topic_named: Callable[[str], Topic[Any]]) -> Lesson
         record = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise InputError(f"it is not valid JSON ({error})") from None
+    return lesson_from_record(record, topic_named)
+
+
+def lesson_from_record(record: Any, topic_named: Callable[[str], Topic[Any]]) -> Lesson:
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise InputError("it is not a TCML lesson")
     if (version := _field(record, "version", int)) != VERSION:
@@ -152,13 +163,15 @@ def _scene(record: Any, tables: dict[str, Table], topic_named: Callable[[str], T
     view = topic.view(_field(record, "view", str, topic.views[0].id))
     state = State(params, view.id, min(max(0, _field(record, "step", int, END)), END), tables.get(key))
     title, note = _field(record, "title", str, ""), _field(record, "note", str, "")
-    return Scene(topic_id, state, title, note, _texts(record, "hidden"))
+    return Scene(
+        topic_id, state, title, note, _texts(record, "hidden"), _field(record, "concealed", bool, False)
+    )
 
 
 def _field(record: Any, key: str, kind: type[T], default: T | None = None) -> T:
     value = record.get(key) if isinstance(record, dict) else None
     value = default if value is None else value
-    if not isinstance(value, kind) or isinstance(value, bool):
+    if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
         raise InputError(f"{key!r} is missing or of the wrong type")
     return value
 

@@ -83,6 +83,20 @@ class Range(Spec):
         number = min(max(float(value), self.low), self.high)
         return round(number) if self.integer else number
 
+    def at(self, share: float) -> float:
+        """Return the value at a share of the slider's way, rounded to look typed."""
+        low, high = self.slider or (self.low, self.high)
+        if share in (0, 1):
+            return self.clamp(high if share else low)
+        if self.log:
+            return self.clamp(f"{low * (high / low) ** share:.3g}")
+        return self.clamp(round(low + share * (high - low), 3 - math.floor(math.log10(high - low))))
+
+    def share(self, value: float) -> float:
+        low, high = self.slider or (self.low, self.high)
+        warp = math.log if self.log else float
+        return float((warp(min(max(value, low), high)) - warp(low)) / (warp(high) - warp(low)))
+
     def describe(self) -> dict[str, Any]:
         return {"min": self.low, "max": self.high, "integer": self.integer}
 

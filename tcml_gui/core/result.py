@@ -112,7 +112,7 @@ class Result(Generic[P]):
         self.params = params  # reads are not recorded: stages use `p`
         self._own_table = table
         self._inputs = {**vars(params), "@step": step, "@table": table}
-        self._memory = memory or Memory()
+        self.memory = memory or Memory()
         self._known: dict[Any, _Entry] = {}
 
     @property
@@ -153,7 +153,7 @@ class Result(Generic[P]):
         return entry.value
 
     def _recall(self, stage: "Stage[Any]") -> _Entry | None:
-        for entry in self._memory.entries[stage]:
+        for entry in self.memory.entries[stage]:
             if all(
                 self._inputs[name] is old or self._inputs[name] == old for name, old in entry.reads.items()
             ):
@@ -173,7 +173,7 @@ class Result(Generic[P]):
         finally:
             _recording.reset(token)
         # Two are enough for the running job and the newest parameters.
-        self._memory.entries[stage] = (entry, *self._memory.entries[stage][:1])
+        self.memory.entries[stage] = (entry, *self.memory.entries[stage][:1])
         return entry
 
 

@@ -6,7 +6,6 @@ import textwrap
 from typing import Any
 
 from tcml_gui.core.lesson import table_record
-from tcml_gui.core.params import OWN_TABLE
 from tcml_gui.core.result import END
 from tcml_gui.core.topic import State, Topic
 
@@ -23,7 +22,7 @@ def _literal(value: Any) -> str:
 
 def python_snippet(topic_id: str, topic: Topic[Any], state: State) -> str:
     """Return a program that prints the readouts of this state's view."""
-    table = state.table if getattr(state.params, "dataset", None) == OWN_TABLE else None
+    table = state.used_table
     defaults = vars(topic.params())
     changed = {name: _plain(value) for name, value in vars(state.params).items() if value != defaults[name]}
     imports, lines = ["from tcml_gui.topics import compute"], [f"parameters = {_literal(changed)}"]

@@ -76,7 +76,12 @@ class State:
     params: Any
     view: str
     step: int = END
-    table: Table | None = None
+    table: Table | None = None  # the user's, kept on offer while a built-in one is shown
+
+    @property
+    def used_table(self) -> Table | None:
+        """The user's table if it is the one in use. No other may leave the program in a file."""
+        return self.table if getattr(self.params, "dataset", None) == OWN_TABLE else None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,14 +1,13 @@
 """One control for each kind of parameter, made of standard widgets."""
 
-import math
 import re
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtCore import QElapsedTimer, QSignalBlocker, QStringListModel, Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -22,11 +21,13 @@ from PySide6.QtWidgets import (
 
 from tcml_gui.core import params as specs
 from tcml_gui.core.numbers import show
+from tcml_gui.data import editing
 from tcml_gui.data.builtin import dataset_index
 from tcml_gui.data.table import Table
 from tcml_gui.kit.widgets import Flow, button, clear, column, holder, label, literal, row, set_tip
 
 _STOPS = 1000
+_SWEEP = 5000  # ms from end to end
 _MOST_OPTIONS = 300  # of a list that depends on the table; the rest can be set by name
 
 
@@ -37,7 +38,10 @@ class Slider(QSlider):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Let the wheel scroll the list of controls, unless this one was picked."""
-        super().wheelEvent(event) if self.hasFocus() else event.ignore()
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
 
 
 class Dropdown(QComboBox):
@@ -57,14 +61,9 @@ class Dropdown(QComboBox):
 
 
 def typed_number(text: str) -> Any:
-    """Read a typed number, with a point or a comma. Other text is passed on, to be refused by name."""
-    text = text.strip().replace("−", "-")
-    if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", text):  # 1,000: a thousand or one?
-        return text
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        return text or None
+    """Text that is no number is passed on, to be refused by name."""
+    number = editing.typed_number(text)
+    return (text.strip() or None) if number is None else number
 
 
 def _editable(value: float | None) -> str:
@@ -131,66 +130,80 @@ class SeedControl(Control):
 
 class RangeControl(Control):
     def build(self) -> None:
-        self.low, self.high = self.spec.slider or (self.spec.low, self.spec.high)
-        whole = self.spec.integer and not self.spec.log and self.high - self.low <= _STOPS
+        low, high = self.spec.slider or (self.spec.low, self.spec.high)
+        whole = self.spec.integer and not self.spec.log and high - low <= _STOPS
         self.entry, self.slider = self.field(), Slider()
         self.slider.setObjectName(self.name)
-        self.slider.setRange(0, int(self.high - self.low) if whole else _STOPS)
+        self.slider.setRange(0, int(high - low) if whole else _STOPS)
         self.slider.setSingleStep(1 if whole else 10)
         self.slider.setPageStep(max(1, self.slider.maximum() // 10))
         self.entry.setPlaceholderText("auto" if self.spec.optional else "")
-        self._gesture = object()
+        self.sweep = button("", self.toggle_sweep, "sweep", f"Sweep {self.spec.label} to and fro")
+        self.sweep.setCheckable(True)
+        self._gesture, self._phase = object(), 0.0
+        self._clock, self._timer = QElapsedTimer(), QTimer(self, interval=16)
+        self._timer.timeout.connect(self._sweep_on)
         self.slider.valueChanged.connect(self._slid)
         self.slider.actionTriggered.connect(self._stepped)
-        self.slider.sliderPressed.connect(self._renew)
+        self.slider.sliderPressed.connect(self._grabbed)
         self.slider.sliderReleased.connect(self.released)
         heading = row(label(self.spec.label, wrap=True), self.entry)
         heading.setStretch(0, 1)
-        self.setLayout(column(heading, self.slider, gap=0))
+        self.setLayout(column(heading, row(self.slider, self.sweep, gap=4), gap=0))
 
-    def _renew(self) -> None:
+    def toggle_sweep(self) -> None:
+        if self._timer.isActive():
+            self.stop_sweep()
+        else:
+            self._gesture, self._phase = object(), self.slider.value() / self.slider.maximum()
+            self._clock.start()
+            self._timer.start()
+            self.sweep.setChecked(True)
+
+    def stop_sweep(self) -> None:
+        if self._timer.isActive():
+            self._timer.stop()
+            self.sweep.setChecked(False)
+            self.released.emit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.stop_sweep()
+
+    def _sweep_on(self) -> None:
+        phase = (self._phase + self._clock.elapsed() / _SWEEP) % 2
+        self.slider.setValue(round((1 - abs(phase - 1)) * self.slider.maximum()))
+
+    def _grabbed(self) -> None:
+        self.stop_sweep()
         self._gesture = object()
 
     def _value_at(self, position: int) -> float:
-        share = position / max(self.slider.maximum(), 1)
-        if share in (0, 1):
-            return float(self.high if share else self.low)
-        if self.spec.log:
-            value = float(f"{self.low * (self.high / self.low) ** share:.3g}")
-        else:
-            value = round(
-                self.low + share * (self.high - self.low), 3 - math.floor(math.log10(self.high - self.low))
-            )
-        return float(self.spec.clamp(value))
+        return float(self.spec.at(position / max(self.slider.maximum(), 1)))
 
     def _stepped(self) -> None:
         """Make a key's step long enough to reach the next whole number."""
-        position, direction = (
-            self.slider.sliderPosition(),
-            np.sign(self.slider.sliderPosition() - self.slider.value()),
-        )
+        position = self.slider.sliderPosition()
+        direction = int(np.sign(position - self.slider.value()))
         if direction and not self.slider.isSliderDown():
             while 0 < position < self.slider.maximum() and self._value_at(position) == self.value:
-                position += int(direction)
+                position += direction
             self.slider.setSliderPosition(position)
 
     def _slid(self, position: int) -> None:
-        self.send(self._value_at(position), self._gesture if self.slider.isSliderDown() else None)
+        moving = self.slider.isSliderDown() or self._timer.isActive()
+        self.send(self._value_at(position), self._gesture if moving else None)
 
     def display(self) -> None:
         self.entry.setText(_editable(self.value))
         if (
             self.value is None
-            or self._value_at(self.slider.value()) == self.value
             or self.slider.isSliderDown()
+            or self._value_at(self.slider.value()) == self.value
         ):
             return
-        warp = math.log if self.spec.log else float
-        share = (warp(min(max(self.value, self.low), self.high)) - warp(self.low)) / (
-            warp(self.high) - warp(self.low)
-        )
+        self.stop_sweep()  # something else has set the value
         with QSignalBlocker(self.slider):
-            self.slider.setValue(round(share * self.slider.maximum()))
+            self.slider.setValue(round(self.spec.share(self.value) * self.slider.maximum()))
 
 
 class ToggleControl(Control):

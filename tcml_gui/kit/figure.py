@@ -95,6 +95,13 @@ class Figure:
 
         return self.arrivals.part((len(self.slots), count), self.slots, first=first, instead=instead)
 
+    def with_slots(self, slots: Sequence[Slot]) -> "Figure":
+        """Return a figure of other slots, in this one's layout if they are as many."""
+        figure = Figure()
+        figure.slots = list(slots)
+        figure._layout = self._layout if len(slots) == len(self.slots) else None
+        return figure
+
     def boxes(self) -> list[Box]:
         """Return where each slot lies."""
         mosaic, widths, heights = self._layout or (*_MOSAICS.get(len(self.slots), ("abc/def", ())), ())

@@ -18,6 +18,10 @@ _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 _RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 
 
+def alignment_of(cells: Any) -> Qt.AlignmentFlag:
+    return _LEFT if all(isinstance(cell, str) for cell in cells[:8]) else _RIGHT
+
+
 class GridModel(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -39,8 +43,7 @@ class GridModel(QAbstractTableModel):
         return show(self.columns[column][row])
 
     def alignment(self, column: int) -> Qt.AlignmentFlag:
-        cells = self.columns[column][:8]
-        return _LEFT if all(isinstance(cell, str) for cell in cells) else _RIGHT
+        return alignment_of(self.columns[column])
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else self.length

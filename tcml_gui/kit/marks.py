@@ -93,6 +93,7 @@ class Words(Mark):
     anchor: Anchor = "centre"
     bold: bool = False
     fixed: bool = False  # never moved or backed by paper
+    callout: bool = False  # in reverse colours, and clear of a handle
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

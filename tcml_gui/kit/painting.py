@@ -175,7 +175,9 @@ class Easel:
         size = metrics(theme, SMALL, mark.bold).size(0, mark.text)
         box = QRectF(0, 0, size.width() + theme.px(6), size.height())
         side, down = _ANCHORS[mark.anchor]
-        gap = theme.px(5)
+        gap = theme.px(16 if mark.callout else 5)
+        if mark.callout:
+            box.adjust(0, 0, theme.px(12), theme.px(8))
         box.moveCenter(
             QPointF(pixel[0] + side * (box.width() / 2 + gap), pixel[1] + down * (box.height() / 2 + gap))
         )
@@ -183,10 +185,12 @@ class Easel:
             box = _free_place(box, clip.adjusted(2, 2, -2, -2), taken)
             taken.append(box)
             self._painter.setPen(Qt.PenStyle.NoPen)
-            self._painter.setBrush(theme.colour(Role.PAPER, 0.78))
+            self._painter.setBrush(
+                theme.colour(mark.role) if mark.callout else theme.colour(Role.PAPER, 0.78)
+            )
             self._painter.drawRoundedRect(box, theme.px(3), theme.px(3))
         self._painter.setFont(theme.font(SMALL, bold=mark.bold))
-        self._painter.setPen(QColor(theme.text_colour(mark.role)))
+        self._painter.setPen(QColor(theme.paper if mark.callout else theme.text_colour(mark.role)))
         self._painter.drawText(box, Qt.AlignmentFlag.AlignCenter, mark.text)
 
     def _grips(self, mark: Grips, lit: tuple[Grips, int] | None) -> list[QRectF]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from copy import copy
 from typing import Any
 
 import contourpy
@@ -45,6 +46,11 @@ class Plot(Gestures):
         self.title, self.x, self.y, self.equal, self.bare = title, x, y, equal, bare
         self.marks: list[Mark] = []
         self._arrivals, self._key, self._parts = arrivals, key, 0
+
+    def with_marks(self, marks: Sequence[Mark]) -> "Plot":
+        plot = copy(self)
+        plot.marks = list(marks)
+        return plot
 
     def later(self) -> AbstractContextManager[None]:
         """Guard marks that need a costly stage, or one that can be Unavailable."""

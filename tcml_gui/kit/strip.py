@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 from tcml_gui.core.surface import Reading
 from tcml_gui.kit.theme import BODY, LARGE, SMALL, TITLE, Theme
 from tcml_gui.kit.viewport import elided, metrics
-from tcml_gui.kit.widgets import label, scrolling, set_tip
+from tcml_gui.kit.widgets import label, scrolling, set_kind, set_tip
+
+READOUT_HEIGHT = 46
 
 
 class Tile(QWidget):
@@ -66,7 +68,7 @@ class Readouts(QWidget):
             tile.setVisible(index < len(readings))
         for tile, (reading, stale) in zip(self.tiles, readings, strict=False):
             tile.present(reading, theme, stale=stale)
-        self.setFixedHeight(theme.px(46) if readings else 0)
+        self.setFixedHeight(theme.px(READOUT_HEIGHT) if readings else 0)
 
 
 class Notices(QWidget):
@@ -81,10 +83,6 @@ class Notices(QWidget):
         layout.addWidget(scrolling(self.text))
 
     def present(self, error: str, notices: Sequence[str], hint: str, theme: Theme) -> None:
-        kind = "error" if error else "notice" if notices else "hint"
-        if kind != self.text.objectName():
-            self.text.setObjectName(kind)
-            self.text.style().unpolish(self.text)
-            self.text.style().polish(self.text)
+        set_kind(self.text, "error" if error else "notice" if notices else "hint")
         self.text.setText(error or "  ".join(notices) or hint)
         self.setFixedHeight(theme.px(42))

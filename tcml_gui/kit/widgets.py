@@ -10,8 +10,10 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLayoutItem,
+    QLineEdit,
     QPushButton,
     QScrollArea,
+    QTabBar,
     QVBoxLayout,
     QWidget,
 )
@@ -24,6 +26,13 @@ def label(text: str = "", kind: str = "", *, wrap: bool = False) -> QLabel:
     widget.setObjectName(kind)
     widget.setWordWrap(wrap)
     return widget
+
+
+def set_kind(widget: QWidget, kind: str) -> None:
+    if kind != widget.objectName():
+        widget.setObjectName(kind)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
 
 
 def literal(text: str) -> str:
@@ -40,6 +49,22 @@ def button(text: str, action: Callable[[], object], kind: str = "", tip: str = "
     set_tip(widget, tip)
     widget.clicked.connect(lambda: action())
     return widget
+
+
+def line_edit(purpose: str) -> QLineEdit:
+    field = QLineEdit(placeholderText=purpose)
+    field.setAccessibleName(purpose)
+    return field
+
+
+def tab_bar(name: str) -> QTabBar:
+    bar = QTabBar()
+    bar.setAccessibleName(name)
+    bar.setExpanding(False)
+    bar.setDrawBase(False)
+    bar.setUsesScrollButtons(False)
+    bar.setElideMode(Qt.TextElideMode.ElideRight)
+    return bar
 
 
 def set_tip(widget: QWidget, text: str) -> None:

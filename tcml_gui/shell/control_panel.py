@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from tcml_gui.core.params import Changes, Text
 from tcml_gui.engine.base import InputError
-from tcml_gui.kit.controls import Control, Dropdown, control_for
+from tcml_gui.kit.controls import Control, Dropdown, RangeControl, control_for
 from tcml_gui.kit.widgets import Flow, button, clear, column, holder, row
 from tcml_gui.shell.controller import Controller
 
@@ -18,25 +18,31 @@ class ControlList(QWidget):
     def __init__(self, *, across: bool = False) -> None:
         super().__init__()
         self.controls: dict[str, Control] = {}
-        self._controller: Controller | None = None
+        self.controller: Controller | None = None
         self._box = row(gap=14) if across else column(gap=7)
         self._across = across
         self.setLayout(self._box)
 
     def present(self, controller: Controller, names: Sequence[str], *, force: bool = False) -> None:
-        if controller is not self._controller or list(names) != list(self.controls):
+        if controller is not self.controller or list(names) != list(self.controls):
             self._build(controller, names)
         state = controller.state
         for control in self.controls.values():
             applies = control.spec.when is None or bool(control.spec.when(state.params))
-            if control.isHidden() == applies:
-                control.setVisible(applies)
+            control.setVisible(applies)
             if applies:
                 with suppress(InputError):  # its options do not exist for now; the stage says why
                     control.present(state.params, controller.frame.result.table, state.table, force=force)
 
+    def sliders(self) -> list[RangeControl]:
+        return [c for c in self.controls.values() if isinstance(c, RangeControl) and not c.isHidden()]
+
+    def stop_sweeps(self) -> None:
+        for slider in self.sliders():
+            slider.stop_sweep()
+
     def _build(self, controller: Controller, names: Sequence[str]) -> None:
-        self._controller = controller
+        self.controller = controller
         for control in self.controls.values():
             control.blockSignals(True)  # a field that loses its focus would edit the next topic
         clear(self._box)
@@ -48,7 +54,7 @@ class ControlList(QWidget):
         self.setVisible(bool(names))
 
     def _edit(self, changes: Changes, gesture: Hashable) -> None:
-        if (controller := self._controller) is not None:
+        if (controller := self.controller) is not None:
             before = controller.state
             controller.edit(changes, gesture)
             if controller.state is before and gesture is None:  # refused: show what still holds

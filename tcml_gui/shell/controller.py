@@ -31,6 +31,7 @@ class Controller(QObject):
         self.entry, self.topic, self._worker = entry(topic_id), load_topic(topic_id), worker
         self.history = History(self.topic.start())
         self.dragging = False
+        self.starting = False  # while the program starts, readouts and their slow imports wait
         self.exercise: Exercise[Any] | None = None
         self._aided = False
         self._memory = Memory()
@@ -114,7 +115,8 @@ class Controller(QObject):
         self._refresh()
 
     def resume(self) -> None:
-        """Compute what was left out when the work was stopped."""
+        """Compute what was left out at the start, or when the work was stopped."""
+        self.starting = False
         self._refresh()
 
     def rest(self) -> None:
@@ -157,7 +159,7 @@ class Controller(QObject):
         if finished is None and before and before.state.view == state.view:
             finished = before.arrivals.finished
         with impatient():
-            frame = task(finished)
+            frame = task(finished, picture_only=self.starting)
         if frame.arrivals.waiting and not frame.error:
             self._worker.submit(task, self._arrive)
         else:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTextBrowser
 
 from tcml_gui.core.catalog import LIVE_NUMBER, entries, entry, topic_ids
 from tcml_gui.kit.formula import Formula
+from tcml_gui.kit.staging import Staging
 from tcml_gui.kit.theme import SMALL, Theme
 from tcml_gui.shell.frame import Frame
 
@@ -61,7 +62,7 @@ class Explain(QTextBrowser):
         self._typeset_for = None
         self.clear()
 
-    def present(self, frame: Frame, theme: Theme) -> None:
+    def present(self, frame: Frame, theme: Theme, staging: Staging) -> None:
         about = entry(frame.topic_id)
         html, formulas = typeset(about.texts[frame.view.id])
         room = self.width() - theme.px(14)
@@ -75,7 +76,10 @@ class Explain(QTextBrowser):
                     QTextDocument.ResourceType.ImageResource, QUrl(f"formula:{index}"), image
                 )
         html = LIVE_NUMBER.sub(
-            lambda match: f'<span class="live">{escape(frame.readings[match[1]].text)}</span>', html
+            lambda match: (
+                f'<span class="live">{escape(staging.reading(frame.readings[match[1]]).text)}</span>'
+            ),
+            html,
         )
         html += _links("Builds on", [name for name in about.builds_on if name in topic_ids()])
         html += _links("Leads to", [other.id for other in entries() if about.id in other.builds_on])

@@ -39,7 +39,7 @@ class Frame:
 
 def compose(
     topic_id: str, state: State, result: Result[Any], finished: dict[Any, Any] | None = None,
-    exercise: Exercise[Any] | None = None,
+    exercise: Exercise[Any] | None = None, *, picture_only: bool = False,
 ) -> Frame:  # fmt: skip
     """Parts that are Pending take their `finished` form, and leave `frame.arrivals.waiting` set."""
     frame = Frame(topic_id, state, load_topic(topic_id).view(state.view), result, Arrivals(finished))
@@ -48,7 +48,7 @@ def compose(
     ):
         frame.readings[name] = surface.blank_reading(result, name)
     try:
-        _fill(frame, exercise)
+        _fill(frame, exercise, picture_only)
     except InputError as error:
         frame.error = str(error)
     except Exception as fault:
@@ -60,7 +60,7 @@ def compose(
     return frame
 
 
-def _fill(frame: Frame, exercise: Exercise[Any] | None) -> None:
+def _fill(frame: Frame, exercise: Exercise[Any] | None, picture_only: bool) -> None:
     result, view = frame.result, frame.view
 
     def part(key: str, make: Callable[..., T], *arguments: Any, first: T) -> T:
@@ -72,6 +72,8 @@ def _fill(frame: Frame, exercise: Exercise[Any] | None) -> None:
     placeholder = Figure()
     placeholder.slots.append(Note("", "Computing…"))
     frame.figure = part("@figure", _draw, frame, first=placeholder)
+    if picture_only:
+        return
     for name, blank in frame.readings.items():
         waiting, frame.arrivals.waiting = frame.arrivals.waiting, False
         frame.readings[name] = part(name, surface.reading, result, name, first=blank)

@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QStackedWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
 from tcml_gui.core.catalog import CHAPTERS, entries
 from tcml_gui.core.store import Progress
 from tcml_gui.kit.theme import SMALL, Theme
-from tcml_gui.kit.widgets import column, label
+from tcml_gui.kit.widgets import column, label, tab_bar
 from tcml_gui.shell.search import Hit, search
 
 HOME = Hit("", "Home")
@@ -18,8 +18,6 @@ class Navigation(QWidget):
 
     def __init__(self, theme: Theme, progress: Progress) -> None:
         super().__init__()
-        self.setObjectName("navigation")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._theme, self._progress, self._current = theme, progress, ""
         self._hits: list[Hit | None] = []
         self.query = QLineEdit(placeholderText="Search: word or § number")
@@ -37,11 +35,10 @@ class Navigation(QWidget):
         self.tree.itemClicked.connect(self._open)
         self.tree.itemActivated.connect(self._open)
         self.nothing = label("Nothing matches.", "soft")
-        self.setLayout(column(self.query, self.nothing, self.tree, gap=8, margin=10))
+        self.setLayout(column(self.query, self.nothing, self.tree, gap=8))
 
     def restyle(self, theme: Theme) -> None:
         self._theme = theme
-        self.setFixedWidth(theme.px(226))
         self.fill()
 
     def mark(self, topic_id: str) -> None:
@@ -93,3 +90,27 @@ class Navigation(QWidget):
     def _open_first(self) -> None:
         if hits := [hit for hit in self._hits if hit]:
             self.chosen.emit(next((hit for hit in hits[:2] if hit.preset), hits[0]))
+
+
+class Shelf(QWidget):
+    """The column on the left: the topics, and beside them the open lesson."""
+
+    def __init__(self, navigation: Navigation) -> None:
+        super().__init__()
+        self.setObjectName("navigation")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._navigation, self._tabs, self._panes = navigation, tab_bar("Topics or lesson"), QStackedWidget()
+        self._tabs.currentChanged.connect(self._panes.setCurrentIndex)
+        self.add_pane("Topics", navigation)
+        self.setLayout(column(self._tabs, self._panes, gap=8, margin=10))
+
+    def add_pane(self, name: str, pane: QWidget) -> None:
+        self._panes.addWidget(pane)
+        self._tabs.addTab(name)
+
+    def show_pane(self, pane: QWidget) -> None:
+        self._tabs.setCurrentIndex(self._panes.indexOf(pane))
+
+    def restyle(self, theme: Theme) -> None:
+        self.setFixedWidth(theme.px(232))
+        self._navigation.restyle(theme)

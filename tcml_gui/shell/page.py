@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget, QWidget
 
 from tcml_gui.core.store import Progress
 from tcml_gui.kit.icons import icon
 from tcml_gui.kit.theme import Theme
-from tcml_gui.kit.widgets import button, column, holder, label, literal, row, scrolling
+from tcml_gui.kit.widgets import button, column, holder, label, literal, row, scrolling, tab_bar
 from tcml_gui.shell.code_view import CodeView
 from tcml_gui.shell.control_panel import ControlPanel
 from tcml_gui.shell.controller import Controller
@@ -16,16 +16,6 @@ from tcml_gui.shell.explain import Explain
 from tcml_gui.shell.stage import Stage
 
 _TEXT_DELAY = 200  # ms; the text follows a drag at this pace, so that the plots keep theirs
-
-
-def tab_bar(name: str) -> QTabBar:
-    bar = QTabBar()
-    bar.setAccessibleName(name)
-    bar.setExpanding(False)
-    bar.setDrawBase(False)
-    bar.setUsesScrollButtons(False)
-    bar.setElideMode(Qt.TextElideMode.ElideRight)
-    return bar
 
 
 class TopicPage(QWidget):
@@ -55,6 +45,7 @@ class TopicPage(QWidget):
         self.setLayout(row(self._middle, self.side, gap=0))
         self._text_timer = QTimer(self, singleShot=True, interval=_TEXT_DELAY)
         self._text_timer.timeout.connect(self.present_text)
+        self.stage.restaged.connect(self._text_timer.start)
         self.restyle(theme)
 
     def _build_side(self, progress: Progress) -> None:
@@ -100,6 +91,18 @@ class TopicPage(QWidget):
         self._present()
         self._text_timer.start(30)
 
+    def hide_controls(self, names: tuple[str, ...]) -> None:
+        self.controls.hidden = self.stage.hidden = names
+        self._present()
+        self.stage.present()
+
+    def step_view(self, by: int) -> None:
+        self.views.setCurrentIndex(self.views.currentIndex() + by)
+
+    def resume(self) -> None:
+        if self.controller is not None:
+            self.controller.resume()
+
     def undo(self) -> None:
         if self.controller is not None:
             self.stage.board.let_go()
@@ -129,10 +132,10 @@ class TopicPage(QWidget):
             self._text_timer.start(_TEXT_DELAY)
 
     def present_text(self) -> None:
-        if (controller := self.controller) is None:
+        if (controller := self.controller) is None or controller.starting:
             return
         if self._texts.currentWidget() is self.explain:
-            self.explain.present(controller.frame, self.stage.theme)
+            self.explain.present(controller.frame, self.stage.theme, self.stage.staging)
         elif self._texts.currentWidget() is self.exercises:
             self.exercises.present(controller)
         elif not controller.dragging:

@@ -5,12 +5,13 @@ from PySide6.QtGui import QImage
 
 from tcml_gui.core.lesson import Scene
 from tcml_gui.shell.application import application
+from tcml_gui.shell.program import Program
 from tcml_gui.shell.window import Window
 
 
 def unseen_window(size: tuple[int, int], theme: str) -> Window:
     application(headless=True)
-    window = Window(background=False)
+    window = Program(background=False)
     window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     window.resize(*size)
     window.set_theme(theme)

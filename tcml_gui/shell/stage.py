@@ -1,13 +1,15 @@
 """The middle of the window: a view's question, plots, readouts, notices and playback."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tcml_gui.core.params import Changes
 from tcml_gui.kit.board import Board
 from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.staging import Staging
 from tcml_gui.kit.strip import Notices, Readouts
 from tcml_gui.kit.theme import Theme
 from tcml_gui.kit.transport import Transport
@@ -18,6 +20,9 @@ from tcml_gui.shell.frame import Frame
 
 
 class Stage(QWidget):
+    first_drag = Signal()
+    restaged = Signal()
+
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self.theme = theme
@@ -28,6 +33,8 @@ class Stage(QWidget):
         self.board, self.readouts, self.notices = Board(theme), Readouts(), Notices()
         self.transport = Transport(theme)
         self._place: tuple[str, str] | None = None
+        self.staging = Staging()
+        self.hidden: tuple[str, ...] = ()  # controls
         self._message = ""
         self._message_timer = QTimer(self, singleShot=True, interval=7000)
         self._message_timer.timeout.connect(self.forget_message)
@@ -66,8 +73,25 @@ class Stage(QWidget):
         self._message = ""
         self.present()
 
-    def picture(self, frame: Frame) -> Figure:
-        return frame.figure
+    def set_staging(self, staging: Staging) -> None:
+        self.staging = staging
+        self.board.let_go()
+        self.present()
+        self.restaged.emit()
+
+    def toggle_concealed(self) -> None:
+        self.set_staging(replace(self.staging, concealed=not self.staging.concealed))
+
+    def freeze(self) -> None:
+        if self.controller is not None:
+            self.set_staging(self.staging.frozen(self.controller.frame.figure))
+
+    def thaw(self) -> None:
+        self.set_staging(replace(self.staging, ghosts=()))
+
+    def enlarge(self, index: int | None) -> None:
+        """Show one slot alone, or all again if it is alone already."""
+        self.set_staging(replace(self.staging, enlarged=None if index == self.staging.enlarged else index))
 
     def present(self) -> None:
         if (controller := self.controller) is None:
@@ -75,19 +99,24 @@ class Stage(QWidget):
         frame, theme = controller.frame, self.theme
         if (place := (frame.topic_id, frame.view.id)) != self._place:
             self._place = place
+            self.staging = Staging(beckoning=self.staging.beckoning)
             self.board.let_go()
             self.transport.pause()
             self.question.setText(frame.view.question)
             self.transport.setVisible(frame.view.playback is not None)
-        self.banner.present(controller, frame.view.banner)
+        self.banner.present(controller, [name for name in frame.view.banner if name not in self.hidden])
         if not (frame.error and controller.dragging):  # a drag goes on, so that it can be taken back
             self.board.present(
-                _sorry(frame) if frame.error else self.picture(frame), theme, steady=controller.dragging
+                _sorry(frame) if frame.error else self.staging.apply(frame.figure),
+                theme,
+                steady=controller.dragging,
             )
         shown = [(frame.readings[name], name in frame.stale) for name in frame.view.readouts]
+        shown = [(self.staging.reading(reading), stale) for reading, stale in shown]
         self.readouts.present(shown, theme)
         hint = next((canvas.hint for canvas in self.board.canvases if canvas.hint), "")
-        self.notices.present(self._message or frame.error, frame.notices, hint, theme)
+        notices = [] if self.staging.concealed else frame.notices
+        self.notices.present(self._message or frame.error, notices, hint, theme)
         if frame.view.playback is not None:
             self.transport.present(
                 frame.state.step, frame.last_step, frame.caption, frame.view.playback.rate, theme
@@ -98,6 +127,9 @@ class Stage(QWidget):
                 card.setAccessibleDescription(f"{frame.view.question} {summary}")
 
     def _dragged(self, changes: Changes, gesture: Hashable) -> None:
+        if self.staging.beckoning:
+            self.staging = replace(self.staging, beckoning=False)
+            self.first_drag.emit()
         if self.controller is not None:
             self.controller.edit(changes, gesture, clamp=True)
 

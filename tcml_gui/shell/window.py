@@ -2,19 +2,20 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QResizeEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from tcml_gui.core.catalog import topic_ids
 from tcml_gui.core.lesson import Scene
 from tcml_gui.core.store import Progress, Store
+from tcml_gui.kit.staging import Staging
 from tcml_gui.kit.style import apply_theme
 from tcml_gui.kit.theme import THEMES, Theme, theme_named
 from tcml_gui.kit.widgets import holder, row
 from tcml_gui.shell.controller import Controller
 from tcml_gui.shell.home import Home
-from tcml_gui.shell.navigation import Navigation
+from tcml_gui.shell.navigation import Navigation, Shelf
 from tcml_gui.shell.page import TopicPage
 from tcml_gui.shell.search import Hit
 from tcml_gui.shell.worker import Worker
@@ -30,7 +31,6 @@ def scale_for(width: int, height: int) -> float:
 
 class Window(QMainWindow):
     changed = Signal()  # of the topic, or of what it shows
-    restyled = Signal()
 
     def __init__(self, folder: Path | None = None, *, background: bool = True) -> None:
         """Preferences and progress are kept in `folder`, if given. Without `background`, costly work blocks."""
@@ -45,11 +45,12 @@ class Window(QMainWindow):
         self.theme = self._wanted_theme()
         apply_theme(self, self.theme)  # before the children exist, so that each is styled only once
         self.navigation, self.home = Navigation(self.theme, self.progress), Home(self.progress)
-        self.page, self._pages = TopicPage(self.theme, self.progress), QStackedWidget()
-        self._pages.addWidget(self.home)
-        self._pages.addWidget(self.page)
-        self.setCentralWidget(holder(row(self.navigation, self._pages, gap=0)))
-        self.navigation.restyle(self.theme)
+        self.page, self.pages = TopicPage(self.theme, self.progress), QStackedWidget()
+        self.pages.addWidget(self.home)
+        self.pages.addWidget(self.page)
+        self.shelf = Shelf(self.navigation)
+        self.setCentralWidget(holder(row(self.shelf, self.pages, gap=0)))
+        self.shelf.restyle(self.theme)
         self._navigation_wanted: bool | None = None  # None leaves it to the window's width
         self.navigation.chosen.connect(self.open_hit)
         self.home.chosen.connect(self.open_topic)
@@ -69,7 +70,8 @@ class Window(QMainWindow):
         """What is on screen."""
         if (controller := self.controller) is None:
             return None
-        return Scene(controller.entry.id, controller.state, hidden=tuple(self.page.controls.hidden))
+        hidden, concealed = tuple(self.page.controls.hidden), self.page.stage.staging.concealed
+        return Scene(controller.entry.id, controller.state, hidden=hidden, concealed=concealed)
 
     def show_home(self) -> None:
         self._switch(None)
@@ -77,19 +79,20 @@ class Window(QMainWindow):
         self.home.present(self.theme, last if last in topic_ids() else "")
 
     def open_topic(self, topic_id: str) -> Controller:
-        controller = self._controller_of(topic_id)
-        self.page.controls.hidden = ()
+        controller = self.controller_of(topic_id)
         self._switch(controller)
+        self.page.hide_controls(())
         return controller
 
     def open_scene(self, scene: Scene) -> Controller:
-        controller = self._controller_of(scene.topic)
-        self.page.controls.hidden = scene.hidden
+        controller = self.controller_of(scene.topic)
         self.page.stage.board.let_go()
         if controller is not self.controller:
             self._switch(None, passing=True)
         controller.go(scene.state)
         self._switch(controller)
+        self.page.hide_controls(scene.hidden)
+        self.page.stage.set_staging(Staging(scene.concealed, beckoning=self.page.stage.staging.beckoning))
         return controller
 
     def open_hit(self, hit: Hit) -> None:
@@ -102,7 +105,7 @@ class Window(QMainWindow):
         if hit.preset:
             controller.open_preset(controller.topic.preset(hit.preset))
 
-    def _controller_of(self, topic_id: str) -> Controller:
+    def controller_of(self, topic_id: str) -> Controller:
         if topic_id not in self.controllers:
             controller = self.controllers[topic_id] = Controller(topic_id, self.worker, self)
             controller.solved.connect(self._record)
@@ -116,11 +119,9 @@ class Window(QMainWindow):
             self.page.attach(controller)
             if left is not None:
                 left.rest()
-        elif controller is not None:
-            self.page.controls.present(controller)
         if passing:
             return
-        self._pages.setCurrentWidget(self.page if controller else self.home)
+        self.pages.setCurrentWidget(self.page if controller else self.home)
         self.navigation.mark(controller.entry.id if controller else "")
         self._fold_navigation()
         if controller is not None:
@@ -132,30 +133,53 @@ class Window(QMainWindow):
             self.progress.record(self.controller.entry.id, title)
             self.navigation.fill()
 
-    def toggle_navigation(self) -> None:
-        self._navigation_wanted = self.navigation.isHidden()
+    def set_aside(self, substitute: QWidget) -> None:
+        """Show another page, with no navigation and no commands, until it is taken back."""
+        self.pages.setCurrentIndex(self.pages.addWidget(substitute))
+        self._allow_commands(False)
+
+    def take_back(self, substitute: QWidget) -> None:
+        self.pages.removeWidget(substitute)
+        substitute.hide()
+        substitute.deleteLater()
+        self._allow_commands(True)
+
+    def _allow_commands(self, allowed: bool) -> None:
+        for action in self.menuBar().actions():
+            action.setEnabled(allowed)
+        self.setAcceptDrops(allowed)
         self._fold_navigation()
 
-    def search(self) -> None:
-        if self.navigation.isHidden():
+    def toggle_navigation(self) -> None:
+        self._navigation_wanted = self.shelf.isHidden()
+        self._fold_navigation()
+
+    def reveal(self, pane: QWidget) -> None:
+        """Unfold the shelf on the left, at one of its panes."""
+        if self.shelf.isHidden():
             self.toggle_navigation()
+        self.shelf.show_pane(pane)
+
+    def search(self) -> None:
+        self.reveal(self.navigation)
         self.navigation.query.setFocus()
         self.navigation.query.selectAll()
 
     def _fold_navigation(self) -> None:
         roomy = self.width() >= _ROOM_FOR_NAVIGATION * self.theme.scale
         wanted = roomy if self._navigation_wanted is None else self._navigation_wanted
-        self.navigation.setVisible(wanted or self.controller is None)
+        page = self.pages.currentWidget()
+        self.shelf.setVisible(page is self.home or (wanted and page is self.page))
 
     def set_theme(self, name: str) -> None:
         self.preferences.set("theme", name)
-        self._restyle()
+        self.fit_to_size()
 
     def zoom(self, steps: int) -> None:
         """Go some steps through the zoom factors, or with 0 back to the standard."""
         index = min(max(ZOOMS.index(self._zoom()) + steps, 0), len(ZOOMS) - 1)
         self.preferences.set("zoom", ZOOMS[index] if steps else 1.0)
-        self._restyle()
+        self.fit_to_size()
 
     def _zoom(self) -> float:
         zoom = self.preferences.get("zoom", 1.0)
@@ -167,19 +191,18 @@ class Window(QMainWindow):
             name if name in THEMES else "light", self._zoom() * scale_for(self.width(), self.height())
         )
 
-    def _restyle(self) -> None:
+    def fit_to_size(self) -> None:
         if (theme := self._wanted_theme()) is not self.theme:
             self.theme = theme
             apply_theme(self, theme)
-            self.navigation.restyle(theme)
+            self.shelf.restyle(theme)
             self.page.restyle(theme)
-            if self.controller is None and self.isVisible():
+            if self.pages.currentWidget() is self.home and self.isVisible():
                 self.show_home()
-            self.restyled.emit()
         self._fold_navigation()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._restyle()
+        self.fit_to_size()
 
     def stop_work(self) -> None:
         if self.worker is not None and self.worker.busy:
@@ -199,7 +222,14 @@ class Window(QMainWindow):
         self.page.progress.setRange(0, 0 if fraction is None else 100)
         self.page.progress.setValue(round(100 * (fraction or 0)))
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:  # not a shortcut, so that a button in focus still gets it
+            self.page.stage.transport.toggle()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.stop_work()
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.preferences.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
         self.page.stage.transport.pause()
         if self.worker is not None:
             self.worker.close()

@@ -4,33 +4,15 @@ import argparse
 import statistics
 import time
 
-from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QPointF
 
 from tcml_gui.core.lesson import Scene
 from tcml_gui.kit.controls import RangeControl
 from tcml_gui.kit.painting import grip_pixels
 from tcml_gui.shell.application import application
-from tcml_gui.shell.window import Window
+from tcml_gui.shell.program import Program
 from tcml_gui.topics import load_topic
-
-LEFT = Qt.MouseButton.LeftButton
-
-
-def pointer(widget, kind, at, button=LEFT):
-    held = Qt.MouseButton.NoButton if kind == QEvent.Type.MouseButtonRelease else button
-    pressed = Qt.MouseButton.NoButton if kind == QEvent.Type.MouseMove else button
-    event = QMouseEvent(kind, at, widget.mapToGlobal(at), pressed, held, Qt.KeyboardModifier.NoModifier)
-    application().sendEvent(widget, event)
-
-
-def settle(window):
-    """Wait until all costly work has arrived."""
-    application().processEvents()
-    while window.worker.busy:
-        time.sleep(0.002)
-        application().processEvents()
-    application().processEvents()
+from tests.driving import MOVE, PRESS, RELEASE, pointer, settle
 
 
 def slide(slider, frames):
@@ -46,14 +28,14 @@ def slide(slider, frames):
 
 
 def drag(canvas, at, frames):
-    pointer(canvas, QEvent.Type.MouseButtonPress, at)
+    pointer(canvas, PRESS, at)
     inward = QPointF(
         *(5 if a < c else -5 for a, c in zip(at.toTuple(), canvas.view.area.center().toTuple(), strict=True))
     )
     for frame in range(1, frames + 1):
-        pointer(canvas, QEvent.Type.MouseMove, at + inward * frame)
+        pointer(canvas, MOVE, at + inward * frame)
         yield
-    pointer(canvas, QEvent.Type.MouseButtonRelease, at + inward * frames)
+    pointer(canvas, RELEASE, at + inward * frames)
 
 
 def gestures(stage, controls, frames):
@@ -107,7 +89,7 @@ def main():
     parser.add_argument("--presets", action="store_true", help="not only each view's first picture")
     options = parser.parse_args()
     application(headless=True)
-    window = Window()
+    window = Program()
     window.resize(1920, 1080)
     window.show()
     print("CPU ms a frame, and until the costly stages arrive")

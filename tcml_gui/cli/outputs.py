@@ -1,0 +1,74 @@
+"""The files that `tcml run` writes."""
+
+import argparse
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSize
+
+from tcml_gui.core import surface
+from tcml_gui.core.lesson import Lesson, Scene
+from tcml_gui.core.result import Grid, Result, Tabulation, stages_of
+from tcml_gui.core.table_text import save_grid
+from tcml_gui.engine.base import InputError
+from tcml_gui.kit.printing import plotted_numbers
+from tcml_gui.kit.theme import theme_named
+from tcml_gui.shell.application import application
+from tcml_gui.shell.export.animation import save_animation
+from tcml_gui.shell.export.handout import save_handout
+from tcml_gui.shell.export.pictures import Print, finished_frame, layout_size, save_image, save_picture
+from tcml_gui.shell.screenshot import screenshot, unseen_window
+
+_QUIET_SECONDS = 1.5
+
+
+def write_outputs(arguments: argparse.Namespace, lesson: Lesson, scene: Scene, result: Result[Any]) -> None:
+    application(headless=True)
+    theme, size = theme_named(arguments.theme), arguments.size or (1920, 1080)
+    plot = None if arguments.plot is None else arguments.plot - 1
+    for name, path in arguments.table:
+        save_grid(_grid(name, scene, result), Path(path))
+    if arguments.screenshot:
+        save_image(screenshot(unseen_window(size, arguments.theme), scene), arguments.screenshot)
+    if arguments.figure:
+        frame = finished_frame(scene.topic, scene.state, result.memory)
+        picture = Print.of(frame, theme, layout_size(QSize(*size), alone=plot is not None), plot)
+        save_picture(picture, arguments.figure, QSize(*size))
+    if arguments.animation:
+        pixels = QSize(*(arguments.size or (1280, 720)))
+        work = save_animation(
+            scene.topic, scene.state, arguments.animation, pixels, theme, arguments.sweep, plot
+        )
+        _follow(work, arguments.animation)
+    if arguments.handout:
+        _follow(save_handout(lesson, arguments.handout), arguments.handout)
+
+
+def _grid(name: str, scene: Scene, result: Result[Any]) -> Grid:
+    if name == "plots":
+        return plotted_numbers(finished_frame(scene.topic, scene.state, result.memory).figure)
+    if name == "readouts":
+        found = surface.readings(result)
+        values = [r.value if isinstance(r.value, float | int | None) else r.text for r in found.values()]
+        return Grid({"name": list(found), "label": [r.label for r in found.values()], "value": values})
+    names = list(stages_of(type(result), Tabulation))
+    if name not in names:
+        raise InputError(
+            f"There is no table {name!r}. This topic has: {', '.join([*names, 'readouts', 'plots'])}."
+        )
+    grid: Grid = getattr(result, name)
+    return grid
+
+
+def _follow(work: Iterator[float], path: Path) -> None:
+    """Run long work, telling its progress on standard error once it has taken a while."""
+    due, told = time.monotonic() + _QUIET_SECONDS, False
+    for share in work:
+        if time.monotonic() > due:
+            print(f"\r{path.name}: {share:4.0%}", end="", file=sys.stderr, flush=True)
+            due, told = time.monotonic() + 0.5, True
+    if told:
+        print(f"\r{path.name}: 100%", file=sys.stderr)

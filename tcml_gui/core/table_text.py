@@ -1,0 +1,117 @@
+"""A grid as CSV, Markdown or LaTeX. In each, a user's text stays text."""
+
+import csv
+import io
+import math
+import re
+import unicodedata
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tcml_gui.core.files import write_text
+from tcml_gui.core.numbers import show
+from tcml_gui.core.result import Grid
+from tcml_gui.engine.base import InputError
+
+_LATEX_SPECIALS = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "|": r"\textbar{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "\n": " ",
+    "\r": " ",
+}
+
+
+def _csv_cell(value: Any) -> Any:
+    value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, str):  # a spreadsheet would run these as formulas
+        return "'" + value if value.lstrip(" \t\r\n").startswith(("=", "+", "-", "@")) else value
+    return "" if isinstance(value, float) and math.isnan(value) else value
+
+
+def as_csv(grid: Grid) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_csv_cell, grid.columns))
+    writer.writerows(map(_csv_cell, row) for row in grid.rows())
+    return text.getvalue()
+
+
+def _numeric(grid: Grid) -> list[bool]:
+    return [not all(isinstance(cell, str) for cell in cells[:20]) for cells in grid.columns.values()]
+
+
+def as_markdown(grid: Grid) -> str:
+    def line(cells: Any) -> str:
+        texts = (re.sub(r"([\\`*_\[\]<>|&~$!])", r"\\\1", " ".join(show(cell).split())) for cell in cells)
+        return "| " + " | ".join(texts) + " |\n"
+
+    rule = "|" + "|".join("---:" if numeric else ":---" for numeric in _numeric(grid)) + "|\n"
+    return line(grid.columns) + rule + "".join(map(line, grid.rows()))
+
+
+def _latex_cell(value: Any) -> str:
+    if isinstance(value, str):
+        from pylatexenc.latexencode import unicode_to_latex
+
+        def encoded(character: str) -> str:
+            return str(
+                unicode_to_latex(
+                    character, replacement_latex_protection="braces-all", unknown_char_warning=False
+                )
+            )
+
+        return "".join(
+            _LATEX_SPECIALS.get(c) or (c if c.isascii() else _script(c) or encoded(c)) for c in value
+        )
+    if (
+        isinstance(value, float | np.floating | int | np.integer)
+        and not isinstance(value, bool)
+        and value == value
+    ):
+        text = re.sub("[⁻⁰¹²³⁴-⁹]+", lambda m: "^{" + m[0].translate(_PLAIN) + "}", show(value))
+        return (
+            "$"
+            + text.replace("−", "-").replace("×", r"\times").replace("∞", r"\infty").replace(",", "{,}")
+            + "$"
+        )
+    return _latex_cell(show(value))
+
+
+_PLAIN = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+
+
+def _script(character: str) -> str:
+    """Spell a subscript or superscript character, for which LaTeX has no glyph."""
+    kind = {"<sub>": "sub", "<super>": "super"}.get(unicodedata.decomposition(character).partition(" ")[0])
+    return rf"\text{kind}script{{{_latex_cell(unicodedata.normalize('NFKC', character))}}}" if kind else ""
+
+
+def as_latex(grid: Grid) -> str:
+    def line(cells: Any) -> str:
+        return " & ".join(map(_latex_cell, cells)) + " \\\\\n"
+
+    alignment = "".join("r" if numeric else "l" for numeric in _numeric(grid))
+    body = "\\hline\n".join(["", line(grid.columns), "".join(map(line, grid.rows())), ""])
+    return f"\\begin{{tabular}}{{{alignment}}}\n{body}\\end{{tabular}}\n"
+
+
+FORMATS: dict[str, Callable[[Grid], str]] = {".csv": as_csv, ".md": as_markdown, ".tex": as_latex}
+
+
+def save_grid(grid: Grid, path: Path) -> None:
+    suffix = path.suffix.lower()
+    if suffix not in FORMATS:
+        raise InputError(f"A table is saved as .csv, .md or .tex, not as {path.name!r}.")
+    # Without the mark, Excel takes UTF-8 for the local code page.
+    write_text(path, FORMATS[suffix](grid), "utf-8-sig" if suffix == ".csv" else "utf-8")

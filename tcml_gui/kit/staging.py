@@ -1,0 +1,72 @@
+"""What a lecturer does to a figure: hides its result, keeps ghosts of its curves, or enlarges one plot."""
+
+from dataclasses import dataclass, replace
+
+from tcml_gui.core.roles import SERIES, Role
+from tcml_gui.core.surface import Reading
+from tcml_gui.kit.figure import Figure, Note, Sheet, Slot
+from tcml_gui.kit.marks import Background, Dots, Grips, Lines, Mark, Picture, Words
+from tcml_gui.kit.plot import Plot
+
+_MOST_GHOSTS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Staging:
+    concealed: bool = False
+    ghosts: tuple[Figure, ...] = ()
+    enlarged: int | None = None
+    beckoning: bool = False  # points a newcomer to the first handle
+
+    def frozen(self, figure: Figure) -> "Staging":
+        slots = [
+            slot.with_marks(_ghosts_of(slot)) if isinstance(slot, Plot) else slot for slot in figure.slots
+        ]
+        return replace(self, ghosts=(*self.ghosts, figure.with_slots(slots))[-_MOST_GHOSTS:])
+
+    def reading(self, reading: Reading) -> Reading:
+        return replace(reading, text="?") if self.concealed else reading
+
+    def apply(self, figure: Figure) -> Figure:
+        slots = [self._staged(index, slot) for index, slot in enumerate(figure.slots)]
+        if self.enlarged is not None and self.enlarged < len(slots):
+            slots = [slots[self.enlarged]]
+        return figure.with_slots(slots)
+
+    def _staged(self, index: int, slot: Slot) -> Slot:
+        if not isinstance(slot, Plot):
+            return Note(slot.title, "?") if self.concealed and isinstance(slot, Sheet | Note) else slot
+        marks = [mark for mark in slot.marks if not self.concealed or _sets_the_question(mark)]
+        earlier = [
+            old for ghost in self.ghosts for old in ghost.slots[index : index + 1] if _alike(old, slot)
+        ]
+        above_maps = max((k + 1 for k, mark in enumerate(marks) if isinstance(mark, Picture)), default=0)
+        marks[above_maps:above_maps] = [
+            mark for old in earlier if isinstance(old, Plot) for mark in old.marks
+        ]
+        handle = next((m for m in marks if isinstance(m, Grips) and m.kind == "handle" and len(m.xy)), None)
+        if self.beckoning and index == 0 and handle is not None:
+            marks.append(
+                Words(
+                    xy=handle.xy[:1], text="Drag me", role=Role.USER, anchor="right", bold=True, callout=True
+                )
+            )
+        return slot.with_marks(marks)
+
+
+def _alike(old: Slot, plot: Plot) -> bool:
+    return isinstance(old, Plot) and (old.x.label, old.y.label) == (plot.x.label, plot.y.label)
+
+
+def _ghosts_of(plot: Plot) -> list[Mark]:
+    if any(isinstance(mark, Background) and mark.kind == "turn" for mark in plot.marks):
+        return []  # a projection would not turn with the rest
+    curves = [mark for mark in plot.marks if isinstance(mark, Lines) and mark.role is not Role.MUTED]
+    return [replace(mark, label="", strength=0.35 * mark.strength) for mark in curves if mark.width > 0.5]
+
+
+def _sets_the_question(mark: Mark) -> bool:
+    """Tell the data, guides and what is set by hand from the result."""
+    given = isinstance(mark, Dots) and mark.role in (Role.DATA, *SERIES) and mark.weights is None
+    guide = isinstance(mark, Lines | Dots | Words) and mark.role in (Role.USER, Role.MUTED)
+    return given or guide or isinstance(mark, Grips | Background)

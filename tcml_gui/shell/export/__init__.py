@@ -1,0 +1,1 @@
+"""Pictures, animations and handouts, for the window and the command line alike."""

@@ -1,0 +1,108 @@
+"""A playback, or the sweep of a slider, as a GIF."""
+
+import io
+from collections.abc import Generator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QSize
+
+from tcml_gui.core.files import write_bytes
+from tcml_gui.core.numbers import show
+from tcml_gui.core.params import Range, Seed
+from tcml_gui.core.result import Memory
+from tcml_gui.core.surface import Reading
+from tcml_gui.core.topic import State
+from tcml_gui.data.table import nearest
+from tcml_gui.engine.base import InputError
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.plot import Plot
+from tcml_gui.kit.theme import Theme
+from tcml_gui.kit.transport import playback_rate
+from tcml_gui.shell.export.pictures import Print, finished_frame, layout_size
+from tcml_gui.topics import load_topic
+
+_MOST_FRAMES, _SWEEP_FRAMES, _SWEEP_SECONDS, _LAST_FRAME_MS = 80, 50, 4, 1500
+_MOST_PIXELS = 3840 * 2160
+
+
+def sweepable(topic_id: str, state: State) -> list[str]:
+    """Name the sliders that this view shows."""
+    topic = load_topic(topic_id)
+    view = topic.view(state.view)
+    return [
+        name
+        for name in (*view.controls, *view.more)
+        if isinstance(spec := topic.specs[name], Range) and not isinstance(spec, Seed)
+        if spec.when is None or spec.when(state.params)
+    ]
+
+
+def _states(
+    topic_id: str, state: State, sweep: str | None, memory: Memory
+) -> tuple[list[State], float, str | None]:
+    """Return the states, the seconds that they take, and the slider that is swept."""
+    topic = load_topic(topic_id)
+    playback = topic.view(state.view).playback
+    if sweep is None and playback is not None:
+        last = finished_frame(topic_id, state, memory).last_step
+        steps = np.unique(np.linspace(0, last, _MOST_FRAMES).round()).astype(int).tolist()
+        return [replace(state, step=step) for step in steps], last / playback_rate(playback.rate, last), None
+    sweep = sweep or next(iter(sweepable(topic_id, state)), None)
+    if sweep is None:
+        raise InputError("This view has neither a playback nor a slider to animate.")
+    if not isinstance(spec := topic.specs.get(sweep), Range):
+        raise InputError(f"There is no slider {sweep!r}.{nearest(sweep, sweepable(topic_id, state))}")
+    values = dict.fromkeys(spec.at(share) for share in np.linspace(0, 1, _SWEEP_FRAMES).tolist())
+    return [topic.change(state, {sweep: value}) for value in values], _SWEEP_SECONDS, sweep
+
+
+def _steadied(figure: Figure, before: Figure | None) -> Figure:
+    slots = [slot.with_marks(slot.marks) if isinstance(slot, Plot) else slot for slot in figure.slots]
+    for slot, old in zip(slots, before.slots if before else (), strict=False):
+        if isinstance(slot, Plot) and isinstance(old, Plot):
+            slot.x, slot.y = slot.x.steadied(old.x), slot.y.steadied(old.y)
+    return figure.with_slots(slots)
+
+
+def save_animation(
+    topic_id: str,
+    state: State,
+    path: Path,
+    pixels: QSize,
+    theme: Theme,
+    sweep: str | None = None,
+    plot: int | None = None,
+) -> Generator[float, None, None]:
+    """Yield the share that is done; the file is written at the end."""
+    from PIL import Image
+
+    if path.suffix.lower() != ".gif":
+        raise InputError(f"An animation is saved as .gif, not as {path.name!r}.")
+    if pixels.width() * pixels.height() > _MOST_PIXELS:
+        raise InputError("An animation is at most 3840x2160.")
+    memory = Memory()
+    states, seconds, sweep = _states(topic_id, state, sweep, memory)
+    images, figure = [], None
+    for index, moment in enumerate(states):
+        yield index / len(states)
+        frame = finished_frame(topic_id, moment, memory)
+        picture = Print.of(frame, theme, layout_size(pixels, alone=plot is not None), plot)
+        figure = _steadied(picture.figure, figure)
+        name, text = "Playback", frame.caption
+        if sweep is not None:
+            name, text = load_topic(topic_id).specs[sweep].label, show(getattr(moment.params, sweep), 3)
+        picture = replace(
+            picture, figure=figure, readings=(Reading(name, text, text, "", None), *picture.readings)
+        )
+        image = picture.image(pixels, vector=False)
+        order = "BGRX" if np.little_endian else "XRGB"
+        rgb = Image.frombytes("RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", order)
+        images.append(rgb.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
+    pauses = [max(20, round(100 * seconds / len(images)) * 10)] * (len(images) - 1) + [_LAST_FRAME_MS]
+    data = io.BytesIO()
+    images[0].save(
+        data, "GIF", save_all=True, append_images=images[1:], duration=pauses, loop=0, optimize=False
+    )
+    write_bytes(path, data.getvalue())

@@ -1,0 +1,144 @@
+"""The window's commands for export."""
+
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, QSize, QSizeF, Qt
+from PySide6.QtWidgets import QApplication, QInputDialog, QMenu, QProgressDialog
+
+from tcml_gui.core.lesson import Lesson
+from tcml_gui.core.result import Grid
+from tcml_gui.core.table_text import FORMATS, save_grid
+from tcml_gui.engine.base import InputError
+from tcml_gui.kit.figure import Sheet
+from tcml_gui.kit.printing import plotted_numbers
+from tcml_gui.kit.strip import READOUT_HEIGHT
+from tcml_gui.kit.theme import theme_named
+from tcml_gui.shell.dialogs import ask_save_path, guarded
+from tcml_gui.shell.export.animation import save_animation, sweepable
+from tcml_gui.shell.export.handout import save_handout
+from tcml_gui.shell.export.pictures import Print, save_picture
+from tcml_gui.shell.frame import Frame
+from tcml_gui.shell.window import Window
+from tcml_gui.topics import load_topic
+
+
+class Exports:
+    def __init__(self, window: Window) -> None:
+        self._window, self._stage = window, window.page.stage
+
+    def _frame(self) -> Frame:
+        controller = self._window.controller
+        if controller is None:
+            raise InputError("Open a topic first.")
+        if controller.frame.error or controller.frame.arrivals.waiting:
+            raise InputError(controller.frame.error or "This view is not fully computed yet.")
+        return controller.frame
+
+    def picture(self, card: int | None) -> Print:
+        """Return the whole view or one card, as it is on screen."""
+        frame, stage, theme = self._frame(), self._stage, self._window.theme
+        figure = replace(stage.staging, beckoning=False).apply(frame.figure)
+        margins = QSizeF(1, 1) * theme.px(24)
+        if card is not None:
+            return Print(
+                figure.with_slots([figure.slots[card]]),
+                theme,
+                QSizeF(stage.board.cards[card].size()) + margins,
+            )
+        size = QSizeF(stage.board.size()) + margins + QSizeF(0, theme.px(38 + READOUT_HEIGHT))
+        whole = Print.of(frame, theme, size)
+        return replace(whole, figure=figure, readings=tuple(map(stage.staging.reading, whole.readings)))
+
+    def _path(self, title: str, kinds: dict[str, str], name: str = "") -> Path | None:
+        return ask_save_path(
+            self._window, title, name or f"{self._frame().topic_id}-{self._frame().view.id}", kinds
+        )
+
+    def copy_picture(self, card: int | None = None) -> None:
+        picture = self.picture(card)
+        QApplication.clipboard().setImage(picture.image((picture.size * 2).toSize()))
+
+    def save_picture(self, card: int | None = None) -> None:
+        picture = self.picture(card)
+        if path := self._path("Export a picture", {".png": "PNG image", ".pdf": "PDF", ".svg": "SVG"}):
+            width, accepted = round(picture.size.width() * 2), True
+            if path.suffix.lower() == ".png":
+                width, accepted = QInputDialog.getInt(
+                    self._window, "Size", "Width in pixels", width, 100, 16384
+                )
+            if accepted:
+                save_picture(picture, path, (picture.size * (width / picture.size.width())).toSize())
+
+    def _numbers(self, card: int | None) -> Grid:
+        figure = self.picture(card).figure
+        only = figure.slots[0] if len(figure.slots) == 1 else None
+        return only.grid if isinstance(only, Sheet) else plotted_numbers(figure)
+
+    def save_numbers(self, card: int | None = None) -> None:
+        grid = self._numbers(card)
+        if path := self._path("Export numbers", {".csv": "CSV", ".md": "Markdown", ".tex": "LaTeX"}):
+            save_grid(grid, path)
+
+    def copy_numbers(self, card: int, suffix: str) -> None:
+        QApplication.clipboard().setText(FORMATS[suffix](self._numbers(card)))
+
+    def save_animation(self) -> None:
+        frame, window = self._frame(), self._window
+        specs = load_topic(frame.topic_id).specs
+        choices: dict[str, str | None] = {"The playback": None} if frame.view.playback else {}
+        choices |= {
+            f"A sweep of {specs[name].label}": name for name in sweepable(frame.topic_id, frame.state)
+        }
+        if not choices:
+            raise InputError("This view has neither a playback nor a slider to animate.")
+        choice, accepted = QInputDialog.getItem(
+            window, "Export an animation", "Animate", list(choices), 0, False
+        )
+        if accepted and (path := self._path("Export an animation", {".gif": "Animated GIF"})):
+            theme = theme_named(window.theme.name)
+            self._run(
+                save_animation(frame.topic_id, frame.state, path, QSize(1280, 720), theme, choices[choice])
+            )
+
+    def save_handout(self, lesson: Lesson) -> None:
+        if path := self._path("Export a handout", {".pdf": "PDF"}, lesson.title or "handout"):
+            self._run(save_handout(lesson, path))
+
+    def _run(self, work: Generator[float, None, None]) -> None:
+        progress = QProgressDialog("Exporting…", "Cancel", 0, 100, self._window)
+        progress.setWindowModality(Qt.WindowModality.WindowModal)
+        progress.setMinimumDuration(300)
+        try:
+            with closing(work):
+                for share in work:
+                    progress.setValue(round(99 * share))
+                    if progress.wasCanceled():
+                        return
+        finally:
+            progress.close()
+            progress.deleteLater()
+
+    def card_menu(self, card: int, at: QPoint) -> None:
+        stage, menu = self._stage, QMenu(self._window)
+        alone = stage.staging.enlarged is not None
+        actions = {
+            "Show all plots" if alone else "Enlarge this one": partial(
+                stage.enlarge, None if alone else card
+            ),
+            "Copy picture": partial(self.copy_picture, card),
+            "Export picture…": partial(self.save_picture, card),
+            "Export numbers…": partial(self.save_numbers, card),
+        }
+        if isinstance(stage.board.figure.slots[card], Sheet):
+            names = {".csv": "CSV", ".md": "Markdown", ".tex": "LaTeX"}
+            actions |= {
+                f"Copy as {name}": partial(self.copy_numbers, card, suffix) for suffix, name in names.items()
+            }
+        for text, action in actions.items():
+            menu.addAction(text, guarded(self._window, action))
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(at)

@@ -1,0 +1,128 @@
+"""The list of a lesson's scenes, with the fields of the current one."""
+
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QListWidget, QMenu, QPlainTextEdit, QWidget
+
+from tcml_gui.kit.widgets import button, column, holder, label, line_edit, literal, row
+from tcml_gui.shell.dialogs import guarded
+from tcml_gui.shell.lessons.desk import Desk
+from tcml_gui.shell.window import Window
+from tcml_gui.topics import load_topic, scene_title
+
+
+class LessonPane(QWidget):
+    present_requested = Signal()
+
+    def __init__(self, window: Window, desk: Desk) -> None:
+        super().__init__()
+        self._window, self._desk = window, desk
+        self.title = line_edit("Title of the lesson")
+        self.scenes = QListWidget()
+        self.scenes.setAccessibleName("Scenes")
+        self.scenes.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scene_title = line_edit("Title of the scene")
+        self.note = QPlainTextEdit(placeholderText="Note, for you and for the handout", tabChangesFocus=True)
+        self.note.setAccessibleName("Note")
+        self.concealed = QCheckBox("Hide the result at first")
+        self.add = button("Add this view", guarded(window, desk.add), tip="Add what is on screen as a scene")
+        self.take_back = button("Take that back", desk.take_back, "link", "Restore the scene as it was")
+        self.hide_controls = button("Hide controls…", self._offer_controls)
+        self.present = button("Present", self.present_requested.emit, "primary", "Present the lesson (F5)")
+        self._empty = label(
+            "Set up a topic as you want to show it, and add it as a scene. File › Ready lessons has some to start from.",
+            "soft",
+            wrap=True,
+        )
+        self.actions_on_scene = {
+            "up": button("↑", partial(desk.shift, -1), tip="Move the scene up"),
+            "down": button("↓", partial(desk.shift, 1), tip="Move the scene down"),
+            "update": button(
+                "Update", guarded(window, desk.update), tip="Replace the scene by what is on screen"
+            ),
+            "delete": button("Delete", desk.delete, tip="Delete the scene"),
+        }
+        fields = column(
+            row(*self.actions_on_scene.values(), gap=3),
+            self.scene_title,
+            self.note,
+            self.concealed,
+            self.hide_controls,
+        )
+        self._fields = holder(fields)
+        layout = column(
+            self.title,
+            row(self.add, self.present, gap=4),
+            self._empty,
+            self.scenes,
+            self.take_back,
+            self._fields,
+        )
+        layout.setStretchFactor(self.scenes, 1)
+        layout.setStretchFactor(self._fields, 1)
+        self.setLayout(layout)
+        self.title.textEdited.connect(desk.retitle)
+        self.scenes.currentRowChanged.connect(desk.go)
+        self.scenes.itemClicked.connect(self._revisit)
+        self.scenes.model().rowsMoved.connect(self._reordered, Qt.ConnectionType.QueuedConnection)
+        self.scene_title.textEdited.connect(lambda text: desk.edit(title=text))
+        self.note.textChanged.connect(lambda: desk.edit(note=self.note.toPlainText()))
+        self.concealed.clicked.connect(lambda on: desk.edit(concealed=on))
+        desk.changed.connect(self._present)
+        self._present()
+
+    def _present(self) -> None:
+        desk, scene = self._desk, self._desk.scene
+        titles = [f"{number}  {scene_title(each)}" for number, each in enumerate(desk.lesson.scenes, 1)]
+        with QSignalBlocker(self.scenes):
+            if titles != [self.scenes.item(index).text() for index in range(self.scenes.count())]:
+                self.scenes.clear()
+                self.scenes.addItems(titles)
+            self.scenes.setCurrentRow(desk.index)
+        self._empty.setVisible(not titles)
+        self._fields.setVisible(scene is not None)
+        self.take_back.setVisible(desk.can_take_back)
+        for field, text in (
+            (self.title, desk.lesson.title),
+            (self.scene_title, scene.title if scene else ""),
+        ):
+            if field.text() != text:
+                field.setText(text)
+                field.setCursorPosition(0)
+        if scene is not None:
+            self.concealed.setChecked(scene.concealed)
+            if self.note.toPlainText() != scene.note:
+                with QSignalBlocker(self.note):
+                    self.note.setPlainText(scene.note)
+
+    def _revisit(self) -> None:
+        self._desk.go(self.scenes.currentRow())
+
+    def _reordered(
+        self, parent: QModelIndex, start: int, end: int, destination: QModelIndex, before: int
+    ) -> None:
+        self._desk.index = start
+        self._desk.shift(before - start - (before > start))
+
+    def _offer_controls(self) -> None:
+        if (scene := self._desk.scene) is None:
+            return
+        topic, menu = load_topic(scene.topic), QMenu(self)
+        view = topic.view(scene.state.view)
+        for name in (*view.banner, *view.controls, *view.more):
+            action = menu.addAction(
+                literal(f"Hide {topic.specs[name].label}"), partial(self.toggle_hidden, name)
+            )
+            action.setCheckable(True)
+            action.setChecked(name in scene.hidden)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(self.hide_controls.mapToGlobal(self.hide_controls.rect().bottomLeft()))
+
+    def toggle_hidden(self, name: str) -> None:
+        if (scene := self._desk.scene) is not None:
+            hidden = tuple(sorted(set(scene.hidden) ^ {name}))
+            self._desk.edit(hidden=hidden)
+            if self._window.controller is not None and self._window.controller.entry.id == scene.topic:
+                self._window.page.hide_controls(hidden)

@@ -1,0 +1,271 @@
+"""The full-screen window of a presentation: plots and their few key controls."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import (
+    QCloseEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QResizeEvent,
+    QScreen,
+    QShortcut,
+)
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSlider, QWidget
+
+from tcml_gui.core.lesson import Scene
+from tcml_gui.kit.controls import Dropdown
+from tcml_gui.kit.staging import Staging
+from tcml_gui.kit.style import apply_theme
+from tcml_gui.kit.theme import theme_named
+from tcml_gui.kit.widgets import button, column, label, row
+from tcml_gui.shell.control_panel import ControlList
+from tcml_gui.shell.controller import Controller
+from tcml_gui.shell.lessons.desk import Desk
+from tcml_gui.shell.presenting.console import Console
+from tcml_gui.shell.presenting.overlay import Overlay
+from tcml_gui.shell.stage import Stage
+from tcml_gui.shell.window import Window
+
+_KEY_CONTROLS = 3
+KEYS = {
+    "Page Down, →": "Reveal the result, or go to the next scene",
+    "Page Up, ←": "Go to the previous scene",
+    "Space": "Play or pause; without a playback, sweep the first slider",
+    "B or .": "Blank the screen",
+    "R": "Hide or reveal the result",
+    "G, Shift+G": "Freeze the curves as ghosts; clear them",
+    "1 to 6, 0": "Enlarge one plot; show all",
+    "L": "Spotlight",
+    "P, E": "Pen; erase",
+    "Ctrl +, Ctrl −": "Larger, smaller",
+    "D": "Move to the next display",
+    "Esc": "Stop a computation, put a tool away, or end",
+}
+
+
+class Presenter(QWidget):
+    ended = Signal()
+
+    def __init__(self, window: Window, desk: Desk, *, lesson: bool) -> None:
+        """Present the lesson's scenes, or else the views of the topic on screen."""
+        super().__init__()
+        self._window, self._desk, self._lesson = window, desk, lesson
+        self.setObjectName("page")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setWindowTitle("TCML presentation")
+        self.setMinimumSize(400, 300)
+        self._zoom, self._hidden = 0, tuple[str, ...]()
+        self._display = window.screen()
+        self.theme = theme_named("projector")
+        self.stage, self.controls = Stage(self.theme), ControlList(across=True)
+        self.title, self.place = label(kind="title"), label(kind="soft")
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        heading = row(self.title, self.place)
+        heading.setStretch(0, 1)
+        self.setLayout(column(heading, self.stage, self.controls, gap=4, margin=22))
+        self.overlay = Overlay(self.theme, self)
+        buttons = row(button("Previous", self.back), button("Next", self.forward), button("End", self.close))
+        self.console = Console(buttons, "     ".join(f"{key}: {what}." for key, what in KEYS.items()))
+        self._bind_keys()
+        screen, concealed = window.scene, window.page.stage.staging.concealed
+        window.page.attach(None)
+        window.set_aside(self.console)
+        if lesson and desk.scene is not None:
+            on_screen = screen is not None and (screen.topic, screen.state.view) == (
+                desk.scene.topic,
+                desk.scene.state.view,
+            )
+            self._show(replace(desk.scene, state=screen.state) if screen and on_screen else desk.scene)
+        elif screen is not None:
+            self._show(replace(screen, concealed=concealed))
+        desk.moved.connect(self._follow)
+        if isinstance(app := QGuiApplication.instance(), QGuiApplication):
+            app.screenRemoved.connect(self._lose_screen)
+
+    @property
+    def controller(self) -> Controller:
+        assert self.stage.controller is not None
+        return self.stage.controller
+
+    @property
+    def scene(self) -> Scene:
+        return Scene(
+            self.controller.entry.id,
+            self.controller.state,
+            hidden=self._hidden,
+            concealed=self.stage.staging.concealed,
+        )
+
+    def _bind_keys(self) -> None:
+        stage, overlay = self.stage, self.overlay
+        keys: dict[str, Callable[[], object]] = {
+            "PgDown": self.forward, "PgUp": self.back, "B": partial(overlay.toggle, "blank"),
+            ".": partial(overlay.toggle, "blank"), "R": stage.toggle_concealed, "G": stage.freeze, "Shift+G": stage.thaw,
+            "L": partial(overlay.toggle, "spotlight"), "P": partial(overlay.toggle, "pen"), "E": overlay.erase,
+            "Ctrl++": partial(self.zoom, 1), "Ctrl+=": partial(self.zoom, 1), "Ctrl+-": partial(self.zoom, -1),
+            "Ctrl+Z": lambda: self.controller.undo(), "D": self._next_screen, "Esc": self.escape,
+            **{str(number): partial(stage.enlarge, number - 1 if number else None) for number in range(7)},
+        }  # fmt: skip
+        for parent in (self, self.console):  # a clicker types into whichever window has the focus
+            for key, action in keys.items():
+                QShortcut(QKeySequence(key), parent, action)
+        for key, action in {"Right": self.forward, "Left": self.back, "Space": self.play}.items():
+            QShortcut(QKeySequence(key), self.console, action)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """These keys are no shortcuts here, so that a control or handle in focus still gets them."""
+        if event.key() in (Qt.Key.Key_Right, Qt.Key.Key_Down):
+            self.forward()
+        elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Up):
+            self.back()
+        elif event.key() == Qt.Key.Key_Space:
+            self.play()
+
+    def play(self) -> None:
+        if self.controller.frame.view.playback is not None:
+            self.stage.transport.toggle()
+        elif sliders := self.controls.sliders():
+            sliders[0].toggle_sweep()
+
+    def forward(self) -> None:
+        if self.overlay.blank:
+            self.overlay.toggle("blank")
+        elif self.stage.staging.concealed:
+            self.stage.toggle_concealed()
+        else:
+            self._step(1)
+
+    def back(self) -> None:
+        self._step(-1)
+
+    def _neighbour(self, by: int) -> Scene | None:
+        index, count = self._position()
+        if not 0 <= index + by < count:
+            return None
+        if self._lesson:
+            return self._desk.lesson.scenes[index + by]
+        topic = self.controller.topic
+        return Scene(self.controller.entry.id, topic.show(self.controller.state, topic.views[index + by].id))
+
+    def _position(self) -> tuple[int, int]:
+        if self._lesson:
+            return self._desk.index, len(self._desk.lesson.scenes)
+        views = [view.id for view in self.controller.topic.views]
+        return views.index(self.controller.state.view), len(views)
+
+    def _step(self, by: int) -> None:
+        if self._lesson:
+            self._desk.step(by)
+        elif (scene := self._neighbour(by)) is not None:
+            self._show(scene)
+
+    def _follow(self) -> None:
+        if self._desk.scene is not None:
+            self._show(self._desk.scene)
+
+    def _show(self, scene: Scene) -> None:
+        self._leave()
+        controller = self._window.controller_of(scene.topic)
+        controller.go(scene.state)
+        self._hidden = self.stage.hidden = scene.hidden
+        self.stage.attach(controller)
+        self.stage.set_staging(Staging(scene.concealed))
+        controller.framed.connect(self._present_controls)
+        self._present_controls()
+        self.overlay.erase()
+        index, count = self._position()
+        self.title.setText(scene.title or controller.entry.title)
+        self.place.setText(f"{index + 1} / {count}")
+        self.console.present(f"{index + 1} / {count}   ", scene, self._neighbour(1))
+        self.setFocus()
+
+    def _leave(self) -> None:
+        if (controller := self.stage.controller) is not None:
+            self.controls.stop_sweeps()
+            self.stage.transport.pause()
+            controller.framed.disconnect(self._present_controls)
+            self.stage.attach(None)
+            controller.rest()
+
+    def _present_controls(self) -> None:
+        controller = self.controller
+        specs, params = controller.topic.specs, controller.state.params
+        names = [name for name in controller.frame.view.controls if name not in self._hidden]
+        names = [name for name in names if not (when := specs[name].when) or when(params)][:_KEY_CONTROLS]
+        rebuilt = names != list(self.controls.controls) or self.controls.controller is not controller
+        self.controls.present(controller, names)
+        for widget in self.controls.findChildren(QWidget) if rebuilt else ():
+            if isinstance(
+                widget, QSlider | Dropdown | QCheckBox
+            ):  # a click must not take the clicker's arrows
+                widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def escape(self) -> None:
+        tools = [tool for tool in ("blank", "pen", "spotlight") if getattr(self.overlay, tool)]
+        if self._window.worker is not None and self._window.worker.busy:
+            self._window.worker.cancel()
+        elif tools:
+            self.overlay.toggle(tools[0])
+        else:
+            self.close()
+
+    def zoom(self, steps: int) -> None:
+        self._zoom = min(max(self._zoom + steps, -4), 4)
+        self._restyle()
+
+    def _restyle(self) -> None:
+        scale = round(max(min(self.width() / 1100, self.height() / 640), 0.8) * 1.1**self._zoom, 2)
+        if (theme := theme_named("projector", scale)) is not self.theme or not self.styleSheet():
+            self.theme = self.overlay.theme = theme
+            apply_theme(self, theme)
+            self.stage.restyle(theme)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._restyle()
+        self.overlay.setGeometry(self.rect())
+
+    def open_on(self, screen: QScreen) -> None:
+        self.hide()
+        self.setWindowState(Qt.WindowState.WindowNoState)
+        self.setScreen(screen)
+        self.setGeometry(screen.geometry())
+        self.showFullScreen()
+        self.activateWindow()
+        self.setFocus()
+        self._display = screen
+
+    def _next_screen(self) -> None:
+        screens = QGuiApplication.screens()
+        self.open_on(screens[(screens.index(self.screen()) + 1) % len(screens)])
+        self._window.preferences.set("display", self._display.name())
+
+    def _lose_screen(self, screen: QScreen) -> None:
+        remaining = [other for other in QGuiApplication.screens() if other is not screen]
+        if screen is self._display and remaining:
+            self.open_on(remaining[0])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.stage.controller is None:
+            return
+        scene = self.scene
+        self._leave()
+        self._desk.moved.disconnect(self._follow)
+        if isinstance(app := QGuiApplication.instance(), QGuiApplication):
+            app.screenRemoved.disconnect(self._lose_screen)
+        self.console.worker.close()
+        self._window.take_back(self.console)
+        self._window.open_scene(scene)
+        self.ended.emit()
+        self.deleteLater()
+
+
+def presentation_screen(window: Window) -> QScreen:
+    """Return the chosen display, or else one that the main window is not on."""
+    screens = QGuiApplication.screens()
+    chosen = [screen for screen in screens if screen.name() == window.preferences.get("display", "?")]
+    others = [screen for screen in screens if screen is not window.screen()]
+    return (chosen or others or screens)[0]

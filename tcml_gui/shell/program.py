@@ -1,0 +1,206 @@
+"""The window with all its commands: lessons, tables, export, presenting and help.
+
+What a start does not need is imported on first use.
+"""
+
+from functools import cached_property, partial
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLockFile, QPoint, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+
+from tcml_gui.core.catalog import entries
+from tcml_gui.core.lesson import Scene
+from tcml_gui.core.recovery import Recovery
+from tcml_gui.core.result import Grid
+from tcml_gui.core.table_text import save_grid
+from tcml_gui.engine.base import InputError
+from tcml_gui.shell.dialogs import Answer, ask, ask_open_path, ask_save_path, guarded
+from tcml_gui.shell.lessons.desk import Desk
+from tcml_gui.shell.lessons.pane import LessonPane
+from tcml_gui.shell.menus import Menus
+from tcml_gui.shell.window import Window
+from tcml_gui.topics import load_topic
+
+if TYPE_CHECKING:
+    from tcml_gui.shell.export.menu import Exports
+    from tcml_gui.shell.presenting.presenter import Presenter
+    from tcml_gui.shell.tables.menu import Tables
+
+LOG = "tcml.log"
+
+
+class Program(Window):
+    def __init__(self, folder: Path | None = None, *, background: bool = True) -> None:
+        super().__init__(folder, background=background)
+        self.desk = Desk(self)
+        self.lesson_pane = LessonPane(self, self.desk)
+        self.shelf.add_pane("Lesson", self.lesson_pane)
+        self.presenter: Presenter | None = None
+        self.menus = Menus(self)
+        self.setAcceptDrops(True)
+        self._lock = QLockFile(str(folder / "session.lock")) if folder else None
+        # A second window leaves the kept session to the first.
+        self._recovery = (
+            Recovery(folder / "session") if folder and self._lock and self._lock.tryLock(0) else None
+        )
+        self._keeper = QTimer(self, singleShot=True, interval=700)
+        self._keeper.timeout.connect(self._keep)
+        self.changed.connect(self._note_change)
+        self.desk.changed.connect(self._note_change)
+        self.desk.moved.connect(self._show_scene)
+        self.lesson_pane.present_requested.connect(guarded(self, self.present))
+        self.page.controls.data_requested.connect(guarded(self, lambda: self.tables.show()))
+        self.page.stage.board.menu_requested.connect(self._card_menu)
+        self.page.stage.first_drag.connect(partial(self.preferences.set, "has dragged", True))
+
+    @cached_property
+    def tables(self) -> "Tables":
+        from tcml_gui.shell.tables.menu import Tables
+
+        return Tables(self)
+
+    @cached_property
+    def exports(self) -> "Exports":
+        from tcml_gui.shell.export.menu import Exports
+
+        return Exports(self)
+
+    def _card_menu(self, card: int, at: QPoint) -> None:
+        self.exports.card_menu(card, at)
+
+    def restore(self) -> Scene | None:
+        """Take up the last session's lesson, and return what was on screen."""
+        session = self._recovery.restore(load_topic) if self._recovery else None
+        if session is None:
+            return None
+        self.desk.resume(session)
+        if session.unsaved:
+            self.reveal(self.lesson_pane)
+        return session.screen
+
+    def _note_change(self) -> None:
+        if not self._keeper.isActive():
+            self._keeper.start()
+        desk, controller = self.desk, self.controller
+        lesson = (
+            (desk.path.name if desk.path else desk.lesson.title or "Lesson") if desk.lesson.scenes else ""
+        )
+        parts = (lesson + " •" * desk.unsaved, controller.entry.title if controller else "", "TCML")
+        self.setWindowTitle(" – ".join(filter(None, parts)))
+
+    def _keep(self) -> None:
+        if self._recovery is not None:
+            self._recovery.keep(self.desk.session(self.presenter.scene if self.presenter else self.scene))
+
+    def _show_scene(self) -> None:
+        if self.presenter is None and self.desk.scene is not None:
+            self.open_scene(self.desk.scene)
+
+    def add_scene(self) -> None:
+        self.desk.add()
+        self.reveal(self.lesson_pane)
+
+    def ask_open(self) -> None:
+        if path := ask_open_path(self, "Open a lesson", "Lessons (*.tcml);;All files (*)"):
+            self.open_path(path)
+
+    def open_path(self, path: Path) -> None:
+        if self.presenter is not None:
+            self.presenter.close()
+        if path.suffix.lower() != ".tcml":
+            self.tables.open_file(path)
+            return
+        self.desk.open(path)
+        if len(self.desk.lesson.scenes) > 1 or (self.desk.scene and self.desk.scene.note):
+            self.reveal(self.lesson_pane)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        data = event.mimeData()
+        event.setAccepted(
+            data.urls()[0].isLocalFile() if data.urls() else data.hasText() and event.source() is None
+        )
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        data = event.mimeData()
+        opening = (
+            partial(self.open_path, Path(data.urls()[0].toLocalFile()))
+            if data.urls()
+            else partial(self.tables.paste, data.text())
+        )
+        event.setDropAction(Qt.DropAction.CopyAction)  # on a move, the source would delete its cells
+        event.accept()
+        QTimer.singleShot(0, self, guarded(self, opening))  # after the drop, which blocks the other program
+
+    def present(self, *, lesson: bool = True) -> None:
+        from tcml_gui.shell.presenting.presenter import Presenter, presentation_screen
+
+        if self.presenter is not None:
+            return
+        lesson = lesson and len(self.desk.lesson.scenes) > 0 and not self.desk.is_one_screen
+        if not lesson and self.scene is None:
+            raise InputError("Open a topic or a lesson to present.")
+        self.presenter = Presenter(self, self.desk, lesson=lesson)
+        self.presenter.ended.connect(self._end_presentation)
+        self.presenter.open_on(presentation_screen(self))
+
+    def _end_presentation(self) -> None:
+        self.presenter = None
+        self.activateWindow()
+
+    def show_reference(self, page: str) -> None:
+        getattr(import_module("tcml_gui.shell.reference"), page)(self)
+
+    def show_shortcuts(self) -> None:
+        from tcml_gui.shell.presenting.presenter import KEYS
+        from tcml_gui.shell.reference import shortcuts
+
+        shortcuts(
+            self, [*self.menus.keys.items(), *((key, f"Presenting: {what}") for key, what in KEYS.items())]
+        )
+
+    def show_log(self) -> None:
+        from tcml_gui.shell.reference import log
+
+        log(self, self.folder and self.folder / LOG)
+
+    def export_progress(self) -> None:
+        if path := ask_save_path(self, "Export my progress", "TCML progress", {".csv": "CSV"}):
+            rows = [
+                (
+                    about.title,
+                    exercise.title,
+                    "yes" if exercise.title in self.progress.solved(about.id) else "no",
+                )
+                for about in entries()
+                for exercise in load_topic(about.id).exercises
+            ]
+            save_grid(
+                Grid(dict(zip(("Topic", "Exercise", "Solved"), zip(*rows, strict=True), strict=True))), path
+            )
+
+    def reset_progress(self) -> None:
+        if ask(self, "Forget which exercises you have solved?", Answer.Yes | Answer.No) == Answer.Yes:
+            for about in entries():
+                self.progress.forget(about.id)
+            self.navigation.fill()
+            self.page.present_text()
+            if self.controller is None:
+                self.show_home()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.presenter is not None:
+            self.presenter.close()
+        event.ignore()
+        guarded(self, lambda: event.setAccepted(self.desk.may_leave()))()
+        if event.isAccepted():
+            self.desk.abandon_changes()
+            self._keeper.stop()
+            self._keep()
+            if self._recovery is not None and self._lock is not None:
+                self._recovery.close()
+                self._recovery = None
+                self._lock.unlock()
+            super().closeEvent(event)

@@ -1,0 +1,1 @@
+"""Opening, previewing and editing the user's tables."""

@@ -1,0 +1,138 @@
+"""A table of any length as an editable Qt model, with undo."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
+from PySide6.QtGui import QFont
+
+from tcml_gui.core.history import History
+from tcml_gui.core.roles import Role
+from tcml_gui.data import editing
+from tcml_gui.data.table import Factor, Table
+from tcml_gui.engine.base import Array, InputError
+from tcml_gui.kit.grid_view import Index
+from tcml_gui.kit.theme import Theme
+
+_ROOT = QModelIndex()
+_EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+_DISPLAY, _EDIT, _ALIGN, _INK, _FONT = (
+    getattr(Qt.ItemDataRole, f"{name}Role").value
+    for name in ("Display", "Edit", "TextAlignment", "Foreground", "Font")
+)
+_LEFT, _RIGHT = (
+    side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+)
+
+
+@dataclass(frozen=True)
+class Draft:
+    table: Table
+    excluded: frozenset[int] = frozenset()  # rows, from 0
+
+    def included(self) -> Table:
+        return (
+            self.table.take(np.delete(np.arange(len(self.table)), list(self.excluded)))
+            if self.excluded
+            else self.table
+        )
+
+
+class SheetModel(QAbstractTableModel):
+    refused = Signal(str)
+    revised = Signal()
+
+    def __init__(self, theme: Theme, parent: QObject) -> None:
+        super().__init__(parent)
+        self._faded, self._struck = theme.colour(Role.MUTED), QFont(theme.font())
+        self._struck.setStrikeOut(True)
+        self.load(Draft(Table({})))
+
+    def load(self, draft: Draft) -> None:
+        self.beginResetModel()
+        self.history = History(draft, depth=50)
+        self.names = list(draft.table.columns)
+        self._order: Array = np.arange(len(draft.table))
+        self.endResetModel()
+        self.revised.emit()
+
+    @property
+    def draft(self) -> Draft:
+        return self.history.present
+
+    def revise(self, **changes: Any) -> None:
+        self.history.push(replace(self.draft, **changes))
+        self._announce()
+
+    def undo(self) -> None:
+        self.history.undo()
+        self._announce()
+
+    def redo(self) -> None:
+        self.history.redo()
+        self._announce()
+
+    def _announce(self) -> None:
+        self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
+        self.revised.emit()
+
+    def toggle_rows(self, spans: list[tuple[int, int]]) -> None:
+        """Exclude the rows in these spans on screen or, if they all are excluded, include them again."""
+        rows = frozenset(row for first, last in spans for row in self._order[first : last + 1].tolist())
+        excluded = self.draft.excluded
+        self.revise(excluded=excluded - rows if rows <= excluded else excluded | rows)
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        table, descending = self.draft.table, order == Qt.SortOrder.DescendingOrder
+        known = 0 <= column < len(self.names)
+        self._order = (
+            editing.sorted_rows(table, self.names[column], descending=descending)
+            if known
+            else np.arange(len(table))
+        )
+        self._announce()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self._order)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.names)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role in (_DISPLAY, _EDIT):
+            text = editing.cell_text(self.draft.table, self._order[index.row()], self.names[index.column()])
+            return text or ("–" if role == _DISPLAY else "")
+        if role == _ALIGN:
+            return _LEFT if isinstance(self.draft.table[self.names[index.column()]], Factor) else _RIGHT
+        if role in (_INK, _FONT) and int(self._order[index.row()]) in self.draft.excluded:
+            return self._faded if role == _INK else self._struck
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
+        if value == self.data(index, _EDIT):
+            return True
+        try:
+            self.revise(
+                table=editing.with_cell(
+                    self.draft.table, self._order[index.row()], self.names[index.column()], value
+                )
+            )
+        except InputError as error:
+            self.refused.emit(str(error))
+            return False
+        return True
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role != _DISPLAY:
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            return str(self._order[section] + 1) if section < len(self._order) else None
+        if section >= len(self.names):
+            return None
+        column = self.draft.table[self.names[section]]
+        return f"{self.names[section]}\n{f'factor, {len(column.levels)} levels' if isinstance(column, Factor) else 'number'}"

@@ -1,0 +1,238 @@
+"""The data view: pick a table, look at it and edit it, and hand it or some columns to the topic."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHeaderView, QListWidget, QTableView, QWidget
+
+from tcml_gui.core.params import OWN_TABLE
+from tcml_gui.core.result import table_in_use
+from tcml_gui.data import editing
+from tcml_gui.data.builtin import dataset_index, load_dataset
+from tcml_gui.data.table import Table
+from tcml_gui.engine.base import InputError
+from tcml_gui.kit.controls import Dropdown
+from tcml_gui.kit.theme import Theme
+from tcml_gui.kit.widgets import button, column, label, row, set_kind
+from tcml_gui.shell.controller import Controller
+from tcml_gui.shell.tables.sheet import Draft, SheetModel
+
+_MOST_ORDERED = 500  # levels
+
+
+class LevelOrder(QDialog):
+    def __init__(self, parent: QWidget, name: str, levels: tuple[str, ...]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"Levels of {name}")
+        self.list = QListWidget()
+        self.list.setAccessibleName("Levels")
+        self.list.addItems(levels)
+        self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.list.setCurrentRow(0)
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        moves = row(
+            button("Up", partial(self.shift, -1)), button("Down", partial(self.shift, 1)), None, buttons
+        )
+        self.setLayout(
+            column(label("The first level is the reference.", "soft"), self.list, moves, margin=14)
+        )
+
+    @property
+    def levels(self) -> list[str]:
+        return [self.list.item(index).text() for index in range(self.list.count())]
+
+    def shift(self, by: int) -> None:
+        if 0 <= (target := self.list.currentRow() + by) < self.list.count():
+            self.list.insertItem(target, self.list.takeItem(self.list.currentRow()))
+            self.list.setCurrentRow(target)
+
+
+class DataView(QDialog):
+    def __init__(
+        self, parent: QWidget, theme: Theme, controller: Controller, offers: dict[str, Callable[[], Table]],
+        importers: dict[str, Callable[[], Table | None]],
+    ) -> None:  # fmt: skip
+        """`offers` are tables by name, besides the built-in ones; `importers` are buttons that ask for one."""
+        super().__init__(parent)
+        self.setWindowTitle(f"Data for {controller.entry.title}")
+        self.resize(min(theme.px(940), parent.width()), min(theme.px(640), parent.height()))
+        self._controller, self._intake = controller, controller.topic.intake
+        self._offers = offers | {
+            about["title"]: partial(load_dataset, name) for name, about in dataset_index().items()
+        }
+        self._loaded: Table | None = None
+        self.source = Dropdown()
+        self.source.setAccessibleName("Table")
+        self.source.addItems(list(self._offers))
+        self.source.activated.connect(self._picked)
+        self.sheet, self.grid = SheetModel(theme, self), QTableView()
+        self._build_grid(theme)
+        self.about, self.message = label(kind="small", wrap=True), label(kind="soft", wrap=True)
+        self.slots = {slot.name: Dropdown() for slot in self._intake.slots} if self._intake else {}
+        self.undo, self.redo = button("Undo", self.sheet.undo), button("Redo", self.sheet.redo)
+        self.use = button("Use these data", self._guard(self._use), "primary")
+        top = row(
+            self.source,
+            *(button(text, self._guard(partial(self._bring, ask))) for text, ask in importers.items()),
+        )
+        top.setStretch(0, 1)
+        tools = row(
+            button("Exclude or include rows", self.toggle_rows),
+            button("Number or factor", self._guard(self.switch_type)),
+            button("Order levels…", self._guard(self.order_levels)),
+            None, self.undo, self.redo,
+        )  # fmt: skip
+        slots = row(gap=10)
+        for slot in self._intake.slots if self._intake else ():
+            self.slots[slot.name].setAccessibleName(slot.label)
+            slots.addLayout(column(label(slot.label, "soft"), self.slots[slot.name], gap=3))
+        bottom = row(self.message, button("Cancel", self.reject), self.use)
+        bottom.setStretch(0, 1)
+        self.setLayout(column(top, self.about, tools, self.grid, slots, bottom, gap=9, margin=16))
+        self.sheet.refused.connect(self._complain)
+        self.sheet.revised.connect(self._revised)
+        QShortcut(QKeySequence.StandardKey.Undo, self, self.sheet.undo)
+        QShortcut(QKeySequence.StandardKey.Redo, self, self.sheet.redo)
+
+    def _build_grid(self, theme: Theme) -> None:
+        grid = self.grid
+        grid.setAccessibleName("Cells")
+        grid.setModel(self.sheet)
+        grid.setTabKeyNavigation(False)
+        grid.setWordWrap(False)
+        grid.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        grid.verticalHeader().setDefaultSectionSize(theme.px(24))
+        grid.horizontalHeader().setDefaultSectionSize(theme.px(126))
+        # Selecting a whole column of a million cells, as a click on its head would, takes seconds.
+        grid.horizontalHeader().sectionPressed.disconnect()
+        grid.horizontalHeader().sectionEntered.disconnect()
+        grid.horizontalHeader().sectionPressed.connect(self._enter_column)
+        grid.horizontalHeader().setHighlightSections(False)
+        grid.verticalHeader().setHighlightSections(False)
+        grid.setCornerButtonEnabled(False)
+        grid.horizontalHeader().setSortIndicatorClearable(True)
+        grid.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        grid.setSortingEnabled(True)
+
+    def _enter_column(self, index: int) -> None:
+        self.grid.setCurrentIndex(self.sheet.index(max(self.grid.rowAt(0), 0), index))
+
+    def show_current(self) -> None:
+        """Start from the table that the topic uses, or from the one that its points came from."""
+        state = self._controller.state
+        if "dataset" in self._controller.topic.specs:
+            dropped = frozenset(int(row) - 1 for row in getattr(state.params, "drop_rows", ()))
+            self.load(table_in_use(state.params, state.table), dropped)
+        else:
+            self.load(next(iter(self._offers.values()))())
+
+    def load(self, table: Table, excluded: frozenset[int] = frozenset()) -> None:
+        self._loaded = table
+        built_in = dataset_index().get(table.name) if self._is_built_in(table) else None
+        self.source.setPlaceholderText(built_in["title"] if built_in else table.name)
+        self.source.setCurrentIndex(-1)
+        self.about.setText(
+            f"{built_in['description']} Source: {built_in['source']}."
+            if built_in
+            else " ".join(table.notices)
+        )
+        self.grid.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.sheet.load(Draft(table, frozenset(row for row in excluded if row < len(table))))
+        if self._intake is not None:
+            suggested = self._intake.suggest(table, {})
+            for slot in self._intake.slots:
+                field = self.slots[slot.name]
+                field.clear()
+                field.addItems(list(table.columns))
+                if slot.optional:
+                    field.addItem("(none)")
+                unused = len(table.columns) if slot.optional else -1
+                field.setCurrentIndex(
+                    self.sheet.names.index(suggested[slot.name]) if slot.name in suggested else unused
+                )
+
+    @staticmethod
+    def _is_built_in(table: Table) -> bool:
+        return table.name in dataset_index() and load_dataset(table.name) is table
+
+    def _picked(self, index: int) -> None:
+        self._guard(lambda: self.load(list(self._offers.values())[index]()))()
+
+    def _bring(self, ask: Callable[[], Table | None]) -> None:
+        if (table := ask()) is not None:
+            self.load(table)
+
+    def _guard(self, action: Callable[[], None]) -> Callable[[], None]:
+        def run() -> None:
+            try:
+                action()
+            except InputError as error:
+                self._complain(str(error))
+
+        return run
+
+    def _complain(self, text: str) -> None:
+        set_kind(self.message, "error")
+        self.message.setText(text)
+
+    def _revised(self) -> None:
+        draft = self.sheet.draft
+        set_kind(self.message, "soft")
+        excluded = f", {len(draft.excluded):,} excluded" * bool(draft.excluded)
+        self.message.setText(f"{len(draft.table):,} rows{excluded}. Edits never change your file.")
+        self.undo.setEnabled(self.sheet.history.can_undo)
+        self.redo.setEnabled(self.sheet.history.can_redo)
+
+    def toggle_rows(self) -> None:
+        selection = self.grid.selectionModel().selection()
+        self.sheet.toggle_rows(
+            [(span.top(), span.bottom()) for span in map(selection.at, range(selection.count()))]
+        )
+
+    def _column(self) -> str:
+        if not self.grid.currentIndex().isValid():
+            raise InputError("Click a cell of the column first.")
+        return self.sheet.names[self.grid.currentIndex().column()]
+
+    def switch_type(self) -> None:
+        self.sheet.revise(table=editing.with_other_type(self.sheet.draft.table, self._column()))
+
+    def order_levels(self) -> None:
+        name, table = self._column(), self.sheet.draft.table
+        if name not in table.factor_names or len(table.factor(name).levels) > _MOST_ORDERED:
+            raise InputError(f"Only a factor of at most {_MOST_ORDERED} levels can be ordered here.")
+        dialog = LevelOrder(self, name, table.factor(name).levels)
+        if dialog.exec():
+            self.sheet.revise(table=table.with_column(name, table.factor(name).reordered(dialog.levels)))
+        dialog.deleteLater()
+
+    def _use(self) -> None:
+        controller, draft, names = self._controller, self.sheet.draft, self.sheet.names
+        topic, state = controller.topic, controller.state
+        if self._intake is not None and "dataset" not in topic.specs:
+            picked = {slot: field.currentIndex() for slot, field in self.slots.items()}
+            controller.take(
+                draft.included(), {slot: names[k] for slot, k in picked.items() if 0 <= k < len(names)}
+            )
+            self.accept()
+            return
+        by_number = "drop_rows" in topic.specs
+        table = draft.table if by_number else draft.included()
+        if self._loaded is table_in_use(state.params, state.table):  # the same data: the formula stays
+            if table is not self._loaded:
+                state = replace(state, table=table, params=replace(state.params, dataset=OWN_TABLE))
+        elif self._is_built_in(table):
+            state = topic.change(state, {"dataset": table.name})
+        else:
+            state = topic.take(state, table)
+        controller.go(
+            topic.change(state, {"drop_rows": sorted(row + 1 for row in draft.excluded)} if by_number else {})
+        )
+        self.accept()

@@ -1,0 +1,42 @@
+"""Pointer events and waiting, for the tests and benchmarks that drive a window."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+
+from tcml_gui.shell.application import application
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+PRESS, MOVE, RELEASE = QEvent.Type.MouseButtonPress, QEvent.Type.MouseMove, QEvent.Type.MouseButtonRelease
+
+
+def pointer(widget, kind, at, button=LEFT):
+    held = Qt.MouseButton.NoButton if kind == RELEASE else button
+    pressed = Qt.MouseButton.NoButton if kind == MOVE else button
+    event = QMouseEvent(kind, at, widget.mapToGlobal(at), pressed, held, Qt.KeyboardModifier.NoModifier)
+    application().sendEvent(widget, event)
+
+
+def pixel(canvas, xy):
+    return QPointF(*canvas.view.pixels(np.array(xy, float)))
+
+
+def drag(canvas, start, end, moves=5):
+    """Drag between two places in data coordinates."""
+    start, end = pixel(canvas, start), pixel(canvas, end)
+    pointer(canvas, PRESS, start)
+    for move in range(1, moves + 1):
+        pointer(canvas, MOVE, start + (end - start) * move / moves)
+    pointer(canvas, RELEASE, end)
+
+
+def settle(holder):
+    """Wait until all costly work of a window or dialog has arrived."""
+    application().processEvents()
+    while holder.worker.busy:
+        time.sleep(0.002)
+        application().processEvents()
+    application().processEvents()
+    application().sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -1,0 +1,48 @@
+import pytest
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+from tcml_gui.shell.program import Program
+from tests.driving import settle
+
+
+@pytest.fixture
+def boxes(monkeypatch):
+    """Record message boxes instead of showing them; set `answer` to reply."""
+
+    class Boxes(list):
+        answer = QMessageBox.StandardButton.Discard
+
+    shown = Boxes()
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: shown.append(box.text()) or shown.answer)
+    return shown
+
+
+@pytest.fixture
+def save_as(monkeypatch):
+    return lambda path: monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+
+
+@pytest.fixture
+def start(qtbot, tmp_path, boxes):
+    """Return a function that opens the program, each time on the same folder of settings."""
+    folder, opened = tmp_path / "settings", []
+    folder.mkdir()
+
+    def open_program(topic="gaussian-classifier"):
+        opened.append(program := Program(folder))
+        program.open_topic(topic)
+        program.show()
+        program.activateWindow()
+        settle(program)
+        return program
+
+    yield open_program
+    boxes.answer = QMessageBox.StandardButton.Discard
+    for program in opened:
+        program.close()
+        program.deleteLater()
+
+
+@pytest.fixture
+def program(start):
+    return start()

@@ -1,0 +1,227 @@
+import threading
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QScrollBar, QSlider
+
+from tcml_gui.engine import gaussian
+from tcml_gui.engine.progress import checkpoint
+from tcml_gui.shell import reference
+from tcml_gui.shell.search import Hit, search
+from tcml_gui.topics import compute
+from tests.driving import MOVE, PRESS, RELEASE, RIGHT, drag, pixel, pointer, settle
+
+
+def plot(program):
+    return program.page.stage.board.canvases[0]
+
+
+def notice(program):
+    return program.page.stage.notices.text.text()
+
+
+@pytest.mark.parametrize("zoom", [0, 3])
+def test_a_drag_follows_the_pointer_and_is_one_undo_step(program, zoom):
+    program.zoom(zoom)
+    settle(program)
+    before = program.controller.state
+    drag(plot(program), before.params.mean_pos, (3, -2))
+    moved = program.controller.state.params.mean_pos
+    assert moved == pytest.approx((3, -2))
+    risk = compute("gaussian-classifier", {"mean_pos": moved}).bayes_risk
+    assert program.controller.frame.readings["bayes_risk"].value == risk
+    program.page.undo()
+    assert program.controller.state == before
+    program.page.redo()
+    assert program.controller.state.params.mean_pos == moved
+
+
+def test_drawing_a_b_a_gives_the_same_pixels(program):
+    board = program.page.stage.board
+    first = board.grab().toImage()
+    program.controller.edit({"prior_pos": 0.1, "samples": 30})
+    assert board.grab().toImage() != first
+    program.page.undo()
+    assert board.grab().toImage() == first
+
+
+def test_points_are_added_moved_and_removed(program):
+    program.controller.show_view("plug-in")
+    program.controller.edit({"points": [[0, 0, -1]]})
+    settle(program)
+    drag(plot(program), (2, 2), (3, 3))
+    drag(plot(program), (0, 0), (-1, 1))
+    assert [pytest.approx(row) for row in program.controller.state.params.points] == [(-1, 1, -1), (3, 3, 1)]
+    pointer(plot(program), PRESS, pixel(plot(program), (3, 3)), RIGHT)
+    assert len(program.controller.state.params.points) == 1
+
+
+def test_handles_move_by_keyboard(program, qtbot):
+    before = program.controller.state.params
+    for _ in range(5):  # past the four ends of the ellipse, to its centre
+        qtbot.keyClick(plot(program), Qt.Key.Key_Return)
+    qtbot.keyClick(plot(program), Qt.Key.Key_Right)
+    x, y = program.controller.state.params.mean_pos
+    assert x > before.mean_pos[0] and y == pytest.approx(before.mean_pos[1])
+
+
+@pytest.mark.parametrize(
+    ("typed", "prior", "complaint"), [("0,25", 0.25, ""), ("7", 0.5, "from"), ("<b>x", 0.5, "'<b>x'")]
+)
+def test_typed_entry(program, qtbot, typed, prior, complaint):
+    entry = program.page.controls.main.controls["prior_pos"].entry
+    entry.selectAll()
+    qtbot.keyClicks(entry, typed)
+    qtbot.keyClick(entry, Qt.Key.Key_Return)
+    assert program.controller.state.params.prior_pos == prior
+    assert entry.text() == str(prior) and complaint in notice(program)
+
+
+def test_sliders_are_standard_and_sweep_by_themselves(program, qtbot):
+    slider = program.findChild(QSlider, "prior_pos")
+    slider.setValue(slider.minimum())
+    assert program.controller.state.params.prior_pos == 0.01
+    control = program.page.controls.main.controls["prior_pos"]
+    control.sweep.click()
+    qtbot.waitUntil(lambda: program.controller.state.params.prior_pos > 0.03)
+    control.sweep.click()
+    program.page.undo()
+    assert program.controller.state.params.prior_pos == 0.01
+
+
+def test_playback_scrubs_without_becoming_an_undo_step(program, qtbot):
+    program.controller.show_view("whitening")
+    transport = program.page.stage.transport
+    qtbot.keyClick(program, Qt.Key.Key_Space)
+    qtbot.waitUntil(lambda: 0 < program.controller.state.step < 60)
+    transport.skip(-100)
+    assert program.controller.state.step == 0 and not transport.playing
+    assert not program.controller.history.can_undo
+
+
+def test_a_costly_stage_arrives_later_with_the_numbers_of_the_last_parameters(program):
+    program.controller.show_view("bounds")
+    assert program.controller.frame.readings["monte_carlo_risk"].text == "…"
+    for prior in (0.1, 0.2, 0.3):
+        program.controller.edit({"prior_pos": prior})
+    settle(program)
+    frame = program.controller.frame
+    assert not frame.stale
+    assert (
+        frame.readings["monte_carlo_risk"].value
+        == compute("gaussian-classifier", {"prior_pos": 0.3}).monte_carlo_risk
+    )
+
+
+def test_escape_stops_long_work(program, qtbot, monkeypatch):
+    mistakes = gaussian.mistakes
+
+    def endless(*arguments):
+        while threading.current_thread() is not threading.main_thread():
+            checkpoint(0.5)
+        return mistakes(*arguments)
+
+    monkeypatch.setattr(gaussian, "mistakes", endless)
+    program.controller.show_view("bounds")
+    qtbot.waitUntil(lambda: program.page.progress.value() == 50)
+    qtbot.keyClick(program, Qt.Key.Key_Escape)
+    settle(program)
+    assert "Stopped" in notice(program)
+
+
+def test_an_unforeseen_error_stays_in_its_panel_and_is_logged(program, monkeypatch, caplog):
+    with monkeypatch.context() as patch:
+        patch.setattr(gaussian, "risk", lambda *_: 1 / 0)
+        program.controller.edit({"prior_pos": 0.2})
+    assert "ZeroDivisionError" in notice(program) and "ZeroDivisionError" in caplog.text
+    program.page.undo()
+    assert not program.controller.frame.error
+
+
+def test_switching_view_in_the_middle_of_a_drag_ends_it(program):
+    canvas, at = plot(program), pixel(plot(program), (1.5, 0.8))
+    pointer(canvas, PRESS, at)
+    program.controller.show_view("decision-point")
+    pointer(canvas, MOVE, at + QPointF(40, 40))
+    pointer(canvas, RELEASE, at)
+    assert program.controller.state.params.mean_pos == (1.5, 0.8)
+
+
+def test_progress_counts_only_unaided_solutions_and_is_kept(start, boxes, save_as, tmp_path):
+    program = start()
+    exercise = program.controller.topic.exercises[0]
+    program.controller.begin(exercise, solution=True)
+    assert program.controller.frame.solved and not program.progress.solved("gaussian-classifier")
+    program.controller.begin(exercise)
+    program.controller.edit(exercise.solution)
+    program.close()
+    program = start()
+    assert program.progress.solved("gaussian-classifier") == [exercise.title]
+    save_as(tmp_path / "progress.csv")
+    program.export_progress()
+    assert f"{exercise.title},yes" in (tmp_path / "progress.csv").read_text("utf-8")
+    boxes.answer = boxes.answer.Yes
+    program.reset_progress()
+    assert not program.progress.solved("gaussian-classifier")
+
+
+@pytest.mark.parametrize(
+    "damage", [b"\xff\x00{", b"[1]", b'{"theme": 3, "zoom": "x", "recent": [1], "topic": "gone"}']
+)
+def test_damaged_settings_do_not_stop_a_start(start, tmp_path, damage):
+    (tmp_path / "settings" / "session").mkdir()
+    for name in ("preferences.json", "progress.json", "session/session.json"):
+        (tmp_path / "settings" / name).write_bytes(damage)
+    program = start()
+    assert program.restore() is None and program.theme.name == "light"
+
+
+@pytest.mark.parametrize("query", ["chernoff", "2.3", "§ 5.1", "GAUSSIAN class"])
+def test_search_finds_by_keyword_and_section(query):
+    assert Hit("gaussian-classifier", "Gaussian classifier") in search(query)
+
+
+def test_search_opens_a_preset_and_knows_when_nothing_matches(program):
+    assert search("qqqq") == []
+    program.navigation.query.setText("beats bhattacharyya")
+    program.navigation.query.returnPressed.emit()
+    assert program.controller.state.view == "bounds"
+
+
+def test_explain_and_code_follow_the_numbers(program):
+    program.controller.edit({"prior_pos": 0.125})
+    program.page.present_text()
+    assert program.controller.frame.readings["bayes_risk"].text in program.page.explain.toPlainText()
+    program.page.tabs.setCurrentIndex(2)
+    assert "'prior_pos': 0.125" in program.page.code.text.toPlainText()
+
+
+def test_every_control_has_an_accessible_name(program):
+    program.page.controls.fold.click()
+    for kind in (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit):
+        for widget in program.centralWidget().findChildren(kind):
+            if widget.isVisible() and not isinstance(widget, QScrollBar):
+                assert widget.accessibleName() or widget.text()
+    assert "Bayes risk 0.08543" in plot(program).accessibleDescription()
+
+
+def test_the_reference_pages_are_searchable(program):
+    page = reference.corrections(program)
+    page.query.setText("2.35")
+    assert "factor ½" in page.text.toPlainText() and "5.6" not in page.text.toPlainText()
+    assert "plug-in classifier" in reference.glossary(program).text.toPlainText()
+    about = reference.about(program).text.toPlainText()
+    assert "LGPL" in about and "numpy" in about and "Bliss" in about
+
+
+def test_ghosts_concealment_and_enlarging(program):
+    stage = program.page.stage
+    marks = len(plot(program).plot.marks)
+    stage.freeze()
+    assert len(plot(program).plot.marks) == marks + 3  # the boundary and two ellipses
+    stage.set_staging(replace(stage.staging, ghosts=(), concealed=True))
+    assert [tile.shown[1] for tile in stage.readouts.tiles] == ["?"] * 3
+    assert "Bayes boundary" not in [mark.label for mark in plot(program).plot.marks]
+    stage.enlarge(1)
+    assert [canvas.plot.title for canvas in stage.board.canvases] == ["A cut through both means"]
