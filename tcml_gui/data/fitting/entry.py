@@ -142,10 +142,8 @@ def fit(table: Table | str, formula: str, **settings: Any) -> Report:
     options = Options(**settings)
     design = design_for(table, formula, options)
     _refuse_foreign(options, kind_of(design, options))
-    if options.against is None:
-        report = report_on(design, options)
-    else:
-        report = _compared(table, design, options.against, options)
+    against = options.against
+    report = report_on(design, options) if against is None else _compared(table, design, against, options)
     of_new_rows = [
         f"In the rows to predict: {text}"
         for text in (() if options.predict is None else options.predict.notices)

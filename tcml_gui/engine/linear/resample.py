@@ -6,7 +6,6 @@ import numpy as np
 
 from tcml_gui.engine.base import Array, InputError, stream
 from tcml_gui.engine.linear.irls import fit_glm
-from tcml_gui.engine.linear.least_squares import fit_linear
 from tcml_gui.engine.linear.model import Fit
 from tcml_gui.engine.progress import checkpoint
 
@@ -34,21 +33,22 @@ def draw_responses(fit: Fit, column: int, violation: float, count: int, seed: in
 def refit(fit: Fit, column: int, responses: Array) -> Array:
     """Return rows of one coefficient's estimate and standard error; NaN where no finite estimate exists."""
     problem = fit.problem
+    if fit.is_linear:  # one projection serves all samples
+        root = np.sqrt(problem.prior)
+        white, targets = fit.basis.whiten(problem.X) * root[:, None], (responses - problem.shift) * root
+        effects = targets @ white
+        noise = fit.fixed_dispersion or np.square(targets - effects @ white.T).sum(axis=1) / fit.df_residual
+        row = fit.basis.root[column]
+        return np.column_stack(np.broadcast_arrays(effects @ row, np.sqrt(noise * (row @ row))))
     found = np.full((len(responses), 2), np.nan)
     for index, y in enumerate(responses):
         checkpoint(index / len(responses))
-        if fit.is_linear:
-            new = fit_linear(
-                problem.X, y, intercept=problem.intercept, weights=problem.weights, offset=problem.offset
+        try:
+            new = fit_glm(
+                replace(problem, y=y), dispersion=fit.fixed_dispersion, start=fit.solution, tolerance=1e-3
             )
-            new = replace(new, fixed_dispersion=fit.fixed_dispersion)
-        else:
-            try:
-                new = fit_glm(
-                    replace(problem, y=y), dispersion=fit.fixed_dispersion, start=fit.solution, tolerance=1e-3
-                )
-            except InputError:
-                continue
+        except InputError:
+            continue
         if not new.separated and np.isfinite(new.deviance):
             found[index] = new.coef[column], new.se[column]
     return found

@@ -123,7 +123,8 @@ class FitResult(Result[Params]):
     @readout("Deviance")
     def deviance(self) -> float:
         """Twice the log-likelihood lost against a perfect fit; in a linear model, the residual sum of squares."""
-        return self.recorded("deviance", "A mixed model has a likelihood, but no deviance.")
+        deviance = self.recorded("deviance", "A mixed model has a likelihood, but no deviance.")
+        return 0.0 if self.model.kind == "linear" and self.model.linear.fit.exact else deviance
 
     @readout("AIC", digits=5)
     def aic(self) -> float:
@@ -202,10 +203,19 @@ class FitResult(Result[Params]):
     def cut(self) -> Cut:
         if not self.ranked:
             raise Unavailable("The model has no numeric predictor.")
-        factors = {} if self.model.kind == "multinomial" else self.predictors.factors
+        along = self.ranked[0]
+        excluded = self.table.numbers(along)[np.array(self.p.drop_rows, dtype=int) - 1]
+        values = np.append(self.design.source.numbers(along), excluded[np.isfinite(excluded)])
+        x = np.linspace(np.nanmin(values), np.nanmax(values), 90)
+        return profiles.cut(
+            self.model, self.predictors, self.held, self.p.level, along, self._by(self.predictors), x
+        )
+
+    def _by(self, predictors: Predictors) -> str:
+        """The factor that gets a curve for each level."""
+        factors = {} if self.model.kind == "multinomial" else predictors.factors
         few = [name for name, factor in factors.items() if len(factor.levels) <= MOST_CURVES]
-        by = self.p.factor if self.p.factor in few else next(iter(few), "")
-        return profiles.cut(self.model, self.predictors, self.held, self.p.level, self.ranked[0], by)
+        return self.p.factor if self.p.factor in few else next(iter(few), "")
 
     def cut_of(self, other: Model) -> Cut:
         """The same cut through another model of the table."""
@@ -214,9 +224,9 @@ class FitResult(Result[Params]):
             held = predictors.held(self.held)
         except InputError as error:
             raise Unavailable(str(error)) from None
-        if shown.along in predictors.factors:
-            raise Unavailable("The other model takes this predictor as a factor.")
-        by = shown.by if shown.by in predictors.factors else ""
+        by = shown.by if shown.by in predictors.factors else "" if shown.by else self._by(predictors)
+        if shown.along in predictors.factors or not set(held) <= {*self.held, by}:
+            raise Unavailable("The other model depends on predictors that this plot does not account for.")
         return profiles.cut(other, predictors, held, self.p.level, shown.along, by, shown.x)
 
     @costly(is_large)

@@ -17,6 +17,7 @@ from tcml_gui.topics.model_fitter.model import FitterResult
 from tcml_gui.topics.model_fitter.profiles import (
     Cut,
     Predictors,
+    adjustment,
     cell_names,
     describe_held,
     weighted_means,
@@ -24,6 +25,7 @@ from tcml_gui.topics.model_fitter.profiles import (
 )
 
 _MOST_CELLS = 26
+_RIVAL_ROLES = (Role.PURPLE, Role.GREEN, Role.SLATE)
 _RIVAL_DASHES: tuple[Dash, ...] = ("dashed", "dotted", "dashdot")
 
 
@@ -114,7 +116,11 @@ def _excluded(r: FitterResult, along: str) -> tuple[Array, Array]:
     else:
         places = {name: place for place, name in enumerate(r.cells.names)}
         x = np.array([places.get(name, np.nan) for name in cell_names(Predictors.of(whole.design), index)])
-    return whole.design.rows[index], np.column_stack([x, whole.observed[index, 0]])
+    carried = (
+        along and r.p.adjust and len(index) and adjustment(whole, Predictors.of(whole.design), r.cut, index)
+    )
+    carry, shift = carried or (1, 0)
+    return whole.design.rows[index], np.column_stack([x, whole.observed[index, 0] * carry + shift])
 
 
 def mark_chosen(plot: Plot, r: FitterResult, xy: Array, rows: Array) -> None:
@@ -164,7 +170,7 @@ def _along(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None:
         )
         for k, (name, other) in enumerate(others.items()):
             fits = np.array([curve.fit[:, 0] for curve in other.curves])
-            role = (Role.PURPLE, Role.GREEN, Role.SLATE)[k % 3] if rivals else Role.MUTED
+            role = _RIVAL_ROLES[k % 3] if rivals else Role.MUTED
             plot.curve(other.x, fits, role, "" if small else name, dash=_RIVAL_DASHES[k % 3], width=0.7)
     size = dot_size(len(xy)) * (0.8 if small else 1)
     if levels:
@@ -200,7 +206,7 @@ def _finish(
         _touchable(plot, r, xy, rows, carry)
 
 
-def _by_cell(fig: Figure, r: FitterResult, *, small: bool) -> None:
+def _by_cell(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None:
     model, cells, shown = r.model, r.cells, r.shown
     means, count, rows = cells.means, len(cells.names), r.design.rows[shown]
     observed, roles = model.observed[shown, 0], _class_roles(r)
@@ -221,7 +227,8 @@ def _by_cell(fig: Figure, r: FitterResult, *, small: bool) -> None:
     )
     gone, ghosts = _excluded(r, "")
     value = _response_axis(r, np.append(observed, ghosts[:, 1]), means.low, means.high)
-    plot = fig.plot("The fit" if small else "Observed and fitted, by cell", *(places, value)[turn])
+    across, up = (places, value) if upright else (value, places)
+    plot = fig.plot("The fit" if small else "Observed and fitted, by cell", across, up)
 
     def pairs(place: Array, height: Array) -> Array:
         return np.column_stack(
@@ -235,7 +242,7 @@ def _by_cell(fig: Figure, r: FitterResult, *, small: bool) -> None:
         known = ~np.isnan(low + high).any(axis=1)
         labelled = len(roles) == 1 and not small
         interval = f"{show(100 * r.p.level, trim=True)}% interval" * bool(labelled and known.any())
-        plot.boxes(*low[known].T, *high[known].T, role, interval)
+        plot.boxes(low[known, 0], low[known, 1], high[known, 0], high[known, 1], role, interval)
         name = "fitted" if labelled else "" if small else short(model.outcomes[k])
         plot.segments(
             pairs(place - half, means.fit[:, k]), pairs(place + half, means.fit[:, k]), role, name, width=1.2
@@ -243,6 +250,16 @@ def _by_cell(fig: Figure, r: FitterResult, *, small: bool) -> None:
         if len(roles) > 1:
             plot.points(pairs(place, cells.observed[:, k]), role, shape=SHAPES[k])
     if len(roles) == 1:
+        for k, rival in enumerate(r.rivals[1:] if rivals else ()):
+            if rival.model:
+                theirs = weighted_means(rival.model.fitted, model.sizes, cells.index)[:, 0]
+                plot.points(
+                    pairs(np.arange(count), theirs),
+                    _RIVAL_ROLES[k % 3],
+                    f"model {k + 1}",
+                    shape="diamond",
+                    hollow=True,
+                )
         crowded = np.bincount(cells.index)[cells.index[shown]] > 1
         jitter = ((rows * 0.618) % 1 - 0.5) * 0.4 * crowded
         xy = pairs(cells.index[shown] + jitter, observed)
@@ -259,7 +276,7 @@ def fit_plot(fig: Figure, r: FitterResult, *, rivals: bool = False, small: bool 
     if r.ranked:
         _along(fig, r, rivals=rivals, small=small)
     else:
-        _by_cell(fig, r, small=small)
+        _by_cell(fig, r, rivals=rivals, small=small)
 
 
 def slice_plot(fig: Figure, r: FitterResult, cut: Cut, value: Axis) -> None:
@@ -284,8 +301,8 @@ def slice_plot(fig: Figure, r: FitterResult, cut: Cut, value: Axis) -> None:
                 np.clip([means.low[known, k], means.high[known, k]], value.low, value.high),
             )
             plot.boxes(x - 0.2, ends[0], x + 0.2, ends[1], role, "mean" * (len(roles) == 1))
-            bars = (np.column_stack([cut.x + side, means.fit[:, k]]) for side in (-0.2, 0.2))
-            plot.segments(*bars, role, names[k])
+            left, right = (np.column_stack([cut.x + side, means.fit[:, k]]) for side in (-0.2, 0.2))
+            plot.segments(left, right, role, names[k])
         place = float(levels.index(str(r.held[name])))
         plot.xcursor(place, lambda x: hold(levels[int(np.clip(round(x), 0, len(levels) - 1))]), name=name)
     else:
@@ -298,11 +315,8 @@ def slice_plot(fig: Figure, r: FitterResult, cut: Cut, value: Axis) -> None:
                 np.column_stack([x, r.model.observed[r.shown, 0]]), size=dot_size(len(x)), strength=0.6
             )
         else:
-            plot.segments(
-                *(np.column_stack([x, np.full(len(x), value.value(f))]) for f in (0, 0.03)),
-                Role.DATA,
-                width=0.4,
-            )
+            foot, top = (np.column_stack([x, np.full(len(x), value.value(f))]) for f in (0, 0.03))
+            plot.segments(foot, top, Role.DATA, width=0.4)
         if means.single is not None:
             plot.curve(cut.x, means.single.T, Role.BOUND, "new row", width=0.6)
         _curve(plot, cut.x, means, roles, names, "mean" * (len(roles) == 1))

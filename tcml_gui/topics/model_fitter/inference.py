@@ -260,7 +260,7 @@ class InferenceResult(FitResult):
             fit.fixed_dispersion != 1 or (weights != np.round(weights)).any()
         ):
             raise Unavailable("Counts can be drawn only with whole weights and a dispersion of 1.")
-        count = 1000 if fit.is_linear else 400
+        count = int(min(4000, 2e6 / fit.n)) if fit.is_linear else 300
         found = refit(
             fit, self.chosen, draw_responses(fit, self.chosen, self.p.violation, count, self.p.seed)
         )

@@ -7,7 +7,7 @@ import numpy as np
 
 from tcml_gui.core.numbers import show
 from tcml_gui.core.params import Changes
-from tcml_gui.core.result import Grid, Unavailable, costly, notice, readout, stage, tabulation
+from tcml_gui.core.result import Grid, Unavailable, costly, notice, readout, tabulation
 from tcml_gui.core.roles import Role
 from tcml_gui.data.fitting.comparison import Comparison, judge
 from tcml_gui.data.table import Factor
@@ -105,7 +105,7 @@ class FitterResult(InferenceResult):
     def diagnostics(self) -> Diagnostics:
         return self.model.diagnostics
 
-    @stage
+    @costly(is_large)
     def suspects(self) -> Array:
         """The rows drawn, with the most influential and the worst fitted among them whatever the sample."""
         if len(self.shown) == self.design.n:
@@ -116,11 +116,11 @@ class FitterResult(InferenceResult):
         ]
         return np.unique(np.concatenate([self.shown, *worst]))
 
-    @stage
+    @costly(is_large)
     def residual_ranks(self) -> Array:
         return np.asarray(self.diagnostics.studentised.argsort().argsort())
 
-    @stage
+    @costly(is_large)
     def row_columns(self) -> dict[str, Any]:
         table = self.data
         columns: dict[str, Any] = {"Row": np.arange(1, len(table) + 1)}

@@ -83,11 +83,11 @@ def _design_matrix(fig: Figure, r: FitterResult) -> None:
 def _matrix(fig: Figure, title: str, found: Correlations) -> None:
     names, matrix = found
     count = len(names)
-    labels = [f"{short(name, 16)}  {k + 1}" for k, name in enumerate(names)]
+    labels = [f"{short(name, 16)}  ({k + 1})" for k, name in enumerate(names)]
     stride = 1 + count // 21
     down = Axis("", -0.5, count - 0.5, ticks=tuple(enumerate(labels[::-1]))[::stride])
     across = Axis(
-        "", -0.5, count - 0.5, ticks=tuple((k, str(k + 1)) for k in range(0, count, 1 + count // 13))
+        "", -0.5, count - 0.5, ticks=tuple((k, f"({k + 1})") for k in range(0, count, 1 + count // 13))
     )
     plot = fig.plot(title, across, down)
     plot.heat(matrix[::-1], _SIGNED, -1, 1, smooth=False)

@@ -126,10 +126,6 @@ def cut(
 ) -> Cut:
     if along in predictors.factors:
         x = np.arange(len(predictors.factors[along].levels))
-    elif x is None:
-        values = predictors.design.source.numbers(along)
-        low, high = np.nanmin(values), np.nanmax(values)
-        x = np.linspace(low, high, 90)
     count = len(predictors.factors[by].levels) if by else 1
     varied = {along: np.tile(x, count), by: np.repeat(np.arange(count), len(x))}
     means = model.means(predictors.encode(held, varied, count * len(x)), level)
