@@ -7,7 +7,7 @@ qt=$(grep -v '^#' "$(dirname "$0")/../packaging/debian-depends.txt" | tr '\n' ' 
 case $1 in
     venv) wanted="python3-venv" ;;
     run) wanted=$qt ;;
-    test) wanted="$qt xvfb xauth xdotool poppler-utils librsvg2-bin" ;;
+    test) wanted="$qt xvfb xauth xdotool openbox poppler-utils librsvg2-bin" ;;
 esac
 
 if ! command -v apt-get >/dev/null; then

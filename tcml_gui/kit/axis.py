@@ -83,9 +83,9 @@ class Axis:
             return [(value, text) for value, text in self.ticks if low <= value <= high]
         if self.log and high / low > 6:
             return _log_ticks(low, high, room)
-        rough = (high - low) / max(room, 2)
+        rough = (high - low) / max(room, 3)
         decade = 10.0 ** math.floor(math.log10(rough))
-        step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= rough * 0.8)
+        step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= rough * 0.66)
         step = max(step, 1) if self.integer else step
         indices = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
         return [(index * step, show(index * step, 12, trim=True)) for index in indices]

@@ -79,7 +79,7 @@ class _Cells(QStyledItemDelegate):
             painter.fillRect(box, theme.tint(Role.ESTIMATE, 0.12))
         elif row % 2:
             painter.fillRect(box, QColor(theme.panel))
-        box = box.adjusted(theme.px(6), 0, -theme.px(6), 0)
+        box = box.adjusted(theme.px(8), 0, -theme.px(8), 0)
         painter.setFont(theme.font())
         painter.setPen(theme.colour(Role.MUTED) if row in view.faded else QColor(theme.ink))
         text = elided(view.cells.text(row, column), metrics(theme, BODY), box.width())
@@ -159,5 +159,5 @@ def column_widths(grid: Grid, theme: Theme) -> list[float]:
     for index, (heading, cells) in zip(range(40), grid.columns.items(), strict=False):
         longest = max(map(show, cells[:30]), key=len, default="")
         width = max(body.horizontalAdvance(longest) + 4, head.horizontalAdvance(heading) + 2)
-        widths[index] = min(width, theme.px(380)) + theme.px(14)
+        widths[index] = min(width, theme.px(380)) + theme.px(16)
     return widths

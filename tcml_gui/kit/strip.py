@@ -76,6 +76,7 @@ class Notices(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.reserved = True  # or else the room is made only between drags, when there is something to say
         self.text = label(kind="notice", wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         layout = QHBoxLayout(self)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
 
-FAMILIES = ["Inter", "Segoe UI", ".AppleSystemUIFont", "Noto Sans", "DejaVu Sans"]
+FAMILIES = ["Inter", "Segoe UI", "Helvetica Neue", "Noto Sans", "DejaVu Sans"]
 CODE_FAMILIES = ["JetBrains Mono", "Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono"]
 SMALL, BODY, LARGE, TITLE = 12, 13, 17, 22  # pixels at scale 1
 

@@ -83,7 +83,7 @@ class Viewport:
         self._y_ticks = self.y.marks(int(bounds.height() / theme.px(75)))
         widest = max([self._font.horizontalAdvance(text) for _, text in self._y_ticks], default=0)
         self._tick_room = min(max(widest, theme.px(26)), bounds.width() * 0.3)
-        left = theme.px(2) if heading.bare else self._tick_room + self._row + theme.px(11)
+        left = theme.px(2) if heading.bare else self._tick_room + self._row + theme.px(14)
         width = bounds.width() - left - theme.px(2 if heading.bare else 12)
         self._legend = self._flow(bounds.width() - left)
         self._title_room = theme.px(23) if heading.title else 0
@@ -225,7 +225,7 @@ class Viewport:
         )
         painter.save()
         painter.rotate(-90)
-        beside = left - self._tick_room - theme.px(13)
+        beside = left - self._tick_room - theme.px(16)
         self._centred(
             painter, self.y.label, -area.center().y(), beside, -self.bounds.bottom(), -self.bounds.top()
         )

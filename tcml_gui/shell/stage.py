@@ -122,6 +122,7 @@ class Stage(QWidget):
                 frame.state.step, frame.last_step, frame.caption, frame.view.playback.rate, theme
             )
         if not controller.dragging:
+            self.notices.setVisible(self.notices.reserved or bool(self._message or frame.error or notices))
             summary = "; ".join(f"{reading.label} {reading.text}" for reading, _ in shown)
             for card in self.board.cards:
                 card.setAccessibleDescription(f"{frame.view.question} {summary}")

@@ -22,7 +22,7 @@ from tcml_gui.shell.worker import Worker
 
 ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0)
 _SCALES = (1.0, 1.15, 1.5, 2.2)  # for windows up to 1600×900, and of about Full HD, 1440p and 4K
-_ROOM_FOR_NAVIGATION = 1450
+_ROOM_FOR_NAVIGATION = 1400
 
 
 def scale_for(width: int, height: int) -> float:

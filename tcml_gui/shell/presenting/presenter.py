@@ -67,6 +67,7 @@ class Presenter(QWidget):
         heading = row(self.title, self.place)
         heading.setStretch(0, 1)
         self.setLayout(column(heading, self.stage, self.controls, gap=4, margin=22))
+        self.stage.notices.reserved = False
         self.overlay = Overlay(self.theme, self)
         buttons = row(button("Previous", self.back), button("Next", self.forward), button("End", self.close))
         self.console = Console(buttons, "     ".join(f"{key}: {what}." for key, what in KEYS.items()))
@@ -218,7 +219,7 @@ class Presenter(QWidget):
         self._restyle()
 
     def _restyle(self) -> None:
-        scale = round(max(min(self.width() / 1100, self.height() / 640), 0.8) * 1.1**self._zoom, 2)
+        scale = round(max(min(self.width() / 1200, self.height() / 690), 0.8) * 1.1**self._zoom, 2)
         if (theme := theme_named("projector", scale)) is not self.theme or not self.styleSheet():
             self.theme = self.overlay.theme = theme
             apply_theme(self, theme)

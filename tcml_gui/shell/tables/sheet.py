@@ -106,7 +106,10 @@ class SheetModel(QAbstractTableModel):
     def data(self, index: Index, role: int = 0) -> Any:
         if role in (_DISPLAY, _EDIT):
             text = editing.cell_text(self.draft.table, self._order[index.row()], self.names[index.column()])
-            return text or ("–" if role == _DISPLAY else "")
+            if role == _EDIT:
+                return text
+            numeric = not isinstance(self.draft.table[self.names[index.column()]], Factor)
+            return f"{float(text):.9g}" if numeric and len(text) > 12 else text or "–"
         if role == _ALIGN:
             return _LEFT if isinstance(self.draft.table[self.names[index.column()]], Factor) else _RIGHT
         if role in (_INK, _FONT) and int(self._order[index.row()]) in self.draft.excluded:

@@ -1,0 +1,60 @@
+from dataclasses import dataclass, replace
+
+import pytest
+
+from tcml_gui.core.result import Memory, Pending, Result, Unavailable, costly, impatient, stage
+
+
+@dataclass(frozen=True)
+class Params:
+    a: int = 1
+    b: int = 2
+    use_b: bool = False
+
+    @property
+    def doubled(self):
+        return 2 * self.a
+
+
+def counting():
+    calls = []
+
+    class Counted(Result):
+        @stage
+        def inner(self):
+            calls.append("inner")
+            if self.p.a < 0:
+                raise Unavailable("negative")
+            return self.p.doubled
+
+        @costly()
+        def outer(self):
+            calls.append("outer")
+            return self.inner + (self.p.b if self.p.use_b else 0)
+
+    memory = Memory()
+    return calls, lambda **changes: Counted(replace(Params(), **changes), memory=memory)
+
+
+def test_a_stage_is_repeated_only_when_something_that_it_read_changes():
+    calls, result = counting()
+    assert (result().outer, result(b=9).outer) == (2, 2)
+    assert calls == ["outer", "inner"]
+    assert result(b=9, use_b=True).outer == 11
+    assert calls[2:] == ["outer"]
+    assert result(a=5, b=9, use_b=True).outer == 19  # read through a stage that was itself recalled
+
+
+def test_an_impatient_caller_gets_only_what_is_cheap_or_known():
+    _, result = counting()
+    with impatient(), pytest.raises(Pending):
+        _ = result().outer
+    known = result().outer
+    with impatient():
+        assert (result(b=7).outer, result(a=3).inner) == (known, 6)
+
+
+def test_a_refusal_is_remembered_with_its_cause():
+    calls, result = counting()
+    assert result(a=-1).value("outer") is None and result(a=-1, b=3).value("outer") is None
+    assert len(calls) == 2 and result().outer == 2

@@ -1,0 +1,37 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+from markdown_it import MarkdownIt
+
+from tcml_gui.core.numbers import show
+from tcml_gui.core.result import Grid
+from tcml_gui.core.table_text import as_csv, as_latex, as_markdown
+
+GRID = Grid({"=name": ["=1+1", "a|b *c* <i>", r"\input{x} 5% β₁"], "p": np.array([-0.5, np.nan, 1.5e-12])})
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [(0.5, "0.5000"), (0.99996, "1.000"), (-12345.6, "−12346"), (1.5e-7, "1.500×10⁻⁷"), (20_000, "20,000"),
+     (np.inf, "∞"), (np.nan, "–"), (np.True_, "yes"), ((1, 2), "(1, 2)")],
+)  # fmt: skip
+def test_numbers(value, text):
+    assert show(value) == text
+
+
+def test_csv_keeps_numbers_exact_and_formulas_inert():
+    rows = list(csv.reader(io.StringIO(as_csv(GRID))))
+    assert (
+        rows[:2] == [["'=name", "p"], ["'=1+1", "-0.5"]] and rows[2][1] == "" and float(rows[3][1]) == 1.5e-12
+    )
+
+
+def test_markdown_renders_the_text_as_it_was():
+    assert ">a|b *c* &lt;i&gt;</td>" in MarkdownIt().enable("table").render(as_markdown(GRID))
+
+
+def test_latex_is_ascii_and_runs_no_command_of_the_user():
+    text = as_latex(GRID)
+    assert text.isascii() and r"\input" not in text and r"5\%" in text and r"$1.500\times10^{-12}$" in text

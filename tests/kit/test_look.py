@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from tcml_gui.core.roles import Role
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.painting import paint_plot
+from tcml_gui.kit.theme import THEMES
+from tcml_gui.kit.viewport import Heading, Viewport
+
+
+def contrast(*colours):
+    rgb = np.array([QColor(colour).getRgbF()[:3] for colour in colours])
+    luminance = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4) @ [
+        0.2126,
+        0.7152,
+        0.0722,
+    ]
+    return (luminance.max() + 0.05) / (luminance.min() + 0.05)
+
+
+@pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)
+def test_contrast_meets_wcag_aa(theme):
+    grounds = [theme.paper, theme.panel, theme.tint(Role.ESTIMATE, 0.12), theme.tint(Role.DANGER, 0.12)]
+    for text in (theme.ink, theme.soft, theme.accent):
+        assert min(contrast(text, ground) for ground in grounds) >= 4.5
+    for role in set(Role) - {Role.PAPER}:
+        assert contrast(theme.text_colour(role), theme.paper) >= 4.5, role
+        assert contrast(theme.roles[role], theme.paper) >= 3, role
+
+
+def inked(plot, places, vector):
+    image, theme = QImage(400, 300, QImage.Format.Format_RGB32), THEMES["light"]
+    image.fill(QColor("white"))
+    with QPainter(image) as painter:
+        paint_plot(painter, plot, QRectF(image.rect()), theme, vector=vector)
+    area = Viewport(Heading.of(plot), QRectF(image.rect()), theme).area
+    colours = [
+        image.pixelColor(int(area.left() + x * area.width()), int(area.bottom() - y * area.height()))
+        for x, y in places
+    ]
+    return [colour.red() < 120 for colour in colours]
+
+
+@pytest.mark.parametrize("vector", [False, True])
+def test_marks_follow_a_log_axis_and_survive_infinite_neighbours(qapp, vector):
+    plot = Figure().plot("", Axis("x", 1, 100, log=True), Axis("y", 1e-200, 1e200, log=True))
+    plot.points([(10, 1), (np.inf, 1), (np.nan, 1), (0, -1)], Role.DATA, size=2)
+    plot.curve([1e-300, 1e300], [1e100, 1e100], Role.DATA, width=2)
+    assert inked(plot, [(0.5, 0.5), (0.3, 0.75), (0.1, 0.4)], vector) == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    "axis",
+    [
+        Axis("", 1e-300, 1e300, log=True),
+        Axis("", 5, 5),
+        Axis("", 0, np.inf),
+        Axis("", 1e9, 1e9 + 1),
+        Axis("", 3, -3),
+    ],
+)
+def test_any_range_has_a_few_distinct_ticks(axis):
+    texts = [text for _, text in axis.marks(5)]
+    assert 2 <= len(set(texts)) == len(texts) <= 12
+
+
+def test_an_axis_holds_still_during_a_drag_while_its_data_fit():
+    shown = Axis.around("y", 0, 10)
+    assert Axis.around("y", 0, 8).steadied(shown) == shown
+    assert Axis.around("y", 0, 30).steadied(shown).high > 30

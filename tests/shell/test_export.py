@@ -1,0 +1,86 @@
+import csv
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from PIL import Image, ImageFilter
+from PySide6.QtCore import QSize, QSizeF
+from PySide6.QtWidgets import QApplication
+
+from tcml_gui.cli.main import main
+from tcml_gui.core.catalog import topic_ids
+from tcml_gui.kit.theme import theme_named
+from tcml_gui.shell.export.pictures import Print, finished_frame, save_picture
+from tcml_gui.topics import load_topic
+
+renderers = pytest.mark.skipif(
+    not (shutil.which("pdftoppm") and shutil.which("rsvg-convert")), reason="needs Poppler and librsvg"
+)
+
+
+def blurred(path, size=(800, 480)):
+    return np.asarray(Image.open(path).convert("RGB").resize(size).filter(ImageFilter.BoxBlur(4)), float)
+
+
+def wrong_share(a, b):
+    return (abs(a - b).max(axis=-1) > 45).mean()
+
+
+@renderers
+@pytest.mark.parametrize("topic_id", topic_ids())
+def test_other_renderers_show_what_qt_does(qapp, tmp_path, topic_id, request):
+    topic = load_topic(topic_id)
+    for view in topic.views if request.config.getoption("--thorough") else topic.views[:1]:
+        picture = Print.of(
+            finished_frame(topic_id, topic.start(view.id)), theme_named("light"), QSizeF(800, 480)
+        )
+        picture.image(QSize(800, 480), vector=False).save(str(tmp_path / "screen.png"))
+        for suffix in ("pdf", "svg"):
+            save_picture(picture, tmp_path / f"out.{suffix}", QSize())
+        subprocess.run(
+            ["pdftoppm", "-png", "-r", "96", "-singlefile", "out.pdf", "pdf"], cwd=tmp_path, check=True
+        )
+        subprocess.run(["rsvg-convert", "-w", "800", "-o", "svg.png", "out.svg"], cwd=tmp_path, check=True)
+        for other in ("pdf.png", "svg.png"):
+            assert wrong_share(blurred(tmp_path / "screen.png"), blurred(tmp_path / other)) < 0.004, (
+                view.id,
+                other,
+            )
+
+
+def run(*words):
+    return main(["run", "gaussian-classifier", *map(str, words)])
+
+
+def test_lines_and_text_grow_with_a_png(qapp, tmp_path):
+    for width in (1000, 3000):
+        assert run("--figure", tmp_path / f"{width}.png", "--size", f"{width}x{width * 3 // 5}") == 0
+    assert Image.open(tmp_path / "3000.png").size == (3000, 1800)
+    assert wrong_share(blurred(tmp_path / "1000.png"), blurred(tmp_path / "3000.png")) < 0.002
+
+
+def test_an_animation_has_a_frame_for_each_step(qapp, tmp_path):
+    assert (
+        run("--view", "whitening", "--animation", tmp_path / "a.gif", "--size", "320x200", "--plot", 2) == 0
+    )
+    assert Image.open(tmp_path / "a.gif").n_frames == 61
+
+
+def test_plotted_numbers_are_the_numbers_plotted(qapp, tmp_path):
+    assert run("--view", "bounds", "--set", "prior_pos=0.3", "--table", f"plots={tmp_path / 'n.csv'}") == 0
+    with (tmp_path / "n.csv").open(encoding="utf-8-sig", newline="") as file:
+        bound = [row for row in csv.DictReader(file) if row["series"] == "bound 5.4"]
+    assert [float(bound[end]["y"]) for end in (0, -1)] == pytest.approx([0.7, 0.3])
+
+
+def test_the_clipboard_gets_one_plot_as_on_screen(program):
+    program.exports.copy_picture(1)
+    shown = program.page.stage.board.cards[1]
+    assert QApplication.clipboard().image().width() == 2 * (shown.width() + 24)
+
+
+@pytest.mark.parametrize("option", ["--figure", "--animation", "--handout", "--screenshot"])
+def test_an_unknown_kind_of_file_is_refused(qapp, tmp_path, capsys, option):
+    assert run(option, tmp_path / "out.doc") == 2
+    assert "out.doc" in capsys.readouterr().err and not list(tmp_path.iterdir())

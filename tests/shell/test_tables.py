@@ -1,0 +1,136 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from tcml_gui.core.lesson import Lesson, dumps
+from tcml_gui.data.builtin import load_dataset
+from tcml_gui.data.table import Factor, Table
+from tcml_gui.shell.tables.preview import Preview
+from tcml_gui.shell.tables.view import DataView
+from tests.driving import settle
+
+TEXT = "Trial\n\ndose;yield;plot\n0,5;1;a\n1,5;3;b\n2,5;4;a\n3,5;9;b\n4,5;8;a\n"
+
+
+@pytest.fixture
+def on(monkeypatch):
+    """Let a function play the user in a dialog."""
+
+    def play(kind, user):
+        def run(dialog):
+            dialog.show()
+            user(dialog)
+            return dialog.result()
+
+        monkeypatch.setattr(kind, "exec", run)
+
+    return play
+
+
+def accept(preview):
+    settle(preview)
+    preview.accept()
+
+
+def test_a_dropped_file_is_previewed_and_fitted(program, on, tmp_path, qtbot):
+    (path := tmp_path / "trial.csv").write_text(TEXT)
+
+    def user(preview):
+        settle(preview)
+        assert [preview.lists[key].currentText() for key in ("sep", "decimal")] == ["semicolon", "comma"]
+        assert preview.header.value() == 3 and preview.columns.grid.columns["Type"] == [
+            "number",
+            "number",
+            "factor",
+        ]
+        preview.accept()
+
+    on(Preview, user)
+    program.open_topic("optimizers")
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    program.dropEvent(
+        QDropEvent(
+            QPointF(), Qt.DropAction.CopyAction, data, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+        )
+    )
+    qtbot.waitUntil(lambda: program.controller.entry.id == "model-fitter")
+    assert program.controller.state.used_table.numbers("dose").tolist() == [0.5, 1.5, 2.5, 3.5, 4.5]
+    assert not program.controller.frame.error
+
+
+def test_an_ambiguous_paste_waits_for_the_decimal_mark(program, on):
+    def user(preview):
+        settle(preview)
+        assert preview.table is None and "1,200" in preview.message.text()
+        preview.change(decimal=",")
+        accept(preview)
+
+    on(Preview, user)
+    QApplication.clipboard().setText("x\ty\n1,200\t1\n2,400\t2\n3,100\t4\n")
+    assert program.tables.ask_text().numbers("x").tolist() == [1.2, 2.4, 3.1]
+
+
+def test_edits_reach_the_fit_and_never_the_file(program, on, tmp_path):
+    (path := tmp_path / "trial.csv").write_text(TEXT)
+    on(Preview, accept)
+    program.open_topic("model-fitter")
+    program.open_path(path)
+    program.controller.edit({"formula": "yield ~ dose + plot"})
+
+    def user(view):
+        sheet = view.sheet
+        view.grid.sortByColumn(1, Qt.SortOrder.DescendingOrder)
+        assert sheet.data(sheet.index(0, 1)) == "9"
+        assert not sheet.setData(sheet.index(0, 1), "7.O") and "7.O" in view.message.text()
+        assert not sheet.setData(sheet.index(0, 2), "A") and "letter case" in view.message.text()
+        assert sheet.setData(sheet.index(0, 1), "7,5")
+        view.grid.setCurrentIndex(sheet.index(1, 0))
+        view.toggle_rows()
+        view.switch_type()
+        assert isinstance(sheet.draft.table["dose"], Factor)
+        sheet.undo()
+        view.use.click()
+
+    on(DataView, user)
+    program.tables.show()
+    state = program.controller.state
+    assert state.used_table.numbers("yield").tolist() == [1, 3, 4, 7.5, 8]
+    assert state.params.drop_rows == (5,) and state.params.formula == "yield ~ dose + plot"
+    assert path.read_text() == TEXT
+
+
+def test_points_are_carried_over_from_a_related_topic(program, on):
+    points = program.controller.frame.result.sample
+
+    def user(view):
+        view.source.activated.emit(view.source.findText("The points of Gaussian classifier"))
+        view.use.click()
+
+    on(DataView, user)
+    program.open_topic("kernel-map")
+    program.tables.show()
+    taken = np.array(program.controller.state.params.points)
+    assert np.corrcoef(taken[:, 0], points[:, 0])[0, 1] == pytest.approx(1)
+    assert np.array_equal(taken[:, 2], points[:, 2])
+
+
+def test_a_large_table_is_sampled_and_the_topic_says_so(program):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=5000)
+    x[:7] = np.nan
+    program.controller.take(Table({"a": x, "b": rng.normal(size=5000), "c": np.arange(5000.0) % 2}, "big"))
+    settle(program)
+    frame = program.controller.frame
+    assert "2,000 of the 4,993 rows" in " ".join(frame.notices)
+    assert frame.readings["plug_in_risk"].value is None and "unknown" in frame.readings["plug_in_risk"].help
+
+
+def test_a_table_that_is_no_longer_shown_stays_out_of_a_saved_scene(program):
+    controller = program.open_topic("model-fitter")
+    controller.take(load_dataset("iris").with_column("secret", np.arange(150.0)))
+    assert "secret" in dumps(Lesson((program.scene,)))
+    controller.edit({"dataset": "beetle"})
+    assert controller.state.table is not None and "secret" not in dumps(Lesson((program.scene,)))
