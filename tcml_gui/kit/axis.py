@@ -88,7 +88,10 @@ class Axis:
         step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= rough * 0.66)
         step = max(step, 1) if self.integer else step
         indices = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
-        return [(index * step, show(index * step, 12, trim=True)) for index in indices]
+        # All ticks of an axis share one notation.
+        exponent = math.floor(math.log10(max(abs(low), abs(high))))
+        unit, suffix = (1.0, "") if -4 < exponent < 6 else (10.0**exponent, f"×{power_of_ten(exponent)}")
+        return [(k * step, show(k * step / unit, 12, trim=True) + suffix * bool(k)) for k in indices]
 
 
 def _log_ticks(low: float, high: float, room: int) -> list[tuple[float, str]]:

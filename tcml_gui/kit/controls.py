@@ -389,7 +389,7 @@ class TextControl(Control):
         self.entry.setObjectName("text")
         self.entry.editingFinished.connect(partial(self._finish, self.entry))
         self._table: Table | None = None
-        self.setLayout(column(label(self.spec.label), self.entry, gap=3))
+        self.setLayout(row(label(self.spec.label), self.entry, gap=8))
 
     def present(self, params: Any, table: Table, own: Table | None, *, force: bool = False) -> None:
         if self.spec.completions and table is not self._table:

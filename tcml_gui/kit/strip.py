@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from tcml_gui.core.surface import Reading
 from tcml_gui.kit.theme import BODY, LARGE, SMALL, TITLE, Theme
@@ -17,10 +17,9 @@ READOUT_HEIGHT = 46
 class Tile(QWidget):
     """One readout. It paints itself, because a label's new text would lay out the whole window again."""
 
-    def __init__(self, theme: Theme) -> None:
-        super().__init__()
+    def __init__(self, theme: Theme, parent: QWidget) -> None:
+        super().__init__(parent)
         self.shown: tuple[str, str, str, str, Theme] = ("", "", "", "", theme)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def present(self, reading: Reading, theme: Theme, *, stale: bool) -> None:
@@ -31,6 +30,11 @@ class Tile(QWidget):
             self.shown = shown
             self.setAccessibleName(f"{reading.label}: {reading.text}")
             self.update()
+
+    def natural_width(self) -> float:
+        name, text, _, _, theme = self.shown
+        value = min(metrics(theme, TITLE, True).horizontalAdvance(text), theme.px(250))
+        return max(metrics(theme).horizontalAdvance(name), value, theme.px(104))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         name, text, colour, _, theme = self.shown
@@ -51,39 +55,62 @@ def paint_readout(
     painter.drawText(at + QPointF(0, theme.px(39)), elided(text, metrics(theme, size, True), room))
 
 
-class Readouts(QWidget):
-    def __init__(self) -> None:
+class Footer(QWidget):
+    """Readouts, with notices beside them or, if they need more room, below.
+
+    Within one view the room only grows, and never during a drag, so that the plots hold still.
+    """
+
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
         self.tiles: list[Tile] = []
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(0, 0, 0, 0)
-        self._row.setSpacing(12)
+        self.message = label(kind="notice", wrap=True)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._message_area = scrolling(self.message)
+        self._message_area.setParent(self)
+        self._theme = theme
+        self._widths: list[float] = []
+        self._below = 0  # the height of the notices' own row
+
+    def start_over(self) -> None:
+        self._widths, self._below = [], 0
 
     def present(self, readings: Sequence[tuple[Reading, bool]], theme: Theme) -> None:
         """Show readings, each with whether it still waits for a newer value."""
+        if theme is not self._theme or len(readings) != len(self.tiles):
+            self._theme = theme
+            self.start_over()
         while len(self.tiles) < len(readings):
-            self.tiles.append(Tile(theme))
-            self._row.addWidget(self.tiles[-1], 1)
-        for index, tile in enumerate(self.tiles):
-            tile.setVisible(index < len(readings))
-        for tile, (reading, stale) in zip(self.tiles, readings, strict=False):
+            self.tiles.append(Tile(theme, self))
+        while len(self.tiles) > len(readings):
+            self.tiles[-1].hide()
+            self.tiles.pop().deleteLater()
+        for tile, (reading, stale) in zip(self.tiles, readings, strict=True):
             tile.present(reading, theme, stale=stale)
-        self.setFixedHeight(theme.px(READOUT_HEIGHT) if readings else 0)
 
+    def tell(self, error: str, notices: Sequence[str] = (), hint: str = "") -> None:
+        set_kind(self.message, "error" if error else "notice" if notices else "hint")
+        self.message.setText(error or "  ".join(notices) or hint)
 
-class Notices(QWidget):
-    """Room for two lines, always there, so that a notice never moves the plots."""
+    def arrange(self) -> None:
+        px, width = self._theme.px, self.width()
+        wanted = [tile.natural_width() + px(26) for tile in self.tiles]
+        self._widths = list(map(max, wanted, self._widths or wanted))
+        shrink = min(1.0, width / max(sum(self._widths), 1))
+        left, height = 0, px(READOUT_HEIGHT + 4)
+        for tile, natural in zip(self.tiles, self._widths, strict=True):
+            tile.setGeometry(left, px(2), round(natural * shrink) - px(10), px(READOUT_HEIGHT))
+            tile.show()
+            left += round(natural * shrink)
+        beside = width - left
+        if self._below or beside < px(230) or self.message.heightForWidth(beside) > height:
+            needed = min(self.message.heightForWidth(width) + px(6), px(72))
+            self._below = max(self._below, needed, px(24))
+        box = (0, height + px(2), width, self._below) if self._below else (left, 0, beside, height)
+        self._message_area.setGeometry(*box)
+        self.setFixedHeight(height + (self._below and self._below + px(2)))
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.reserved = True  # or else the room is made only between drags, when there is something to say
-        self.text = label(kind="notice", wrap=True)
-        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(scrolling(self.text))
-
-    def present(self, error: str, notices: Sequence[str], hint: str, theme: Theme) -> None:
-        set_kind(self.text, "error" if error else "notice" if notices else "hint")
-        self.text.setText(error or "  ".join(notices) or hint)
-        self.setFixedHeight(theme.px(42))
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.start_over()
+            self.arrange()

@@ -48,9 +48,7 @@ def _report(
         return
     logging.getLogger("tcml").error("Unforeseen error", exc_info=(kind, error, trace))
     stage = program.presenter.stage if program.presenter else program.page.stage
-    stage.notices.present(
-        f"Something unforeseen went wrong ({error!r}). Help has the log.", [], "", stage.theme
-    )
+    stage.footer.tell(f"Something unforeseen went wrong ({error!r}). Help has the log.")
 
 
 class _AfterFirstPaint(QObject):

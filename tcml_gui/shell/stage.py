@@ -10,7 +10,7 @@ from tcml_gui.core.params import Changes
 from tcml_gui.kit.board import Board
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.staging import Staging
-from tcml_gui.kit.strip import Notices, Readouts
+from tcml_gui.kit.strip import Footer
 from tcml_gui.kit.theme import Theme
 from tcml_gui.kit.transport import Transport
 from tcml_gui.kit.widgets import column, label
@@ -30,7 +30,7 @@ class Stage(QWidget):
         self.question = label(kind="question")
         self.question.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.banner = ControlList(across=True)
-        self.board, self.readouts, self.notices = Board(theme), Readouts(), Notices()
+        self.board, self.footer = Board(theme), Footer(theme)
         self.transport = Transport(theme)
         self._place: tuple[str, str] | None = None
         self.staging = Staging()
@@ -41,11 +41,10 @@ class Stage(QWidget):
         self.board.edited.connect(self._dragged)
         self.board.released.connect(self._released)
         self.transport.moved.connect(self._seek)
-        self.setLayout(
-            column(self.question, self.banner, self.board, self.transport, self.readouts, self.notices, gap=8)
-        )
+        self.setLayout(column(self.question, self.banner, self.board, self.transport, self.footer, gap=8))
 
     def attach(self, controller: Controller | None) -> None:
+        self.footer.start_over()
         if self.controller is not None:
             self.controller.framed.disconnect(self._framed)
             self.controller.refused.disconnect(self.say)
@@ -75,6 +74,7 @@ class Stage(QWidget):
 
     def set_staging(self, staging: Staging) -> None:
         self.staging = staging
+        self.footer.start_over()
         self.board.let_go()
         self.present()
         self.restaged.emit()
@@ -102,6 +102,7 @@ class Stage(QWidget):
             self.staging = Staging(beckoning=self.staging.beckoning)
             self.board.let_go()
             self.transport.pause()
+            self.footer.start_over()
             self.question.setText(frame.view.question)
             self.transport.setVisible(frame.view.playback is not None)
         self.banner.present(controller, [name for name in frame.view.banner if name not in self.hidden])
@@ -113,16 +114,16 @@ class Stage(QWidget):
             )
         shown = [(frame.readings[name], name in frame.stale) for name in frame.view.readouts]
         shown = [(self.staging.reading(reading), stale) for reading, stale in shown]
-        self.readouts.present(shown, theme)
+        self.footer.present(shown, theme)
         hint = next((canvas.hint for canvas in self.board.canvases if canvas.hint), "")
         notices = [] if self.staging.concealed else frame.notices
-        self.notices.present(self._message or frame.error, notices, hint, theme)
+        self.footer.tell(self._message or frame.error, notices, hint)
         if frame.view.playback is not None:
             self.transport.present(
                 frame.state.step, frame.last_step, frame.caption, frame.view.playback.rate, theme
             )
         if not controller.dragging:
-            self.notices.setVisible(self.notices.reserved or bool(self._message or frame.error or notices))
+            self.footer.arrange()
             summary = "; ".join(f"{reading.label} {reading.text}" for reading, _ in shown)
             for card in self.board.cards:
                 card.setAccessibleDescription(f"{frame.view.question} {summary}")

@@ -18,7 +18,7 @@ def plot(program):
 
 
 def notice(program):
-    return program.page.stage.notices.text.text()
+    return program.page.stage.footer.message.text()
 
 
 @pytest.mark.parametrize("zoom", [0, 3])
@@ -221,7 +221,7 @@ def test_ghosts_concealment_and_enlarging(program):
     stage.freeze()
     assert len(plot(program).plot.marks) == marks + 3  # the boundary and two ellipses
     stage.set_staging(replace(stage.staging, ghosts=(), concealed=True))
-    assert [tile.shown[1] for tile in stage.readouts.tiles] == ["?"] * 3
+    assert [tile.shown[1] for tile in stage.footer.tiles] == ["?"] * 3
     assert "Bayes boundary" not in [mark.label for mark in plot(program).plot.marks]
     stage.enlarge(1)
     assert [canvas.plot.title for canvas in stage.board.canvases] == ["A cut through both means"]

@@ -67,7 +67,6 @@ class Presenter(QWidget):
         heading = row(self.title, self.place)
         heading.setStretch(0, 1)
         self.setLayout(column(heading, self.stage, self.controls, gap=4, margin=22))
-        self.stage.notices.reserved = False
         self.overlay = Overlay(self.theme, self)
         buttons = row(button("Previous", self.back), button("Next", self.forward), button("End", self.close))
         self.console = Console(buttons, "     ".join(f"{key}: {what}." for key, what in KEYS.items()))
