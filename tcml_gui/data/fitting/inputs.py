@@ -16,16 +16,16 @@ MAX_CLASSES = 100
 INTERCEPT = "(Intercept)"
 
 
-def predictors(design: Design, method: str) -> tuple[Array, tuple[str, ...]]:
+def predictors(design: Design) -> tuple[Array, tuple[str, ...]]:
     """Return the columns without the intercept, which these methods fit by centring."""
     if not design.intercept:
-        raise InputError(f"The method {method} always fits an intercept: take 0 or -1 out of the formula.")
+        raise InputError("This method always fits an intercept: take 0 or -1 out of the formula.")
     if design.random:
-        raise InputError(f"The method {method} cannot fit a (… | group) term.")
+        raise InputError("This method cannot fit a (… | group) term.")
     if len(design.names) < 2:
-        raise InputError(f"The method {method} needs at least one predictor.")
+        raise InputError("This method needs at least one predictor.")
     if design.n < 2:
-        raise InputError(f"The method {method} needs at least two rows.")
+        raise InputError("This method needs at least two rows.")
     X = design.X[:, 1:]
     if max(X.max(), -X.min()) > 1e150:
         raise InputError("The numbers are too large to fit: rescale the columns.")

@@ -45,7 +45,7 @@ def report_latent(design: Design, options: Options) -> Report:
     method = options.method or "pls"
     if options.family not in (None, "gaussian"):
         raise InputError(f"The method {method} is for least squares, not for the family {options.family}.")
-    X, names = predictors(design, method)
+    X, names = predictors(design)
     Y, owners = responses(design)
     record: dict[str, Any] = {}
     asked, notices = options.ncomp, []

@@ -47,7 +47,7 @@ def report_penalised(design: Design, options: Options) -> Report:
 
 
 def _report_ridge(design: Design, options: Options) -> Report:
-    X, names = predictors(design, "ridge")
+    X, names = predictors(design)
     y, penalty, notices = net_response(design), options.penalty, []
     if penalty is None:
         squares = Squares.of(X, y, design.weights, scale=options.scale)
@@ -89,7 +89,7 @@ def actions(path: KnotPath, names: Sequence[str]) -> list[list[str]]:
 
 
 def _report_path(design: Design, options: Options, method: str) -> Report:
-    X, names = predictors(design, method)
+    X, names = predictors(design)
     squares = Squares.of(X, net_response(design), design.weights, scale=options.scale)
     path = knot_path(squares, method, max_steps=options.max_steps, scale=options.scale)
     intercepts, knots = path.in_data_units()
@@ -194,7 +194,7 @@ def net_family_response(design: Design, family: str) -> NetResponse:
 
 
 def _report_net(design: Design, options: Options) -> Report:
-    X, names = predictors(design, "enet")
+    X, names = predictors(design)
     family, alpha = options.family or "gaussian", 0.5 if options.alpha is None else options.alpha
     response = net_family_response(design, family)
     net = ElasticNet(

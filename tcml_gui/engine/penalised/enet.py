@@ -106,11 +106,15 @@ class ElasticNet:
         """
         sample = self.sample
         classes = {"multinomial": sample.Y.argmax(axis=1), "binomial": sample.Y[:, 0]}.get(sample.family)
-        return self._follow(fold_rows(len(sample.X), folds, seed, classes) if folds else [], penalties)
+        rows = fold_rows(len(sample.X), folds, seed, classes) if folds else []
+        return self._follow(self._solver(rows), rows, penalties, PATH_TOLERANCE)
 
-    def validate(self, folds: list[Array], penalties: Array | None = None) -> NetPath:
-        """Cross-validate with folds of the caller's own, each an array of row numbers."""
-        return self._follow(folds, penalties)
+    def between(self, path: NetPath, penalty: float) -> NetPath:
+        """Solve for one more penalty, starting from the nearest that a path of this data has."""
+        nearest = int(np.argmin(np.abs(path.penalties - penalty)))
+        solver = self._solver([])
+        solver.resume(path.intercepts[nearest] - self._level, path.coefs[nearest])
+        return self._follow(solver, [], np.array([penalty]), FIT_TOLERANCE)
 
     def fit(self, penalty: float) -> NetFit:
         """Solve for one penalty, approached from above so that few coefficients are ever in play."""
@@ -118,7 +122,7 @@ class ElasticNet:
             raise InputError(f"The penalty must be zero or positive, not {penalty:g}.")
         approach = self.grid(10 if self.sample.X.shape[1] <= FEW_COLUMNS else 40)
         approach = approach[(approach > penalty) & (self.alpha > 0)]
-        return self._follow([], np.append(approach, penalty), last_tolerance=FIT_TOLERANCE).fit(-1)
+        return self._follow(self._solver([]), [], np.append(approach, penalty), FIT_TOLERANCE).fit(-1)
 
     def grid(self, count: int = 100) -> Array:
         """Return penalties that fall evenly on a log scale from the one that keeps every column out."""
@@ -136,9 +140,8 @@ class ElasticNet:
         return ProximalNewton(self.sample, folds)
 
     def _follow(
-        self, folds: list[Array], penalties: Array | None, last_tolerance: float = PATH_TOLERANCE
+        self, solver: Solver, folds: list[Array], penalties: Array | None, last_tolerance: float
     ) -> NetPath:
-        solver = self._solver(folds)
         grid = self._grid(solver, 100) if penalties is None else penalties
         solutions = []
         for index, penalty in enumerate(grid.tolist()):

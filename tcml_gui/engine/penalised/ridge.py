@@ -89,3 +89,10 @@ def refit_ridge(X: Array, responses: Array, penalties: Array) -> Array:
     """Solve the normal equations afresh for each penalty and response: (penalties, p, repeats)."""
     systems = X.T @ X + penalties[:, None, None] * np.eye(X.shape[1])
     return np.asarray(np.linalg.inv(systems) @ (responses @ X).T)
+
+
+def correlated_pair(n: int, correlation: float, seed: int) -> Array:
+    """Return two standardised columns (n, 2) with exactly this correlation."""
+    draws = stream(seed, 0).standard_normal((n, 2))
+    axes = np.linalg.qr(draws - draws.mean(axis=0))[0]
+    return np.asarray(np.sqrt(n) * axes @ [[1, correlation], [0, np.sqrt(1 - correlation**2)]])

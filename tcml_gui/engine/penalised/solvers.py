@@ -45,6 +45,9 @@ class Solver(Protocol):
     null_deviance: float
     strongest_pull: float  # the least L1 penalty at which every coefficient is zero
 
+    def resume(self, intercept: Array, coef: Array) -> None:
+        """Start the whole sample's next solution from this one."""
+
     def solve(self, penalty: float, alpha: float, tolerance: float) -> Solution:
         """Solve for the next penalty of a falling sequence, starting from what the last ones gave."""
 
@@ -92,6 +95,9 @@ class CrossProducts:
         self.null_deviance = float(variance[0, -1])
         self.strongest_pull = float(np.abs(self._linear[0]).max(initial=0))
 
+    def resume(self, intercept: Array, coef: Array) -> None:
+        self._history = Extrapolation(np.tile(coef, (len(self._grams), 1)))
+
     def solve(self, penalty: float, alpha: float, tolerance: float) -> Solution:
         l2 = penalty * (1 - alpha) / self._response_spread
         start = self._history.guess(penalty)
@@ -131,6 +137,9 @@ class ProximalNewton:
         self.null_deviance = self._whole.deviance
         self.strongest_pull = float(np.abs(self._whole.pull).max(initial=0))
 
+    def resume(self, intercept: Array, coef: Array) -> None:
+        self._whole.resume(intercept, coef)
+
     def solve(self, penalty: float, alpha: float, tolerance: float) -> Solution:
         tolerance = max(tolerance * self.strongest_pull, 1e-15)
         converged = self._whole.solve(penalty, alpha, tolerance)
@@ -157,6 +166,10 @@ class _Training:
         self._l1 = float(np.abs(self.pull).max(initial=0))
         # glmnet divides a Gaussian response by its standard deviation, which weakens the squared penalty.
         self._response_spread = (np.sqrt(self.deviance) or 1.0) if sample.family == "gaussian" else 1.0
+
+    def resume(self, intercept: Array, coef: Array) -> None:
+        self.intercept, self.coef, self._history = intercept, coef, Extrapolation(coef)
+        self.pull = np.zeros_like(coef)
 
     def held_out_deviance(self) -> float:
         share = self._sample.share[self._held_out]

@@ -1,0 +1,1 @@
+"""Ridge, LASSO and elastic net: the whole path from no model to least squares."""

@@ -1,0 +1,219 @@
+"""Comparing paths, choosing a place on one, and refitting what it chose."""
+
+from typing import Any
+
+import numpy as np
+
+from tcml_gui.core.result import Grid, Unavailable, costly, readout, stage, tabulation
+from tcml_gui.core.roles import Role
+from tcml_gui.data.fitting.inputs import net_response
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.penalised.scaling import mallows_cp
+from tcml_gui.engine.penalised.validation import Validation
+from tcml_gui.topics.lasso_path.params import KNOT_METHODS
+from tcml_gui.topics.lasso_path.path_model import Cast, PathResult, large_table, many_steps
+from tcml_gui.topics.lasso_path.tracks import KnotTrack, Stop
+
+MOST_SELECTED = 10
+_MOST_REFITTED = 1000
+
+
+def _slow_refit(r: Any) -> bool:
+    return large_table(r) or len(r.chosen) > 40
+
+
+class ChoiceResult(PathResult):
+    @costly(many_steps)
+    def four_tracks(self) -> dict[str, KnotTrack]:
+        return {method: KnotTrack(self.squares, method) for method in KNOT_METHODS}
+
+    @stage
+    def four_cast(self) -> Cast:
+        return Cast.of(self.four_tracks["lasso"])
+
+    @property
+    def allowed_norm(self) -> float:
+        return float(self.p.budget * self.four_tracks["lasso"].norms[-1])
+
+    @stage
+    def four_stops(self) -> dict[str, Stop]:
+        """Return where each path is when it first uses up the budget."""
+        stops, allowed = {}, self.allowed_norm
+        for method, track in self.four_tracks.items():
+            (over,) = np.nonzero(track.norms > allowed * (1 + 1e-9))
+            around = slice(over[0] - 1, over[0] + (method != "stepwise")) if len(over) else slice(-1, None)
+            stops[method] = track.stop(
+                float(np.interp(allowed, track.norms[around], track.positions[around])), None
+            )
+        return stops
+
+    def _rss_over(self, method: str, least: float) -> float:
+        extra = self.four_stops[method].deviance - least
+        return extra if abs(extra) > 1e-10 * self.four_tracks[method].null_deviance else 0.0
+
+    @readout("RSS of the LASSO", Role.TRUTH)
+    def rss_lasso(self) -> float:
+        """No coefficients within the budget fit better."""
+        return self._rss_over("lasso", 0)
+
+    @readout("Least angle adds")
+    def extra_lar(self) -> float:
+        """The extra residual sum of squares where least angle regression has used up the budget."""
+        return self._rss_over("lar", self.rss_lasso)
+
+    @readout("Stagewise adds")
+    def extra_stagewise(self) -> float:
+        """The extra residual sum of squares where forward stagewise has used up the budget."""
+        return self._rss_over("forward.stagewise", self.rss_lasso)
+
+    @readout("Stepwise adds")
+    def extra_stepwise(self) -> float:
+        """The extra residual sum of squares before the jump that would break the budget."""
+        return self._rss_over("stepwise", self.rss_lasso)
+
+    @costly()
+    def validation(self) -> Validation:
+        if self.design.n < 3:
+            raise Unavailable("Cross-validation needs at least three rows.")
+        y = net_response(self.design) if self.family == "gaussian" else self.response.y
+        return self.track.validate(self.X, y, self.p.folds, self.p.seed)
+
+    @readout("Cross-validated error", Role.EXPERIMENT)
+    def cv_error(self) -> float:
+        """The mean squared error, or deviance, on held-out rows, read from the curve at the cursor."""
+        return float(np.interp(self.stop.position, self.track.positions, self.validation.mean))
+
+    def _penalty_of(self, sample: int) -> float:
+        return float((self.track.steps if self.p.method == "stepwise" else self.track.penalties)[sample])
+
+    @readout("Penalty at its minimum", Role.TRUTH)
+    def penalty_min(self) -> float:
+        """γ; λ for the elastic net, and the step for forward stepwise."""
+        return self._penalty_of(self.validation.best)
+
+    @readout("Within one SE", Role.BOUND)
+    def penalty_1se(self) -> float:
+        """The largest penalty whose error is within one standard error of the least."""
+        return self._penalty_of(self.validation.simplest)
+
+    @costly(large_table)
+    def noise_variance(self) -> float:
+        variance = self.squares.noise_variance()
+        if variance is None:
+            raise Unavailable("The full model fits perfectly, and leaves no estimate of the noise.")
+        return variance
+
+    def cp_error(self, rss: Any, dof: Any) -> Array:
+        """Return Cp on the scale of a mean squared error."""
+        n = self.design.n
+        return (mallows_cp(rss, dof, n, self.noise_variance) / n + 1) * self.noise_variance
+
+    def gcv_error(self, rss: Any, dof: Any) -> Array:
+        n = self.squares.n
+        spare = n - 1 - np.asarray(dof, dtype=float)
+        return np.asarray(n * rss / np.where(spare > 1e-3, spare, np.nan) ** 2)
+
+    @readout("Mallows' Cp")
+    def cp(self) -> float:
+        """RSS/s² − n + 2 df, with s² from the full model and the intercept counted."""
+        return float(
+            mallows_cp(
+                np.array(self.stop.deviance), np.array(self.stop.dof), self.design.n, self.noise_variance
+            )
+        )
+
+    @readout("GCV")
+    def gcv(self) -> float:
+        """Generalised cross-validation, n RSS/(n − df)², with the intercept counted."""
+        return float(self.gcv_error(self.stop.deviance, self.stop.dof))
+
+    def _least_squares(self, columns: Array) -> Any:
+        from tcml_gui.engine.linear.least_squares import fit_linear
+
+        if len(columns) > _MOST_REFITTED or len(columns) >= self.squares.n:
+            raise Unavailable(
+                "There are too many columns for least squares: at least as many as rows, or over 1000."
+            )
+        return fit_linear(
+            self.design.X[:, np.append(0, columns + 1)], net_response(self.design), intercept=True
+        )
+
+    @costly(many_steps)
+    def full_fit(self) -> Any:
+        return self._least_squares(np.arange(len(self.names)))
+
+    @costly(_slow_refit)
+    def refit(self) -> Any:
+        return self._least_squares(self.chosen)
+
+    @stage
+    def drop(self) -> Any:
+        from tcml_gui.engine.linear.anova import compare
+
+        return compare(self.full_fit, self.refit)
+
+    @readout("F against the full model")
+    def f_statistic(self) -> float:
+        """What the columns left out would add, over the noise."""
+        return float(self.drop.statistic)
+
+    @readout("Its p-value (optimistic)")
+    def f_p_value(self) -> float:
+        """It ignores that the same data chose the columns, and so flatters the choice."""
+        return float(self.drop.p)
+
+    def _criterion(self, fit: Any, price: float) -> float:
+        n = self.design.n
+        return (
+            np.nan
+            if fit.exact or not fit.deviance
+            else float(n * np.log(fit.deviance / n) + price * fit.rank)
+        )
+
+    @readout("AIC: chosen, full")
+    def aic(self) -> tuple[float, float]:
+        """n ln(RSS/n) + 2 df, as in section 9.6.5.5. Lower is better."""
+        return self._criterion(self.refit, 2), self._criterion(self.full_fit, 2)
+
+    @readout("BIC: chosen, full")
+    def bic(self) -> tuple[float, float]:
+        """n ln(RSS/n) + df ln n. Lower is better."""
+        price = np.log(self.design.n)
+        return self._criterion(self.refit, price), self._criterion(self.full_fit, price)
+
+    @tabulation("Least squares on the chosen columns")
+    def refitted(self) -> Grid:
+        fit, (intercept, coef) = self.refit, self.in_data_units
+        columns = {
+            "Term": ["(Intercept)", *(self.names[j] for j in self.chosen)],
+            "At the cursor": np.append(intercept, coef[0, self.chosen]),
+            "Refitted": fit.coef,
+            "SE": fit.se,
+            "p (optimistic)": fit.p,
+        }
+        return Grid(columns, note="In the data's units. The p-values ignore the selection.")
+
+    @costly()
+    def noise_p_values(self) -> Array:
+        from tcml_gui.engine.penalised.selection import p_values_after_selection
+
+        squares = self.squares
+        most = min(MOST_SELECTED, len(self.names), squares.n - 2)
+        if most < 1:
+            raise Unavailable("Two rows leave nothing to test.")
+        return p_values_after_selection(squares, most, 120 if squares.X.size < 200_000 else 30, self.p.seed)
+
+    @stage
+    def selected_p_values(self) -> tuple[int, Array]:
+        """Return how many columns were chosen for pure noise, and their p-values."""
+        count = min(max(self.active, 1), self.noise_p_values.shape[1])
+        values = self.noise_p_values[:, count - 1]
+        return count, values[~np.isnan(values)]
+
+    @readout("Noise found significant", Role.DANGER, percent=True)
+    def false_alarms(self) -> float:
+        """The share of p-values below 0.05 when the response is pure noise. Honest tests give 5%."""
+        values = self.selected_p_values[1]
+        if not len(values):
+            raise Unavailable("No column varies.")
+        return float(np.mean(values < 0.05))

@@ -1,0 +1,120 @@
+"""Drawing a path: its horizontal axis, its curves and its cursor."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tcml_gui.core.params import Changes
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.plot import Plot
+from tcml_gui.topics._common.coefficient_curves import dots, fan, name_ends, short
+from tcml_gui.topics.lasso_path.model import LassoResult
+from tcml_gui.topics.lasso_path.tracks import KnotTrack
+
+_OBJECTIVES = {
+    "lasso": "LASSO: minimise RSS + γ Σ|βⱼ|",
+    "lar": "Least angle regression: the most correlated columns move together",
+    "forward.stagewise": "Forward stagewise: each moves only with its correlation",
+    "stepwise": "Forward stepwise: add one column, refit, repeat",
+    "ridge": "Ridge: minimise RSS + γ Σβⱼ²",
+    "enet": "Elastic net: minimise {} + γ Σ|βⱼ| + δ Σβⱼ²",
+}
+_STEP_NAMES = {"ridge": "effective degrees of freedom", "enet": "step along the grid of penalties"}
+
+
+def objective(r: LassoResult) -> str:
+    return _OBJECTIVES[r.p.method].format("RSS" if r.family == "gaussian" else "deviance")
+
+
+@dataclass(frozen=True, eq=False)
+class Ruler:
+    """Where the samples of a path, and the cursor, lie along the horizontal axis."""
+
+    axis: Axis
+    x: Array
+    here: float
+    positions: Array
+    knots: Array  # positions to which the cursor snaps
+    jumps: bool
+
+    @classmethod
+    def of(cls, r: LassoResult, *, margin: float = 0.0) -> "Ruler":
+        """`margin` leaves room for names at the right."""
+        track, stop, method = r.track, r.stop, r.p.method
+        against = "step" if method == "stepwise" or len(track.positions) == 1 else r.p.against
+        if against == "penalty":
+            floor = track.penalties[track.penalties > 0].min()
+            x, here = np.maximum(track.penalties, floor / 1.5), stop.penalty
+            label = {"enet": "penalty λ, in glmnet's units", "lasso": "penalty γ", "ridge": "penalty γ"}.get(
+                method, "level γ"
+            )
+        elif against == "norm":
+            x, here, label = track.norms, r.norm, "L1 norm of the standardised coefficients"
+        else:
+            x, here, label = track.steps, stop.step, _STEP_NAMES.get(method, "step")
+        ends = (x[0], x[-1]) if against == "penalty" else (0, x.max() or 1)
+        low, high = Axis(label, *ends, log=against == "penalty").value(np.array([-0.02, 1.02 + margin]))
+        axis = Axis(label, low, high, log=against == "penalty", integer=against == "step")
+        knots = np.linspace(0, 1, track.last + 1) if isinstance(track, KnotTrack) else np.array([0.0, 1.0])
+        return cls(
+            axis, x, float(np.clip(here, min(ends), max(ends))), track.positions, knots, method == "stepwise"
+        )
+
+    def move(self, x: float) -> Changes:
+        along, at = np.maximum.accumulate(self.axis.fraction(self.x)), self.axis.fraction(x)
+        gaps = np.abs(np.interp(self.knots, self.positions, along) - at)
+        position = self.knots[gaps.argmin()] if gaps.min() < 0.004 else np.interp(at, along, self.positions)
+        return {"position": position, "penalty": None}
+
+    def cursor(self, plot: Plot) -> None:
+        plot.xcursor(self.here, self.move, name="Place on the path")
+        plot.on_press(lambda x, _: self.move(x))
+
+
+def coefficient_label(r: LassoResult) -> str:
+    return "coefficient, in the data's units" if r.p.units == "data" else "standardised coefficient"
+
+
+def path_plot(fig: Figure, r: LassoResult, *, main: bool) -> Plot:
+    """Draw the coefficients along the path. A plot that is not the `main` one has no names or events."""
+    named, curves = r.cast.named, r.curves
+    names = [r.names[j] for j in named]
+    ruler = Ruler.of(r, margin=main * (0.06 + 0.019 * max(len(short(name)) for name in names)))
+    label = coefficient_label(r) if main else "β, data's units" if r.p.units == "data" else "standardised β"
+    if classes := r.response.classes:
+        label += f", {short(classes[r.owner])}"
+    plot = fig.plot(
+        objective(r) if main else "The path",
+        ruler.axis,
+        Axis.around(label, 0, curves[: len(named)], -1e-3 * curves.max()),
+    )
+    plot.curve(ruler.x[[0, -1]], 0, Role.MUTED, width=0.6)
+    fan(plot, ruler.x, curves, len(named), jumps=ruler.jumps, width=1 if main else 0.7)
+    if main:
+        marks = r.marks if len(r.marks) <= 40 else r.marks[r.marks[:, 1] < len(named)]
+        for entering, word in ((1, "enters"), (0, "leaves")):
+            sample, curve, _ = marks[marks[:, 2] == entering].T
+            if len(sample):
+                xy = np.column_stack([ruler.x[sample], curves[curve, sample]])
+                role = Role.DATA if entering else Role.DANGER
+                plot.points(
+                    xy,
+                    role,
+                    word,
+                    hollow=bool(entering),
+                    shape="circle" if entering else "diamond",
+                    size=1.0 if entering else 1.4,
+                )
+        sample, curve, entering = marks.T
+        plot.pickable(
+            np.column_stack([ruler.x[sample], curves[curve, sample]]),
+            lambda k: {"position": ruler.positions[sample[k]], "penalty": None},
+            tip=lambda k: f"{r.names[r.cast.all[curve[k]]]} {'enters' if entering[k] else 'leaves'}",
+        )
+        name_ends(plot, ruler.x[-1], curves[: len(named), -1], names, rows=22)
+        dots(plot, ruler.here, (r.stop.coef[r.owner] * r.factor)[named])
+    ruler.cursor(plot)
+    return plot

@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import ElasticNet, Lasso, LogisticRegression, Ridge
+
+from tcml_gui.data.table import Factor, Table
+from tcml_gui.engine.penalised.quadratic import Gram, minimise
+from tcml_gui.topics import compute, load_topic
+
+TOPIC = load_topic("lasso-path")
+GAS = {"dataset": "gas_vapor"}
+
+
+def preset(name):
+    return TOPIC.compute(TOPIC.open_preset(TOPIC.preset(name)))
+
+
+def standardised(r):
+    return (r.X - r.X.mean(axis=0)) / r.X.std(axis=0)
+
+
+@pytest.mark.parametrize(
+    ("method", "peer"),
+    [
+        ("lasso", lambda alpha: Lasso(alpha, tol=1e-12, max_iter=100_000)),
+        ("ridge", Ridge),
+        ("enet", lambda pair: ElasticNet(pair[0], l1_ratio=pair[1], tol=1e-12, max_iter=100_000)),
+    ],
+)
+def test_the_cursor_is_solved_and_its_penalty_suits_scikit_learn(method, peer):
+    r = compute("lasso-path", {**GAS, "method": method, "position": 0.437})
+    assert r.stop.coef[0] == pytest.approx(
+        peer(r.sklearn_alpha).fit(standardised(r), r.design.y).coef_, abs=1e-7
+    )
+    assert r.largest_pull == pytest.approx(r.level, rel=1e-7)
+    alpha = {"lasso": 1, "ridge": 0, "enet": 0.5}[method]
+    net = compute("lasso-path", {**GAS, "method": "enet", "alpha": alpha, "penalty": r.glmnet_lambda})
+    assert net.stop.coef == pytest.approx(r.stop.coef, abs=1e-7)
+
+
+def test_a_multinomial_cursor_matches_scikit_learn():
+    settings = {"dataset": "iris", "formula": "Species ~ .", "method": "enet", "family": "multinomial"}
+    r = compute("lasso-path", {**settings, "alpha": 0, "penalty": 0.03})
+    gamma, delta = r.course_penalty
+    peer = LogisticRegression(C=1 / (gamma / 2 + delta), solver="newton-cholesky", tol=1e-12)
+    assert r.stop.coef == pytest.approx(peer.fit(standardised(r), r.design.response.codes).coef_, abs=1e-6)
+
+
+def test_leave_one_out_ends_at_press():
+    r = compute(
+        "lasso-path", {"dataset": "chemical", "formula": "y1 ~ x1 + x2 + x3", "folds": 20, "position": 1}
+    )
+    hat = r.design.X @ np.linalg.pinv(r.design.X)
+    assert r.cv_error == pytest.approx(np.mean(((r.design.y - hat @ r.design.y) / (1 - hat.diagonal())) ** 2))
+    assert r.cp == pytest.approx(4)
+
+
+def test_no_path_beats_the_lasso_within_a_budget():
+    for budget in (0.1, 0.5, 0.82, 0.9):
+        r = compute("lasso-path", {"budget": budget})
+        assert min(r.extra_lar, r.extra_stagewise, r.extra_stepwise) >= 0
+    assert compute("lasso-path").extra_lar > 0
+
+
+def test_presets_give_the_numbers_of_the_course():
+    assert preset("Needed but uncorrelated: ridge").in_data_units[1][0] == pytest.approx(
+        [0.2622951, 0.3278689]
+    )
+    gas = preset("Gas vapor: are two enough?")
+    assert list(gas.refitted.columns["Term"]) == ["(Intercept)", "x2", "x4"]
+    assert gas.aic == pytest.approx((70.26, 68.84), abs=0.005)
+    assert gas.f_p_value > 0.05 > preset("Chemical reaction, y1: all are needed").f_p_value
+    wide = preset("Diabetes: 64 columns")
+    assert len(wide.names) == 64
+    assert {wide.names[j] for j in wide.chosen} == {"bmi", "map", "hdl", "ltg", "age:sex", "bmi:map"}
+    assert preset("The elastic net keeps its corners").zeros == 1
+
+
+@pytest.mark.parametrize(("alpha", "penalty"), [(1, 1.2), (1, 0.2), (0.5, 0.7), (0, 1)])
+def test_the_touching_point_is_the_penalised_minimum(alpha, penalty):
+    gram, best = np.array([[1, 0.3], [0.3, 1]]), np.array([0.7, 2.2])
+    l2 = np.array([2 * penalty * (1 - alpha)])
+    (point,) = minimise([Gram(gram)], (gram @ best)[None], penalty * alpha, l2, np.zeros((1, 2)), 1e-13)
+    reach = np.roots([1 - alpha, alpha, -alpha * np.abs(point).sum() - (1 - alpha) * point @ point]).max()
+    assert compute("lasso-path", {"corner": alpha, "reach": reach}).lasso_point == pytest.approx(
+        point, abs=1e-5
+    )
+
+
+def test_ridge_formulas_match_the_simulation():
+    r = compute("lasso-path")
+    assert r.simulated_mse == pytest.approx(r.ridge_mse, rel=0.1)
+    assert r.least_squares_mse == pytest.approx(2 * 1.5**2 / (20 * (1 - 0.95**2)))
+
+
+def test_tests_are_honest_only_where_nothing_was_selected():
+    assert compute("lasso-path", {"position": 0.01}).false_alarms > 0.2
+    assert compute("lasso-path", {**GAS, "position": 1}).selected_p_values[1].mean() == pytest.approx(
+        0.5, abs=0.05
+    )
+
+
+def test_a_wide_table_with_row_labels_needs_no_formula():
+    rng = np.random.default_rng(0)
+    columns = {f"gene {j}": rng.normal(size=15) for j in range(200)}
+    table = Table({"id": Factor.of(map(str, range(15))), **columns, "size": 3 * columns["gene 7"]})
+    r = TOPIC.compute(TOPIC.take(TOPIC.start(), table))
+    assert [r.names[j] for j in r.chosen] == ["`gene 7`"]
+    assert r.value("cp") is None
