@@ -165,10 +165,12 @@ def test_surface_is_the_dense_likelihood():
 
 @pytest.mark.parametrize("reml", [True, False])
 def test_balanced_closed_forms_agree_with_the_general_fit(reml):
-    design = balanced.Balanced(groups=4, size=3, group_sd=0.5, noise_sd=1)
+    design = balanced.Balanced(groups=4, size=3, group_sd=0.5)
     _, y = design.draw(40_000, seed=0)
-    found = balanced.estimate(y, reml=reml)
-    assert found.group_variance.mean() == pytest.approx(design.expected_group_variance(reml=reml), rel=0.03)
+    found = balanced.estimate(balanced.Summary.of(y), reml=reml)
+    assert found.group_variance.mean() == pytest.approx(
+        balanced.expected_group_variance(4, 3, 0.5, reml=reml), rel=0.03
+    )
     assert 0 < np.count_nonzero(found.group_variance[:8]) < 8
     for i in range(8):
         fit = fit_mixed(np.ones((12, 1)), y[i].ravel(), [intercept("g", np.arange(12) // 3)], reml=reml)

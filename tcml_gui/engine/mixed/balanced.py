@@ -28,38 +28,54 @@ class Estimates:
 
 @dataclass(frozen=True)
 class Balanced:
+    """The noise has σ = 1."""
+
     groups: int
     size: int
     group_sd: float
-    noise_sd: float
 
     def draw(self, samples: int, seed: int) -> tuple[Array, Array]:
         """Return effects (samples, groups) and responses (samples, groups, size), with mean 0."""
         effects = self.group_sd * stream(seed, 0).standard_normal((samples, self.groups))
-        noise = self.noise_sd * stream(seed, 1).standard_normal((samples, self.groups, self.size))
+        noise = stream(seed, 1).standard_normal((samples, self.groups, self.size))
         return effects, effects[..., None] + noise
 
-    def expected_group_variance(self, *, reml: bool) -> float:
-        """E max(0, aχ² − bχ′²) / size: the mean of the estimate, with its stop at 0."""
-        between, within = self.groups - 1, self.groups * (self.size - 1)
-        a = (self.noise_sd**2 + self.size * self.group_sd**2) / (self.groups - reml)
-        b = self.noise_sd**2 / within
-        # A χ² density times its variable is the density with two more degrees of freedom.
-        gain = a * between * special.betainc(within / 2, between / 2 + 1, a / (a + b))
-        loss = b * within * special.betainc(within / 2 + 1, between / 2, a / (a + b))
-        return float(gain - loss) / self.size
 
-    def large_sample_coverage(self, level: float) -> float:
-        """Of the interval 9.144, while the estimate stays off the boundary: its statistic is t."""
-        return float(2 * special.stdtr(self.groups - 1, special.ndtri((1 + level) / 2)) - 1)
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """All that the estimates need of each sample: (samples, groups) means and sums of squares."""
+
+    means: Array
+    squares: Array
+    size: int
+
+    @classmethod
+    def of(cls, y: Array) -> "Summary":
+        return cls(y.mean(axis=2), y.shape[2] * y.var(axis=2), y.shape[2])
+
+    def first(self, groups: int) -> "Summary":
+        return Summary(self.means[:, :groups], self.squares[:, :groups], self.size)
 
 
-def estimate(y: Array, *, reml: bool) -> Estimates:
-    """Solve 9.138 and 9.139 for y of shape (samples, groups, size). Only REML counts the fitted mean."""
-    _, groups, size = y.shape
-    means = y.mean(axis=2)
-    between = size * groups * means.var(axis=1)
-    within = size * y.var(axis=2).sum(axis=1)
+def expected_group_variance(groups: Array | int, size: int, group_sd: float, *, reml: bool) -> Array:
+    """E max(0, aχ² − bχ′²) / size: the mean of the estimate, with its stop at 0, for noise σ = 1."""
+    between, within = groups - 1, groups * (size - 1)
+    a, b = (1 + size * group_sd**2) / (groups - reml), 1 / within
+    # A χ² density times its variable is the density with two more degrees of freedom.
+    gain = a * between * special.betainc(within / 2, between / 2 + 1, a / (a + b))
+    loss = b * within * special.betainc(within / 2 + 1, between / 2, a / (a + b))
+    return np.asarray((gain - loss) / size)
+
+
+def large_sample_coverage(groups: Array | int, level: float) -> Array:
+    """Of the interval 9.144, while the estimate stays off the boundary: its statistic is t."""
+    return np.asarray(2 * special.stdtr(groups - 1, special.ndtri((1 + level) / 2)) - 1)
+
+
+def estimate(summary: Summary, *, reml: bool) -> Estimates:
+    """Solve 9.138 and 9.139 for each sample. Only REML counts the fitted mean."""
+    means, size, groups = summary.means, summary.size, summary.means.shape[1]
+    between, within = size * groups * means.var(axis=1), summary.squares.sum(axis=1)
     df_between, df_within = groups - reml, groups * (size - 1)
     inside = between / df_between > within / df_within
     noise = np.where(inside, within / df_within, (between + within) / (df_between + df_within))
@@ -68,8 +84,3 @@ def estimate(y: Array, *, reml: bool) -> Estimates:
     return Estimates(
         means.mean(axis=1), group, noise, se, np.where(inside, df_between, df_between + df_within)
     )
-
-
-def kept_share(size: Array | float, group_variance: Array | float, noise_variance: Array | float) -> Array:
-    """The share of a group's distance from the overall mean that its predicted effect keeps (9.152)."""
-    return np.asarray(size * group_variance / (size * group_variance + noise_variance))

@@ -133,7 +133,7 @@ EXERCISES: tuple[Exercise[RegressionResult], ...] = (
     Exercise(
         title="Nothing left over",
         view="projection",
-        goal="Put y into the plane: bring the squared residual below 0.005, with the squared length of y over 2.",
+        goal="Put y into the plane: make the squared residual less than 0.005, with a squared length of y over 2.",
         check=lambda r: r.residual_squared < 0.005 and r.y_squared > 2,
         hint="Each point of the plane is one straight line on the left.",
         solution={"triple": ((-1.2, 0.2), (1.4, 2.15), (0.2, 1.25))},

@@ -1,0 +1,1 @@
+"""Generalized linear models: families, links, IRLS, and counts."""

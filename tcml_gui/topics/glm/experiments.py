@@ -1,0 +1,232 @@
+"""The experiments with a known truth: a family's moments, three laws for counts, exposure, overdispersion."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtr
+
+from tcml_gui.core.params import Limits
+from tcml_gui.core.result import Grid, Result, costly, notice, readout, stage, tabulation
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array, stream
+from tcml_gui.engine.linear.counts import RateRatios, draw_counts, rate_ratios
+from tcml_gui.engine.linear.families import BINOMIAL, FAMILIES, POISSON, Family, negative_binomial
+from tcml_gui.engine.linear.irls import fit_glm
+from tcml_gui.engine.linear.model import Fit, Problem, critical
+from tcml_gui.engine.linear.overdispersion import fit_negative_binomial
+from tcml_gui.engine.progress import checkpoint
+from tcml_gui.topics._common.data_units import OWN_SAMPLES
+from tcml_gui.topics.glm.params import Params
+
+DRAWS, SAMPLES = 5000, 1500
+DISPERSIONS = np.array([1, 2, 3, 4.5, 6, 8, 10])
+GROUP_MEANS = np.array([6.0, 9.0])
+LOG_RATIO = float(np.log(GROUP_MEANS[1] / GROUP_MEANS[0]))
+_DISTRICTS = 24
+
+
+class Span(NamedTuple):
+    theta: Limits
+    y: Limits
+
+
+SPANS = {
+    "gaussian": Span((-3, 3), (-5, 5)),
+    "binomial": Span((-4, 4), (-0.07, 1.07)),
+    "poisson": Span((-1.5, 2.3), (-0.7, 20)),
+    "Gamma": Span((-2, -0.35), (0, 7)),
+    "exponential": Span((-2, -0.35), (0, 7)),
+    "inverse.gaussian": Span((-1.2, -0.12), (0, 5)),
+    "negative.binomial": Span((-2, -0.35), (-0.7, 14)),
+}
+
+
+def _poisson_problem(x: Array, y: Array, family: Family = POISSON, offset: Array | None = None) -> Problem:
+    return Problem(np.column_stack([np.ones(len(x)), x]), y, family, family.link(), True, offset=offset)
+
+
+class ExperimentsResult(Result[Params]):
+    @stage
+    def family(self) -> Family:
+        return FAMILIES[self.p.law]
+
+    @stage
+    def scale(self) -> float:
+        """a(φ). A binomial response is the share of successes in ten trials."""
+        return 0.1 if self.p.law == "binomial" else self.family.dispersion or self.p.dispersion
+
+    @readout("Natural parameter θ", Role.USER, digits=3)
+    def theta(self) -> float:
+        """What multiplies y in the exponent of the density 9.158."""
+        return float(np.interp(self.p.position, (0, 1), SPANS[self.p.law].theta))
+
+    @readout("Slope b′(θ)", Role.TRUTH, digits=3)
+    def theory_mean(self) -> float:
+        """The mean, by eq. 9.161."""
+        return float(self.family.mean(np.asarray(self.theta)))
+
+    @readout("Curvature b″(θ) · a(φ)", Role.TRUTH, digits=3)
+    def theory_variance(self) -> float:
+        """The variance, by eq. 9.162."""
+        return float(self.family.variance(np.asarray(self.theory_mean)) * self.scale)
+
+    @stage
+    def draws(self) -> Array:
+        return self.family.sample(stream(self.p.seed), np.full(DRAWS, self.theory_mean), self.scale)
+
+    @readout("Mean of the draws", Role.EXPERIMENT, digits=3)
+    def sample_mean(self) -> float:
+        """Of 5,000 draws."""
+        return float(self.draws.mean())
+
+    @readout("Their variance", Role.EXPERIMENT, digits=3)
+    def sample_variance(self) -> float:
+        """Of 5,000 draws."""
+        return float(self.draws.var(ddof=1))
+
+    @stage
+    def count_laws(self) -> tuple[tuple[Family, int], ...]:
+        """Each family, with the number by which its response is multiplied to give a count."""
+        return (BINOMIAL, self.p.trials), (POISSON, 1), (negative_binomial(self.p.shape), 1)
+
+    def count_variances(self, mean: Array | float) -> list[Array]:
+        return [n * family.variance(np.asarray(mean / n)) for family, n in self.count_laws]
+
+    @stage
+    def simulated_count_variances(self) -> list[float]:
+        return [
+            float(
+                np.var(n * family.sample(stream(self.p.seed), np.full(DRAWS, self.p.mean / n), 1 / n), ddof=1)
+            )
+            for family, n in self.count_laws
+        ]
+
+    @readout("Binomial variance", Role.BLUE, digits=3)
+    def binomial_variance(self) -> float:
+        """μ(1 − μ/n): below the mean."""
+        return float(self.count_variances(self.p.mean)[0])
+
+    @readout("Poisson variance", Role.ORANGE, digits=3)
+    def poisson_variance(self) -> float:
+        """μ: equal to the mean."""
+        return float(self.count_variances(self.p.mean)[1])
+
+    @readout("Negative binomial variance", Role.GREEN, digits=3)
+    def negative_binomial_variance(self) -> float:
+        """μ + μ²/r: above the mean."""
+        return float(self.count_variances(self.p.mean)[2])
+
+    def rate(self, x: Array | float) -> Array:
+        """Cases for each thousand people."""
+        return np.asarray(5 * np.exp(self.p.rate_slope * (x - 0.5)))
+
+    def exposure_trend(self, x: Array | float) -> Array:
+        return np.asarray(6 * np.exp(self.p.exposure_slope * (x - 0.5)))
+
+    @stage
+    def districts(self) -> tuple[Array, Array, Array]:
+        """Return x, the exposures and the counts."""
+        x = (np.arange(_DISTRICTS) + 0.5) / _DISTRICTS
+        exposure = self.exposure_trend(x) * np.exp(0.1 * stream(self.p.seed, 2).standard_normal(_DISTRICTS))
+        # Counting the arrivals of one fixed Poisson process lets a count follow its mean without jumps.
+        arrivals = stream(self.p.seed, 3).standard_exponential((_DISTRICTS, 900)).cumsum(axis=1)
+        return x, exposure, (arrivals < (exposure * self.rate(x))[:, None]).sum(axis=1).astype(float)
+
+    @stage
+    def with_offset(self) -> Fit:
+        x, exposure, counts = self.districts
+        return fit_glm(_poisson_problem(x, counts, offset=np.log(exposure)))
+
+    @stage
+    def without_offset(self) -> Fit:
+        return fit_glm(_poisson_problem(self.districts[0], self.districts[2]))
+
+    @readout("True slope of the rate", Role.TRUTH, digits=3)
+    def true_rate_slope(self) -> float:
+        """On the scale of the logarithm."""
+        return self.p.rate_slope
+
+    @readout("Fitted with the offset", Role.ESTIMATE, digits=3)
+    def offset_slope(self) -> float:
+        """The logarithm of the exposure enters with its coefficient held at 1, eq. 9.212."""
+        return float(self.with_offset.coef[1])
+
+    @readout("Fitted without it", Role.DANGER, digits=3)
+    def naive_slope(self) -> float:
+        """The slopes of the rate and of the exposure, added together."""
+        return float(self.without_offset.coef[1])
+
+    def _two_groups(self, samples: int, dispersion: float) -> Array:
+        return draw_counts(
+            np.broadcast_to(GROUP_MEANS[:, None], (samples, 2, self.p.size)), dispersion, self.p.seed
+        )
+
+    @stage
+    def two_groups(self) -> Array:
+        return self._two_groups(1, self.p.overdispersion)[0]
+
+    @costly()
+    def three_fits(self) -> dict[str, Fit]:
+        x, y = np.repeat([0.0, 1.0], self.p.size), self.two_groups.ravel()
+        return {
+            "Poisson": fit_glm(_poisson_problem(x, y)),
+            "quasi-Poisson": fit_glm(_poisson_problem(x, y, FAMILIES["quasipoisson"])),
+            "neg. binomial": fit_negative_binomial(_poisson_problem(x, y)),
+        }
+
+    @tabulation("Three fits to one overdispersed sample")
+    def standard_errors(self) -> Grid:
+        fits = self.three_fits
+        return Grid(
+            {
+                "Model": list(fits),
+                "Log ratio": [fit.coef[1] for fit in fits.values()],
+                "Standard error": [fit.se[1] for fit in fits.values()],
+            }
+        )
+
+    @costly()
+    def ratios(self) -> RateRatios:
+        return rate_ratios(self._two_groups(SAMPLES, self.p.overdispersion))
+
+    def _coverages(self, ratios: RateRatios) -> tuple[float, float]:
+        error = np.abs(ratios.log_ratio - LOG_RATIO)
+        poisson = error <= critical(np.inf) * ratios.poisson_se
+        return float(poisson.mean()), float(np.mean(error <= critical(2 * self.p.size - 2) * ratios.quasi_se))
+
+    @costly()
+    def coverage_curves(self) -> Array:
+        found = []
+        for index, dispersion in enumerate(DISPERSIONS):
+            checkpoint(index / len(DISPERSIONS))
+            found.append(self._coverages(rate_ratios(self._two_groups(SAMPLES, dispersion))))
+        return np.transpose(found)
+
+    @staticmethod
+    def large_sample_coverage(dispersion: Array) -> Array:
+        """Of a 95% interval whose standard error is too small by the root of the dispersion."""
+        return np.asarray(2 * ndtr(critical(np.inf) / np.sqrt(dispersion)) - 1)
+
+    @readout("Actual sd of the estimate", Role.EXPERIMENT, digits=3)
+    def actual_sd(self) -> float:
+        """Of the log ratio of the two means, over 1,500 samples."""
+        return float(self.ratios.log_ratio.std())
+
+    @readout("Poisson's standard error", Role.DANGER, digits=3)
+    def poisson_se(self) -> float:
+        """The mean over those samples."""
+        return float(self.ratios.poisson_se.mean())
+
+    @readout("Quasi-Poisson's", Role.ESTIMATE, digits=3)
+    def quasi_se(self) -> float:
+        """Poisson's, times the root of the estimated dispersion."""
+        return float(self.ratios.quasi_se.mean())
+
+    @readout("Poisson's 95% covers", Role.DANGER, percent=True)
+    def poisson_coverage(self) -> float:
+        """How often the interval holds the true log ratio."""
+        return self._coverages(self.ratios)[0]
+
+    @notice("family", "counts", "exposure", "overdispersion")
+    def own_samples(self) -> str | None:
+        return OWN_SAMPLES if self.p.origin else None

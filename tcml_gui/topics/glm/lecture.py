@@ -1,0 +1,144 @@
+"""Views, presets and exercises of generalized linear models."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tcml_gui.core.topic import Exercise, Playback, Preset, Topic, View
+from tcml_gui.data.builtin import load_dataset
+from tcml_gui.data.table import Table
+from tcml_gui.engine.linear import counts, families, irls, overdispersion
+from tcml_gui.engine.linear.links import Link
+from tcml_gui.engine.linear.model import Problem
+from tcml_gui.topics.glm.model import GlmResult
+from tcml_gui.topics.glm.params import INTAKE, Params
+from tcml_gui.topics.glm.responses import beetles
+
+VIEWS = (
+    View(
+        "model", "The model", "How does a straight line describe counts, shares or waiting times?",
+        controls=("family", "link", "points"),
+        readouts=("intercept", "slope", "deviance", "aic"),
+        source=(Problem, irls.fit_glm),
+    ),
+    View(
+        "family", "Families", "How does one function give both the mean and the variance?",
+        controls=("law", "position", "dispersion"),
+        more=("seed",),
+        readouts=("theta", "theory_mean", "sample_mean", "theory_variance", "sample_variance"),
+        source=(families.Family, families.negative_binomial),
+    ),
+    View(
+        "irls", "IRLS", "How does repeated least squares find the maximum of the likelihood?",
+        controls=("family", "link", "flat_start", "points"),
+        readouts=("current_slope", "next_slope", "current_deviance", "score"),
+        playback=Playback(lambda r: len(r.trace.steps) - 1, rate=1, start=1),
+        source=(irls.irls, irls.IrlsStep),
+    ),
+    View(
+        "links", "Links", "Which S-shaped curve suits the beetles?",
+        controls=("doses",),
+        readouts=("logit_deviance", "probit_deviance", "cauchit_deviance", "cloglog_deviance"),
+        source=(Link, irls.fit_glm),
+    ),
+    View(
+        "counts", "Counts", "How much can counts with the same mean differ in spread?",
+        controls=("mean", "trials", "shape"),
+        more=("seed",),
+        readouts=("binomial_variance", "poisson_variance", "negative_binomial_variance"),
+        source=(families.negative_binomial,),
+    ),
+    View(
+        "exposure", "Exposure", "Do more cases mean a higher risk?",
+        controls=("exposure_slope", "rate_slope"),
+        more=("seed",),
+        readouts=("true_rate_slope", "offset_slope", "naive_slope"),
+        source=(Problem, irls.irls),
+    ),
+    View(
+        "overdispersion", "Overdispersion", "What goes wrong when counts vary more than Poisson allows?",
+        controls=("overdispersion", "size"),
+        more=("seed",),
+        readouts=("actual_sd", "poisson_se", "quasi_se", "poisson_coverage"),
+        source=(counts.draw_counts, counts.rate_ratios, overdispersion.fit_negative_binomial),
+    ),
+)  # fmt: skip
+
+_TOY = INTAKE.changes(load_dataset("poisson_toy"), {"x": "x", "y": "y"})
+_BIRTHS = INTAKE.changes(load_dataset("birthweight"), {"x": "age", "y": "birthw"})
+_MIXED_UP = [(x, y, 1) for x, y in zip(range(1, 11), (0, 0, 0, 1, 0, 0, 1, 1, 1, 1), strict=True)]
+_SEPARATED = [(x, int(x > 5), 1) for x in range(1, 11)]
+_SYMMETRIC = [
+    (x, dead, n) for (x, _, n), dead in zip(beetles()["doses"], (3, 6, 17, 28, 45, 52, 59, 58), strict=True)
+]
+
+PRESETS = (
+    Preset("Birthweights: normal", "model", {**_BIRTHS, "family": "gaussian"}, section="9.5.4.1"),
+    Preset("Beetles: binomial (Fig. 9.10)", "model", beetles(), section="9.5.4.2"),
+    Preset("Toy counts, identity link (Fig. 9.14)", "model", {**_TOY, "link": "identity"}, section="9.5.4.4"),
+    Preset("Gamma: the spread grows with the mean", "model", {"family": "Gamma", "link": "log"}, section="9.5"),
+    Preset("The slope of b is the sigmoid (Fig. 9.9)", "family", section="9.5.1.1"),
+    Preset("Poisson: mean and variance are one", "family", {"law": "poisson"}, section="9.5.3"),
+    Preset("IRLS on the beetles", "irls", beetles(), section="9.5.1.3"),
+    Preset("Separated: IRLS never arrives", "irls", {"family": "binomial", "points": _SEPARATED}, section="9.5.1.2", step=5),
+    Preset("Beetles under four links (Fig. 9.11)", "links", section="9.5.4.2"),
+    Preset("Three laws for counts (Table 9.10)", "counts", {"mean": 10}, section="9.5.3"),
+    Preset("More cases at a lower risk", "exposure", section="9.5.3"),
+    Preset("Poisson, and right", "overdispersion", {"overdispersion": 1, "seed": 1}, section="9.5.3"),
+)  # fmt: skip
+
+EXERCISES: tuple[Exercise[GlmResult], ...] = (
+    Exercise(
+        title="A line with no best slope",
+        view="model",
+        goal="Keep ten points and both outcomes, and make the best slope infinite.",
+        start={"family": "binomial", "points": _MIXED_UP},
+        check=lambda r: r.fit.separated and r.fit.n >= 10 and np.ptp(r.responses.y) == 1,
+        hint="One point stands in the way of a clean cut between the zeros and the ones.",
+        solution={"points": _SEPARATED},
+        why="If a cut separates the outcomes, every steeper curve fits better, and the likelihood has no maximum.",
+    ),
+    Exercise(
+        title="The most uncertain coin",
+        view="family",
+        goal="In the binomial family, find the θ at which the variance is largest.",
+        start={"position": 0.85},
+        check=lambda r: r.p.law == "binomial" and abs(r.theta) < 0.15,
+        hint="The variance is the curvature of b.",
+        solution={"position": 0.5},
+        why="At θ = 0 the mean is ½. There the sigmoid b′ is steepest, so b″ = μ(1 − μ) is largest.",
+    ),
+    Exercise(
+        title="Dethrone the cloglog",
+        view="links",
+        goal="Keep all eight groups. Make the logit's deviance less than 5, and less than the cloglog's.",
+        check=lambda r: len(r.doses.x) >= 8 and r.logit_deviance < min(5, r.cloglog_deviance),
+        hint="The logit is symmetric: it leaves 0 just as it approaches 1.",
+        solution={"doses": _SYMMETRIC},
+        why="The real beetles start to die slowly and finish abruptly, which only the lopsided cloglog can follow.",
+    ),
+    Exercise(
+        title="Hide a rising risk",
+        view="exposure",
+        goal="With a true slope above 1, bring the slope fitted without the offset within 0.1 of zero.",
+        start={"rate_slope": 1.5, "exposure_slope": 0},
+        check=lambda r: r.p.rate_slope > 1 and abs(r.naive_slope) < 0.1,
+        hint="Put fewer people where the risk is high.",
+        solution={"exposure_slope": -1.65},
+        why="The count is exposure times rate. On the log scale their slopes add, and so they can cancel.",
+    ),
+)
+
+
+def _give(r: GlmResult) -> Table:
+    return Table({"x": r.responses.x, "y": r.responses.y})
+
+
+TOPIC = Topic(
+    params=Params,
+    result=GlmResult,
+    views=VIEWS,
+    presets=PRESETS,
+    exercises=EXERCISES,
+    intake=replace(INTAKE, give=_give),
+)

@@ -1,0 +1,162 @@
+"""The pictures of a family's moments, and of counts."""
+
+import numpy as np
+
+from tcml_gui.core.roles import Role, series
+from tcml_gui.engine.linear.model import critical
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import SHAPES, Dash
+from tcml_gui.topics._common.repeated_samples import density_histogram
+from tcml_gui.topics._common.strips import spread_out
+from tcml_gui.topics.glm.experiments import (
+    DISPERSIONS,
+    DRAWS,
+    GROUP_MEANS,
+    LOG_RATIO,
+    SPANS,
+    ExperimentsResult,
+)
+from tcml_gui.topics.glm.responses import outcomes
+
+DASHES: tuple[Dash, ...] = ("solid", "dashed", "dashdot", "solid")
+_LAWS = ("binomial", "Poisson", "negative binomial")
+
+
+def family(fig: Figure, r: ExperimentsResult) -> None:
+    fig.layout("ab/ac", widths=(5, 4))
+    law, span, theta, mu = r.family, SPANS[r.p.law], r.theta, r.theory_mean
+    axis = Axis("natural parameter θ", *span.theta)
+    thetas = axis.grid()
+    b, means = law.cumulant(thetas), law.mean(thetas)
+    variances = law.variance(means)
+    heights = Axis.around("b and its derivatives", b, means, variances, pad=0.1)
+    plot = fig.plot("One function b holds the whole family", axis, heights)
+    here, run = float(law.cumulant(np.asarray(theta))), 0.2 * (axis.high - axis.low) * np.array([-1, 1])
+    plot.curve(thetas, b, Role.DATA, "b", width=1.8)
+    plot.curve(thetas, means, Role.BLUE, "b′", dash="dashed")
+    plot.curve(thetas, variances, Role.ORANGE, "b″", dash="dotted", width=1.2)
+    if r.p.law == "poisson":
+        plot.caption("For Poisson all three are exp θ.")
+    plot.curve(theta + run, here + mu * run, Role.USER, "tangent")
+    plot.points((theta, mu), Role.BLUE, size=1.2)
+    plot.points((theta, r.theory_variance / r.scale), Role.ORANGE, shape="diamond")
+    plot.xcursor(theta, lambda x: {"position": axis.fraction(x)}, name="Natural parameter θ")
+
+    y, density = outcomes(law, mu, r.scale, span.y)
+    height = Axis.around("probability" if law.discrete else "density", 0, 1.2 * density)
+    shape = fig.plot("The distribution at this θ", Axis("y", *span.y), height)
+    if law.discrete:
+        shares = np.bincount(np.round(r.draws / r.scale).astype(int)) / DRAWS
+        shape.bars(
+            np.arange(len(shares)) * r.scale,
+            shares,
+            Role.EXPERIMENT,
+            "5,000 draws",
+            width=0.8 * r.scale,
+            strength=0.4,
+        )
+        shape.points(np.column_stack([y, density]), Role.TRUTH, "eq. 9.158", size=0.8)
+    else:
+        density_histogram(shape, r.draws, "5,000 draws")
+        shape.curve(y, density, Role.TRUTH, "eq. 9.158")
+
+    function = fig.plot(
+        "The variance function",
+        Axis.around("mean μ", means),
+        Axis.around("variance", 0, 1.15 * r.scale * variances),
+    )
+    function.curve(means, r.scale * variances, Role.TRUTH)
+    function.points((r.sample_mean, r.sample_variance), Role.EXPERIMENT, size=1.3)
+
+
+def counts(fig: Figure, r: ExperimentsResult) -> None:
+    fig.layout("ab", widths=(3, 2))
+    mean = r.p.mean
+    laws = [outcomes(law, mean / n, 1 / n, (0, 30 / n)) for law, n in r.count_laws]
+    top = Axis.around("probability", 0, *(1.1 * chance for _, chance in laws))
+    plot = fig.plot("Three laws with the same mean", Axis("count", -0.7, 26, integer=True), top)
+    means = Axis("mean", 0, 15)
+    variances = fig.plot("Variance; dots are 5,000 draws", means, Axis("variance", 0, 40))
+    for k, ((y, chance), (_, n), variance) in enumerate(
+        zip(laws, r.count_laws, r.count_variances(means.grid(60)), strict=True)
+    ):
+        plot.curve(n * y, chance, series(k), width=0.6, dash=DASHES[k])
+        plot.points(np.column_stack([n * y, chance]), series(k), _LAWS[k], shape=SHAPES[k])
+        variances.curve(means.grid(60), variance, series(k), dash=DASHES[k])
+        variances.points((mean, r.simulated_count_variances[k]), series(k), shape=SHAPES[k], size=1.3)
+    plot.xcursor(mean, "mean", name="Mean")
+    variances.xcursor(mean, "mean", name="Mean")
+
+
+def exposure(fig: Figure, r: ExperimentsResult) -> None:
+    fig.layout("abc")
+    (x, people, cases), axis = r.districts, Axis("x", 0, 1.06)
+    grid, sizes = np.linspace(0, 1, 40), 0.45 + 0.2 * np.sqrt(people)
+
+    plot = fig.plot("Exposure", axis, Axis("thousands of people", 0, 30))
+    plot.curve(grid, r.exposure_trend(grid), Role.USER, "trend")
+    plot.points(np.column_stack([x, people]), size=sizes, strength=0.75)
+    plot.handle(
+        (1, r.exposure_trend(1)),
+        lambda _, y: {"exposure_slope": 2 * np.log(max(y, 0.1) / r.exposure_trend(0.5))},
+        name="Exposure",
+    )
+
+    plot = fig.plot("× rate", axis, Axis("cases per thousand", 0, 16))
+    plot.curve(grid, r.rate(grid), Role.TRUTH, "truth", dash="dashed")
+    plot.curve(grid, np.exp(r.with_offset.coef[0] + r.offset_slope * grid), Role.ESTIMATE, "with offset")
+    plot.points(np.column_stack([x, cases / people]), size=sizes, strength=0.75)
+    plot.handle(
+        (1, r.rate(1)),
+        lambda _, y: {"rate_slope": 2 * np.log(max(y, 0.1) / r.rate(0.5))},
+        Role.TRUTH,
+        "True rate",
+    )
+
+    plot = fig.plot("= count", axis, Axis.around("cases", 0, 80, cases))
+    plot.curve(grid, np.exp(r.without_offset.coef[0] + r.naive_slope * grid), Role.DANGER, "without offset")
+    plot.points(np.column_stack([x, cases]), size=sizes, strength=0.75)
+
+
+def overdispersion(fig: Figure, r: ExperimentsResult) -> None:
+    fig.layout("ab/ac", widths=(5, 4), heights=(5, 4))
+    axis = Axis("variance ÷ mean", 0.8, 10.2)
+    plot = fig.plot("How often a 95% interval holds the true ratio", axis, Axis("coverage, %", 30, 105))
+    plot.hline(95, Role.TRUTH)
+    dispersions = np.linspace(1, 10, 60)
+    plot.curve(dispersions, 100 * r.large_sample_coverage(dispersions), Role.DANGER, "Poisson, theory")
+    with plot.later():
+        poisson, quasi = (np.column_stack([DISPERSIONS, 100 * curve]) for curve in r.coverage_curves)
+        plot.points(poisson, Role.DANGER, "simulated", size=1.1)
+        plot.points(quasi, Role.ESTIMATE, "quasi-Poisson", shape="diamond", size=1.3)
+    plot.xcursor(r.p.overdispersion, "overdispersion", name="Variance ÷ mean")
+
+    groups, y = np.repeat([0, 1], r.p.size), r.two_groups.ravel()
+    sample = fig.plot(
+        "One sample", Axis.categories("", ["control", "treated"]), Axis.around("count", -1, 30, y, pad=0.02)
+    )
+    reach = critical(np.inf) * np.sqrt(GROUP_MEANS)
+    sample.bars(
+        [0, 1],
+        GROUP_MEANS + reach,
+        Role.DANGER,
+        "where Poisson expects 95%",
+        base=GROUP_MEANS - reach,
+        width=0.85,
+        strength=0.14,
+    )
+    sample.points(np.column_stack([groups + 0.8 * spread_out(groups), y]), size=0.7)
+
+    with fig.later():
+        fits = r.three_fits
+        rows = Axis.categories("", list(fits), reverse=True)
+        intervals = fig.plot(
+            "Its intervals", Axis("log ratio of the means", LOG_RATIO - 1, LOG_RATIO + 1), rows
+        )
+        intervals.vline(LOG_RATIO, Role.TRUTH, width=1)
+        for k, (fit, role) in enumerate(
+            zip(fits.values(), (Role.DANGER, Role.ESTIMATE, Role.TEAL), strict=True)
+        ):
+            intervals.curve(fit.confint()[1], k, role, width=1.6)
+            intervals.points((fit.coef[1], k), role, size=1.3)

@@ -1,0 +1,77 @@
+"""The parameters of the GLM topic, and how a table becomes its points."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from tcml_gui.core.intake import FROM_TABLE, Intake, Origin, Sample, Slot
+from tcml_gui.core.params import Changes, Choice, Points, Range, Rows, Seed, Toggle
+from tcml_gui.data.table import Table
+from tcml_gui.engine.base import InputError
+from tcml_gui.engine.linear.families import FAMILIES
+from tcml_gui.topics._common.data_units import ANY_SIZE
+
+FAMILY_NAMES = {
+    "poisson": "Poisson",
+    "binomial": "Binomial",
+    "gaussian": "Normal",
+    "Gamma": "Gamma",
+    "exponential": "Exponential",
+    "inverse.gaussian": "Inverse Gaussian",
+    "negative.binomial": "Negative binomial",
+}
+_ROW = [ANY_SIZE, ANY_SIZE, (1.0, 1e9)]  # x, y, and the trials of which a binomial y counts the successes
+
+
+def _links(params: "Params", _: Table) -> dict[str, str]:
+    links = FAMILIES[params.family].links
+    return {"": f"Usual ({links[0]})", **{link: link for link in links}}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Params:
+    family: Annotated[str, Choice("Family", FAMILY_NAMES, resets=("link",))] = "poisson"
+    link: Annotated[str, Choice("Link g", _links)] = ""
+    points: Annotated[Rows | None, Points("Points", _ROW)] = None
+    flat_start: Annotated[
+        bool,
+        Toggle("Start from a flat line", help="Otherwise the first means are the data themselves, as in R."),
+    ] = True
+    law: Annotated[str, Choice("Family", FAMILY_NAMES, help="The one whose function b is shown.")] = (
+        "binomial"
+    )
+    position: Annotated[float, Range("Place of θ in its range", 0, 1)] = 0.68
+    dispersion: Annotated[
+        float, Range("Dispersion φ", 0.05, 1, when=lambda p: FAMILIES[p.law].dispersion is None)
+    ] = 0.3
+    doses: Annotated[Rows | None, Points("Groups", _ROW)] = None
+    mean: Annotated[float, Range("Mean", 0.5, 15)] = 6.0
+    trials: Annotated[int, Range("Binomial trials n", 16, 500, log=True)] = 16
+    shape: Annotated[
+        float, Range("Negative binomial shape r", 0.5, 500, log=True, help="The variance is μ + μ²/r.")
+    ] = 4.0
+    rate_slope: Annotated[float, Range("True slope of ln rate", -2, 2)] = -1.0
+    exposure_slope: Annotated[float, Range("Slope of ln exposure", -3, 3)] = 2.2
+    overdispersion: Annotated[float, Range("Variance ÷ mean", 1, 10)] = 4.0
+    size: Annotated[int, Range("Counts in each group", 4, 60)] = 25
+    seed: Annotated[int, Seed()] = 0
+    origin: Annotated[Origin | None, FROM_TABLE] = None
+
+
+def _adopt(sample: Sample) -> Changes:
+    x, y = sample.values["x"], sample.values["y"]
+    trials = sample.values.get("trials", np.ones(len(y)))
+    counts = bool(np.all((y >= 0) & (y % 1 == 0)))
+    binomial = counts and bool(np.all((y <= trials) & (trials >= 1) & (trials % 1 == 0)))
+    if "trials" in sample.values and not binomial:
+        raise InputError("With a column of trials, the response must count the successes among them.")
+    rows = np.column_stack([x, y, trials])
+    # Whole numbers that stay far from zero are more often rounded measurements than counts.
+    family = "binomial" if binomial else "poisson" if counts and y.min() < 20 else "gaussian"
+    return {"points": rows, "doses": rows if binomial else None, "family": family, "link": ""}
+
+
+INTAKE = Intake(
+    (Slot("x", "Regressor x"), Slot("y", "Response y"), Slot("trials", "Trials", optional=True)), 2000, _adopt
+)

@@ -1,0 +1,1 @@
+"""Mixed effects models: pooling, REML, predicted effects, and richer groupings."""

@@ -1,0 +1,100 @@
+"""Many samples of equal groups: the bias of ML, and the coverage of two intervals."""
+
+import numpy as np
+
+from tcml_gui.core.result import Result, costly, notice, readout
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.linear.repeated import covers
+from tcml_gui.engine.mixed import balanced
+from tcml_gui.engine.mixed.balanced import Balanced, Estimates, Summary, estimate
+from tcml_gui.engine.progress import checkpoint
+from tcml_gui.topics._common.data_units import OWN_SAMPLES
+from tcml_gui.topics.mixed.params import Params
+
+SAMPLES = 4000
+GROUP_COUNTS = (3, 4, 6, 9, 13, 20, 30)
+
+
+def _both(summary: Summary) -> tuple[Estimates, Estimates]:
+    return estimate(summary, reml=True), estimate(summary, reml=False)
+
+
+class ExperimentsResult(Result[Params]):
+    @costly()
+    def responses(self) -> Summary:
+        """The largest design; a smaller one is its first groups."""
+        return Summary.of(
+            Balanced(GROUP_COUNTS[-1], self.p.size, self.p.group_sd).draw(SAMPLES, self.p.seed)[1]
+        )
+
+    @costly()
+    def estimates(self) -> tuple[Estimates, Estimates]:
+        return _both(self.responses.first(self.p.groups))
+
+    @costly()
+    def by_count(self) -> list[tuple[Estimates, Estimates]]:
+        found = []
+        for count in GROUP_COUNTS:
+            checkpoint(count / GROUP_COUNTS[-1])
+            found.append(_both(self.responses.first(count)))
+        return found
+
+    def expected(self, counts: Array | int, *, reml: bool) -> Array:
+        return balanced.expected_group_variance(counts, self.p.size, self.p.group_sd, reml=reml)
+
+    @readout("True σᵤ²", Role.TRUTH, digits=3)
+    def true_variance(self) -> float:
+        """The variance of the group effects."""
+        return self.p.group_sd**2
+
+    @readout("Mean of REML", Role.BLUE, digits=3)
+    def mean_reml(self) -> float:
+        """Over 4,000 samples."""
+        return float(self.estimates[0].group_variance.mean())
+
+    @readout("Mean of ML", Role.ORANGE, digits=3)
+    def mean_ml(self) -> float:
+        """Over 4,000 samples."""
+        return float(self.estimates[1].group_variance.mean())
+
+    @readout("ML in theory", Role.ORANGE, digits=3)
+    def expected_ml(self) -> float:
+        """The exact expectation, with the estimate's stop at 0."""
+        return float(self.expected(self.p.groups, reml=False))
+
+    @readout("ML finds 0", Role.EXPERIMENT, percent=True)
+    def ml_on_boundary(self) -> float:
+        """The share of samples whose fit lies on the boundary."""
+        return float(np.mean(self.estimates[1].group_variance == 0))
+
+    def intervals(self, found: Estimates, *, large_sample: bool) -> Array:
+        half = found.half_width(self.p.level, large_sample=large_sample)
+        return np.column_stack([found.mean - half, found.mean + half])
+
+    def coverage(self, found: Estimates, *, large_sample: bool) -> float:
+        return float(covers(self.intervals(found, large_sample=large_sample), 0).mean())
+
+    @readout("Large-sample covers", Role.ORANGE, percent=True)
+    def large_sample_coverage(self) -> float:
+        """How often the interval 9.144 holds the true mean, in 4,000 samples."""
+        return self.coverage(self.estimates[0], large_sample=True)
+
+    @readout("The same in theory", Role.ORANGE, percent=True)
+    def large_sample_theory(self) -> float:
+        """From the t distribution; exact while no estimate of σᵤ² stops at 0."""
+        return float(balanced.large_sample_coverage(self.p.groups, self.p.level))
+
+    @readout("Satterthwaite covers", Role.BLUE, percent=True)
+    def satterthwaite_coverage(self) -> float:
+        """How often the t interval with estimated degrees of freedom holds the true mean."""
+        return self.coverage(self.estimates[0], large_sample=False)
+
+    @readout("Its median df", digits=3)
+    def median_df(self) -> float:
+        """One less than the number of groups, unless σᵤ² is estimated as 0."""
+        return float(np.median(self.estimates[0].df))
+
+    @notice("bias", "intervals")
+    def own_samples(self) -> str | None:
+        return OWN_SAMPLES if self.p.origin else None

@@ -1,0 +1,252 @@
+"""The pictures of a random intercept."""
+
+import numpy as np
+
+from tcml_gui.core.numbers import show
+from tcml_gui.core.params import Changes
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.mixed.fit import Variances
+from tcml_gui.engine.mixed.pooling import kept_share
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Dash, Ramp
+from tcml_gui.kit.plot import Plot
+from tcml_gui.topics._common.strips import dot_size, spread_out
+from tcml_gui.topics.mixed.grouped import Grouped
+from tcml_gui.topics.mixed.model import MixedResult
+from tcml_gui.topics.mixed.one_way import RATIOS, SIMULATED_RATIOS
+from tcml_gui.topics.mixed.panel_experiments import bias, intervals
+from tcml_gui.topics.mixed.panel_structures import groupings, matrix_plot, slopes
+
+_WAYS: tuple[tuple[str, Role, Dash], ...] = (
+    ("complete", Role.ORANGE, "dashed"),
+    ("none", Role.PURPLE, "dashdot"),
+    ("partial", Role.ESTIMATE, "solid"),
+)
+
+
+def _group_axis(data: Grouped, places: int) -> Axis:
+    """Groups stand at 1, 2, …, under their names while these have room."""
+    fits = places == len(data.names) and sum(map(len, data.names)) <= 16
+    ticks = tuple(enumerate(data.names, 1)) if fits else None
+    return Axis(data.name("group"), 0.4, places + 0.6, integer=True, ticks=ticks)
+
+
+def _strips(fig: Figure, data: Grouped, title: str, *, strength: float) -> Plot:
+    count = max(len(data.sizes), 2)
+    plot = fig.plot(title, _group_axis(data, count), Axis(data.name("y"), *data.window, follows_data=True))
+    at = np.column_stack([data.groups + 1 + 0.6 * spread_out(data.groups), data.y])
+    plot.points(at, size=0.7 * dot_size(len(at)), strength=strength)
+    labels = [*data.labels, *np.setdiff1d([0, 1], data.labels)]
+    plot.editable(
+        data.rows, "points", at=at, moved=lambda row, _, y: (y, row[1]),
+        new=lambda x, y: (y, labels[int(np.clip(round(x), 1, count)) - 1]),
+    )  # fmt: skip
+    return plot
+
+
+def _levels(plot: Plot, heights: Array, role: Role, *, width: float = 1.5) -> None:
+    x = np.arange(1, len(heights) + 1)
+    plot.segments(
+        np.column_stack([x - 0.42, heights]), np.column_stack([x + 0.42, heights]), role, width=width
+    )
+
+
+def _set_ratio(ratio: float) -> Changes:
+    return {"estimated": False, "ratio": ratio}
+
+
+def pooling(fig: Figure, r: MixedResult) -> None:
+    fig.layout("abc")
+    data = r.data
+    places = np.column_stack([np.arange(1, len(data.sizes) + 1), data.means])
+    complete = _strips(fig, data, "Complete pooling: one mean", strength=0.7)
+    if len(data.y):
+        _levels(complete, np.full(len(places), data.y.mean()), Role.ORANGE)
+
+    separate = _strips(fig, data, "No pooling: each its own", strength=0.7)
+    _levels(separate, data.means, Role.PURPLE)
+
+    def lift(index: int, _: float, y: float) -> Changes:
+        return {"points": data.rows + np.outer(data.groups == index, (y - data.means[index], 0))}
+
+    separate.handles(places, lift, Role.PURPLE, "Mean of the group", minor=True)
+
+    partial = _strips(fig, data, "Partial pooling: shrunk", strength=0.25)
+    with partial.later():
+        partial.hline(r.mean, Role.TRUTH, dash="dashed")
+        _levels(partial, data.means, Role.PURPLE, width=0.6)
+        _levels(partial, r.predicted, Role.ESTIMATE)
+        partial.arrows(places, np.column_stack([places[:, 0], r.predicted]), Role.USER)
+
+
+def shrinkage(fig: Figure, r: MixedResult) -> None:
+    ratio, data = r.sd_ratio, r.data
+    sizes = Axis("size of the group", 0, max(16, 1.25 * data.sizes.max()), integer=True)
+    plot = fig.plot(
+        "Small groups are shrunk the most", sizes, Axis("share of its distance that it keeps, %", 0, 103)
+    )
+    plot.curve(sizes.grid(), 100 * kept_share(sizes.grid(), ratio), Role.TRUTH, "formula")
+    distances = data.means - r.mean
+    apart = np.abs(distances) > 1e-6 * r.noise_sd
+    kept = np.column_stack([data.sizes[apart], 100 * (r.predicted - r.mean)[apart] / distances[apart]])
+    plot.arrows(
+        np.column_stack([kept[:, 0], np.full(len(kept), 100)]), kept, Role.USER, width=0.7, strength=0.6
+    )
+    plot.points(kept, Role.ESTIMATE, "your groups", size=1.2)
+    grip = sizes.high * 0.29
+
+    def bend(_: float, percent: float) -> Changes:
+        share = np.clip(percent / 100, 1e-4, 1 - 1e-4)
+        return _set_ratio(float(np.sqrt(share / (1 - share) / grip)))
+
+    plot.handle((grip, 100 * kept_share(grip, ratio)), bend, name="σᵤ ÷ σ")
+
+    heights = Axis("mean squared error ÷ σ²", 0, 2.2 * r.separate_error)
+    errors = fig.plot(
+        "Partial pooling errs least; dots are simulated",
+        Axis("true σᵤ ÷ σ", RATIOS[0], RATIOS[-1], log=True),
+        heights,
+    )
+    with errors.later():
+        for (name, role, dash), curve in zip(_WAYS, r.error_curves, strict=True):
+            errors.curve(RATIOS, curve, role, name, dash=dash)
+    with errors.later():
+        for (_, role, _), dots in zip(_WAYS, r.simulated_errors, strict=True):
+            errors.points(np.column_stack([SIMULATED_RATIOS, dots]), role, size=0.9)
+    errors.xcursor(float(np.clip(ratio, RATIOS[0], RATIOS[-1])), _set_ratio, name="σᵤ ÷ σ")
+
+
+def _sds(variances: Variances) -> Array:
+    return np.sqrt([variances.groups[0].item(), variances.noise])
+
+
+def likelihood(fig: Figure, r: MixedResult) -> None:
+    (x, y), spread = r.surface_axes, r.spread
+    for k, (title, role) in enumerate(
+        (("Restricted likelihood (REML)", Role.BLUE), ("Likelihood (ML)", Role.ORANGE))
+    ):
+        plot = fig.plot(title, Axis("group sd σᵤ", x[0], x[-1]), Axis("noise σ", y[0], y[-1]))
+        with plot.later():
+            fits = (r.fit, r.ml_fit)
+            drop = np.maximum(fits[k].loglik - r.surfaces[k], 0)
+            plot.heat(np.exp(-np.sqrt(drop) / 1.6), Ramp(role, strength=0.5), 0, 1)
+            plot.contours(x, y, np.sqrt(drop), np.sqrt([0.125, 0.5, 2, 4.5, 8, 18, 50]), role, strength=0.7)
+            plot.points(
+                _sds(fits[1 - k].variances),
+                Role.MUTED,
+                "the other's top",
+                shape="diamond",
+                hollow=True,
+                size=1.2,
+            )
+            plot.points(_sds(fits[k].variances), role, "top", shape="diamond", size=1.7)
+        with plot.later():
+            path = np.array([_sds(step.variances) for step in r.traces[k].steps[: r.step + 1]])
+            plot.path(path, Role.USER, "EM", width=0.8)
+            plot.points(path, Role.USER, size=0.65)
+        plot.handle(
+            spread * np.array(r.p.start), lambda x, y: {"start": (x / spread, y / spread)}, name="Start of EM"
+        )
+
+
+def matrices(fig: Figure, r: MixedResult) -> None:
+    fig.layout("ab/cc", heights=(4, 1.15))
+    marginal = r.marginal
+    whole = len(marginal) == len(r.data.y)
+    matrix_plot(
+        fig, "The covariance Σ of y" + ", first rows" * (not whole), "observation", marginal, "covariance"
+    )
+    with fig.later():
+        system = r.equations[0]
+        count = len(system)
+        ticks = ((0, "β"), *((k, f"u{k}") for k in range(1, count, -(-count // 10))))
+        across, down = (
+            Axis("unknown", -0.5, count - 0.5, ticks=ticks),
+            Axis("equation", count - 0.5, -0.5, ticks=ticks),
+        )
+        plot = fig.plot("Henderson's equations", across, down, equal=True)
+        plot.heat(np.sqrt(system[::-1] / system.max()), Ramp(Role.ESTIMATE, strength=0.5), 0, 1, smooth=False)
+        diagonal = np.arange(1, count)
+        share = r.penalty / np.diag(system)[1:]
+        plot.boxes(
+            diagonal - 0.5,
+            diagonal + 0.5 - share,
+            diagonal + 0.5,
+            diagonal + 0.5,
+            Role.USER,
+            "the penalty's share",
+            strength=0.35,
+        )
+        plot.vline(0.5, Role.DATA)
+        plot.hline(0.5, Role.DATA)
+        for row, column in np.argwhere(system) if count <= 11 else ():
+            plot.text((column, row), show(system[row, column], 3, trim=True), fixed=True)
+    percent = 100 * r.within_correlation
+    split = fig.plot("", Axis("share of the variance of y, %", 0, 100), Axis.categories("", [""]))
+    split.boxes([0, percent], -0.5, [percent, 100], 0.5, Role.MUTED)
+    split.boxes(0, -0.5, percent, 0.5, Role.ESTIMATE, strength=0.35)
+    split.text((percent / 2, 0), "groups σᵤ²")
+    split.text((50 + percent / 2, 0), "noise σ²")
+    split.xcursor(
+        percent,
+        lambda x: _set_ratio(float(np.sqrt(max(x, 0) / max(100 - x, 1e-3)))),
+        name="Share of the groups",
+    )
+
+
+def effects(fig: Figure, r: MixedResult) -> None:
+    fig.layout("ab", widths=(1, 1))
+    data, chosen, ends = r.data, r.chosen, r.posterior_intervals
+    low, high = np.subtract(data.window, r.mean)
+    values = Axis("effect u", low, high, follows_data=True)
+    places, raw, predicted = np.arange(1, len(ends) + 1), data.means - r.mean, r.predicted - r.mean
+    plot = fig.plot("Drag a group's mean; click to choose it", _group_axis(data, len(ends)), values)
+    plot.boxes(chosen + 0.55, 2 * low - high, chosen + 1.45, 2 * high - low, Role.USER, strength=0.07)
+    plot.hline(0, Role.TRUTH, dash="dashed")
+    plot.bars(
+        places, ends[:, 1], Role.ESTIMATE, "posterior interval", base=ends[:, 0], width=0.3, strength=0.35
+    )
+    plot.points(np.column_stack([places, predicted]), Role.ESTIMATE, "predicted", size=1.1)
+    plot.on_press(lambda x, _: {"chosen": int(np.clip(round(x), 1, len(ends)))})
+
+    def lift(index: int, _: float, y: float) -> Changes:
+        return {
+            "points": data.rows + np.outer(data.groups == index, (y - raw[index], 0)),
+            "chosen": index + 1,
+        }
+
+    plot.handles(np.column_stack([places, raw]), lift, Role.PURPLE, "Mean of the group", minor=True)
+
+    size, u = data.sizes[chosen], values.grid(300)
+    curves: list[tuple[str, float, float, Role, Dash]] = [
+        ("prior", 0, r.fitted_group_sd, Role.TRUTH, "dashed"),
+        ("likelihood", raw[chosen], r.noise_sd / np.sqrt(size), Role.PURPLE, "dashdot"),
+        ("posterior", r.effect, r.effect_sd, Role.ESTIMATE, "solid"),
+    ]
+    top = 0.44 / min(sd for _, _, sd, _, _ in curves if sd > 0)
+    title = f"Group {data.names[chosen]}, with {size} point{'s' * int(size > 1)}"
+    product = fig.plot(title, values, Axis.around("density", 0, top))
+    for name, centre, sd, role, dash in curves:
+        if sd == 0:
+            product.vline(centre, role, name, dash=dash, width=1)
+            continue
+        density = np.exp(-(((u - centre) / sd) ** 2) / 2) / (sd * np.sqrt(2 * np.pi))
+        product.curve(u, density, role, name, dash=dash)
+        if role is Role.ESTIMATE:
+            inside = (u >= ends[chosen, 0]) & (u <= ends[chosen, 1])
+            product.band(u[inside], 0, density[inside], role, strength=0.2)
+
+
+PANEL = {
+    "pooling": pooling,
+    "shrinkage": shrinkage,
+    "likelihood": likelihood,
+    "bias": bias,
+    "matrices": matrices,
+    "effects": effects,
+    "intervals": intervals,
+    "slopes": slopes,
+    "groupings": groupings,
+}

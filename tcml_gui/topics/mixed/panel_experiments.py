@@ -1,0 +1,73 @@
+"""The pictures of repeated samples of equal groups."""
+
+import numpy as np
+
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.mixed.balanced import large_sample_coverage
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.topics._common.repeated_samples import RUNGS, density_histogram, interval_ladder
+from tcml_gui.topics.mixed.experiments import GROUP_COUNTS, ExperimentsResult
+
+_COUNTS = np.arange(3, 31)
+_GROUPS = Axis("groups", 2, 31, integer=True)
+_CRITERIA = (("REML", Role.BLUE), ("ML", Role.ORANGE))
+
+
+def bias(fig: Figure, r: ExperimentsResult) -> None:
+    fig.layout("ab/ac", widths=(5, 4))
+    truth = r.true_variance
+    heights = Axis.around("mean estimate of σᵤ²", 0, 1.2 * truth, 1.2 * r.expected(3, reml=True))
+    plot = fig.plot("Lines are theory, dots are simulation", _GROUPS, heights)
+    plot.hline(truth, Role.TRUTH, "truth", dash="dashed", width=1)
+    for k, (name, role) in enumerate(_CRITERIA):
+        plot.curve(_COUNTS, r.expected(_COUNTS, reml=k == 0), role, name)
+        with plot.later():
+            means = [both[k].group_variance.mean() for both in r.by_count]
+            plot.points(
+                np.column_stack([GROUP_COUNTS, means]), role, shape="diamond" if k else "circle", size=1.2
+            )
+    plot.xcursor(r.p.groups, "groups", name="Groups")
+
+    scale = truth + 1 / r.p.size
+    for k, (name, role) in enumerate(_CRITERIA):
+        top = (0.75 + 0.22 * np.sqrt(r.p.groups)) / scale
+        spread = fig.plot(
+            f"4,000 estimates by {name}", Axis("estimate of σᵤ²", 0, 3 * scale), Axis("density", 0, top)
+        )
+        with spread.later():
+            values = r.estimates[k].group_variance
+            density_histogram(spread, values, "", role)
+            spread.vline(values.mean(), role, "their mean", width=1.2)
+        spread.vline(truth, Role.TRUTH, "truth", dash="dashed", width=1)
+
+
+def intervals(fig: Figure, r: ExperimentsResult) -> None:
+    fig.layout("ab/ac", widths=(5, 4))
+    level = r.p.level
+    theory = large_sample_coverage(_COUNTS, level)
+    heights = Axis("coverage, %", 100 * theory[0] - 4, min(100 * level + 7, 102))
+    plot = fig.plot("How often each interval holds the true mean", _GROUPS, heights)
+    plot.hline(100 * level, Role.TRUTH, "promised", width=1)
+    plot.curve(_COUNTS, 100 * theory, Role.ORANGE, dash="dashed")
+    kinds = (("large-sample", Role.ORANGE, True), ("Satterthwaite", Role.BLUE, False))
+    with plot.later():
+        for name, role, large in kinds:
+            shares = [100 * r.coverage(reml, large_sample=large) for reml, _ in r.by_count]
+            plot.points(
+                np.column_stack([GROUP_COUNTS, shares]),
+                role,
+                name,
+                shape="diamond" if large else "circle",
+                size=1.2,
+            )
+    plot.xcursor(r.p.groups, "groups", name="Groups")
+
+    reach = 6 * np.sqrt((r.true_variance + 1 / r.p.size) / r.p.groups)
+    for name, _, large in kinds:
+        ladder = fig.plot(
+            f"The first {name} intervals", Axis("sample", 0, RUNGS + 1), Axis.around("mean", -reach, reach)
+        )
+        with ladder.later():
+            interval_ladder(ladder, r.intervals(r.estimates[0], large_sample=large), 0)
+        ladder.hline(0, Role.TRUTH, "truth", width=1)

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from tcml_gui.data.table import Table
+from tcml_gui.topics import compute, load_topic
+from tcml_gui.topics.glm.params import FAMILY_NAMES
+
+
+def preset(word):
+    topic = load_topic("glm")
+    return topic.compute(topic.open_preset(next(p for p in topic.presets if word in p.name)))
+
+
+def test_the_courses_fits():
+    toy, r = preset("Toy counts"), compute("glm")
+    assert [toy.intercept, toy.slope] == pytest.approx([7.4516, 4.9353], abs=1e-4)
+    assert [r.logit_deviance, r.probit_deviance, r.cloglog_deviance] == pytest.approx(
+        [11.232, 10.120, 3.446], abs=1e-3
+    )
+    assert preset("Separated").fit.separated
+
+
+@pytest.mark.parametrize("name", FAMILY_NAMES)
+def test_moments_are_derivatives_of_b_and_irls_reaches_the_fit(name):
+    r = compute("glm", {"law": name, "family": name})
+    low, middle, high = r.family.cumulant(r.theta + np.array([-1e-4, 0, 1e-4]))
+    derivatives = [(high - low) / 2e-4, r.scale * (high - 2 * middle + low) / 1e-8]
+    assert [r.theory_mean, r.theory_variance] == pytest.approx(derivatives, rel=1e-5)
+    assert [r.sample_mean, r.sample_variance] == pytest.approx(derivatives, rel=0.1)
+    assert r.current_slope == pytest.approx(r.slope, rel=1e-3)
+
+
+def test_count_variances():
+    r = compute("glm")
+    exact = [stats.binom(16, 6 / 16).var(), 6, stats.nbinom(4, 0.4).var()]
+    assert [r.binomial_variance, r.poisson_variance, r.negative_binomial_variance] == pytest.approx(exact)
+    assert r.simulated_count_variances == pytest.approx(exact, rel=0.08)
+
+
+def test_exposure_and_overdispersion():
+    r = compute("glm")
+    assert r.offset_slope < 0 < r.naive_slope
+    assert r.actual_sd == pytest.approx(2 * r.poisson_se, rel=0.06)
+    assert r.actual_sd == pytest.approx(r.quasi_se, rel=0.06)
+
+
+@pytest.mark.parametrize(
+    ("y", "family"),
+    [([0, 1, 0, 1], "binomial"), ([0, 3, 2, 9], "poisson"), ([2900, 3100, 3000, 3300], "gaussian")],
+)
+def test_a_table_gets_a_family_that_suits_it(y, family):
+    topic = load_topic("glm")
+    assert (
+        topic.take(topic.start(), Table({"x": np.arange(4.0), "y": np.array(y, float)})).params.family
+        == family
+    )

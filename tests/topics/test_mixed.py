@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from tcml_gui.topics import compute, load_topic
+from tcml_gui.topics.mixed.one_way import RATIOS, SIMULATED_RATIOS
+
+
+def preset(word):
+    topic = load_topic("mixed")
+    return topic.compute(topic.open_preset(next(p for p in topic.presets if word in p.name)))
+
+
+def test_fits_agree_with_lme4():
+    dyestuff, sleep, penicillin = preset("dyestuff"), compute("mixed"), preset("Penicillin")
+    assert [dyestuff.reml_sd**2, dyestuff.ml_sd**2, dyestuff.effect] == pytest.approx(
+        [1764.05, 1388.33, -17.6069], rel=1e-5
+    )
+    assert [sleep.slope_se, sleep.slope_df, sleep.slope_sd**2] == pytest.approx(
+        [1.54579, 17, 35.0717], rel=1e-5
+    )
+    assert [penicillin.second_sd**2, penicillin.mean_se] == pytest.approx([3.73092, 0.808573], rel=1e-5)
+
+
+def test_every_route_leads_to_the_same_answer():
+    r = compute("mixed")
+    inverse = np.linalg.inv(r.marginal)
+    assert [r.gls_mean, r.henderson_mean] == pytest.approx([(inverse @ r.data.y).sum() / inverse.sum()] * 2)
+    assert [r.em_reml_sd, r.em_ml_sd] == pytest.approx([r.reml_sd, r.ml_sd], rel=1e-3)
+    assert (r.predicted[2] - r.mean) / (r.data.means[2] - r.mean) == pytest.approx(r.least_kept)
+
+
+def test_partial_pooling_errs_least():
+    r = compute("mixed")
+    assert (r.error_curves[2] <= r.error_curves[:2].min(axis=0)).all()
+    assert r.simulated_errors == pytest.approx(r.error_curves[:, np.isin(RATIOS, SIMULATED_RATIOS)], rel=0.1)
+
+
+def test_presets_show_what_they_say():
+    assert preset("boundary").fit.singular
+    few = preset("few groups")
+    assert few.mean_ml / few.mean_reml == pytest.approx(2 / 3, abs=0.02)
+    assert few.large_sample_coverage == pytest.approx(few.large_sample_theory, abs=0.02)
+    assert [few.satterthwaite_coverage, few.known_coverage] == pytest.approx([0.95, 0.95], abs=0.01)
