@@ -37,6 +37,7 @@ class Fit:
     sum_of_squares: float  # R_emp
     curvature: Array  # ½ H_emp
     spread: Array  # S with S Sᵀ = H⁻¹
+    ratios: Array  # the βλ / α
     log_determinant: float  # of H
     definite: bool  # if H was not, JᵀJ stands in for ½ H_emp
 
@@ -54,6 +55,12 @@ class Fit:
     def gamma(self) -> float:
         """The effective number of weights (8.53)."""
         return float(self.determined.sum())
+
+    @property
+    def steady_gamma(self) -> float:
+        """γ without a network's negative eigenvalues, whose terms have no lower bound and derail the updates."""
+        ratios = np.maximum(self.ratios, 0)
+        return float(np.sum(ratios / (1 + ratios)))
 
     @property
     def log_likelihood(self) -> float:
@@ -92,16 +99,36 @@ def fit_map(problem: Problem, alpha: Array | float, beta: float, start: Array | 
     curvature = J.T @ J + (0 if problem.outer_product else model.bending(w, x, residuals))
     # In units of the prior's width, H is the identity plus the data's share.
     width = np.ones(len(w)) / np.sqrt(alpha)
-    shares, axes = np.linalg.eigh(beta * curvature * np.outer(width, width))
-    if not (definite := bool(shares[0] > -1 + 1e-6)):
+    ratios, axes = np.linalg.eigh(beta * curvature * np.outer(width, width))
+    if not (definite := bool(ratios[0] > -1 + 1e-6)):
         curvature = J.T @ J
-        shares, axes = np.linalg.eigh(beta * curvature * np.outer(width, width))
-        shares = np.maximum(shares, 0)
-    spread = width[:, None] * (axes / np.sqrt(1 + shares)) @ axes.T  # the symmetric root: draws move smoothly
-    log_determinant = float(np.log1p(shares).sum() - 2 * np.log(width).sum())
+        ratios, axes = np.linalg.eigh(beta * curvature * np.outer(width, width))
+        ratios = np.maximum(ratios, 0)
+    spread = width[:, None] * (axes / np.sqrt(1 + ratios)) @ axes.T  # the symmetric root: draws move smoothly
+    log_determinant = float(np.log1p(ratios).sum() - 2 * np.log(width).sum())
     return Fit(
-        problem, alpha, beta, w, float(residuals @ residuals), curvature, spread, log_determinant, definite
+        problem,
+        alpha,
+        beta,
+        w,
+        float(residuals @ residuals),
+        curvature,
+        spread,
+        ratios,
+        log_determinant,
+        definite,
     )
+
+
+def followed(fit: Fit, nudge: float = 0.01) -> float:
+    """Nudge each target in turn, retrain, and sum how far the curve follows: γ, if the model is linear in w."""
+    model, x, y = fit.problem.model, fit.problem.x, fit.problem.y
+    moved = np.empty(len(y))
+    for index in range(len(y)):
+        checkpoint(index / len(y))
+        w = model.train(x, y + nudge * (np.arange(len(y)) == index), fit.alpha / fit.beta, fit.w)
+        moved[index] = model.predict(w, x[index : index + 1])[0]
+    return float((moved - fit.predict(x)).sum() / nudge)
 
 
 def reestimate(problem: Problem, alpha: Array | float, beta: float, rule: Rule = "evidence") -> Iterator[Fit]:
@@ -109,7 +136,7 @@ def reestimate(problem: Problem, alpha: Array | float, beta: float, rule: Rule =
     fit = fit_map(problem, alpha, beta)
     while True:
         yield fit
-        gamma = len(fit.w) if rule == "integrate" else fit.gamma
+        gamma = len(fit.w) if rule == "integrate" else fit.steady_gamma
         freedom = len(problem.y) - (0 if rule == "integrate" else gamma)
         if rule == "relevance":
             alpha = np.clip(np.maximum(fit.determined, 1e-12) / (fit.w**2 + 1e-300), SMALLEST, LARGEST)
@@ -161,7 +188,9 @@ def log_model_evidence(fit: Fit, *, symmetry: bool = True) -> float:
     The widths √(2/γ) and √(2/(l − γ)) of the peak in ln α and ln β assume that there is a peak, so
     neither count is taken below 1.
     """
-    widths = math.log(2 / max(fit.gamma, 1)) + math.log(2 / max(len(fit.problem.y) - fit.gamma, 1))
+    widths = math.log(2 / max(fit.steady_gamma, 1)) + math.log(
+        2 / max(len(fit.problem.y) - fit.steady_gamma, 1)
+    )
     return fit.log_evidence + widths / 2 + (fit.problem.model.log_copies(fit.w) if symmetry else 0)
 
 

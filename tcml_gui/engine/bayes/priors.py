@@ -93,11 +93,15 @@ class CauchyPrior(Prior):
         for _ in range(16):
             v = pull / (curvature + self.alpha / (floor + v * v))
         cost = curvature * v * v - 2 * pull * v + self.alpha * self.penalty(other, v)
-        return np.where(cost[0] <= cost[1], v[0], v[1])
+        return np.asarray(np.where(cost[0] <= cost[1], v[0], v[1]))
 
     def hessian(self, w: Array) -> Array:
         size = 1 + w @ w
         return np.asarray(self.alpha * (np.eye(2) - 2 * np.outer(w, w) / size) / size)
+
+    def log_density(self, u: Array, v: Array) -> Array:
+        outside = np.maximum(np.abs(u), np.abs(v)) > CAUCHY_BOUND
+        return np.asarray(super().log_density(u, v) - 1e9 * outside)
 
     def log_normaliser(self) -> float:
         # In polar form the radius integrates in closed form, up to the edge of the square.

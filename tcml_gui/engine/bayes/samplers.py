@@ -48,6 +48,7 @@ class Move(NamedTuple):
     w: Array  # after the decision
     candidate: Array
     log_ratio: Array  # of the tempered densities, candidate over old
+    luck: Array  # the uniform number that the ratio must beat
     accepted: Array
 
 
@@ -59,18 +60,18 @@ def metropolis(
     `start` has a row for each chain; `jumps`, `uniforms` and `temperatures` have an entry for each step.
     """
     w, height = start, log_density(start[:, 0], start[:, 1])
-    yield Move(w, w, np.zeros(len(w)), np.ones(len(w), dtype=bool))
-    for jump, threshold, temperature in zip(jumps, np.log(uniforms), temperatures.tolist(), strict=True):
+    yield Move(w, w, np.zeros(len(w)), np.zeros(len(w)), np.ones(len(w), dtype=bool))
+    for jump, luck, temperature in zip(jumps, uniforms, temperatures.tolist(), strict=True):
         candidate = w + jump
         new_height = log_density(candidate[:, 0], candidate[:, 1])
         log_ratio = (new_height - height) / temperature
-        accepted = threshold < log_ratio
+        accepted = np.log(luck) < log_ratio
         w, height = np.where(accepted[:, None], candidate, w), np.where(accepted, new_height, height)
-        yield Move(w, candidate, log_ratio, accepted)
+        yield Move(w, candidate, log_ratio, luck, accepted)
 
 
 def run_chains(
-    log_density: LogDensity, start: Array, step_size: float, temperatures: Array, seed: int
+    log_density: LogDensity, start: Array, step_size: float | Array, temperatures: Array, seed: int
 ) -> Move:
     """Return all moves, stacked on a first axis. Jumps are Gaussian, and wider by √T when it is hot."""
     shape = (len(temperatures), len(start))

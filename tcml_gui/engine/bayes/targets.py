@@ -1,12 +1,36 @@
 """Densities over two weights to try samplers on, and their expectations by quadrature."""
 
 import math
-from functools import cache
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
-from tcml_gui.engine.base import Array
+from tcml_gui.engine.base import Array, stream
 from tcml_gui.engine.bayes.samplers import LogDensity
+from tcml_gui.engine.bayes.two_weights import Posterior
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """A density up to a constant, with the nodes and masses of a quadrature rule for it."""
+
+    log_density: LogDensity
+    u: Array  # (rows, 1)
+    v: Array  # broadcasts to (rows, cells)
+    mass: Array
+    marginal: tuple[Array, Array]  # values of u, and its density there
+
+    def moments(self, f: Callable[[Array, Array], Array]) -> tuple[float, float]:
+        """Return the mean (8.75) and the standard deviation of f."""
+        values = f(self.u, self.v)
+        mean = float(np.sum(self.mass * values))
+        return mean, math.sqrt(np.sum(self.mass * (values - mean) ** 2))
+
+    def typical(self, count: int, seed: int) -> Array:
+        """Draw nodes by their mass: starts that need no burn-in."""
+        chosen = stream(seed, 84).choice(self.mass.size, count, p=self.mass.ravel())
+        return np.column_stack([np.broadcast_to(w, self.mass.shape).flat[chosen] for w in (self.u, self.v)])
 
 
 def correlated(correlation: float) -> LogDensity:
@@ -26,15 +50,16 @@ def two_modes(u: Array, v: Array) -> Array:
     return np.asarray(np.logaddexp(along + math.log(0.7), math.log(0.3) - along) - (u * u + v * v) / 0.32)
 
 
-@cache
-def _grid() -> tuple[Array, Array]:
-    step = 0.05
-    return np.arange(-6 + step / 2, 6, step)[:, None], np.arange(-6 + step / 2, 16, step)
-
-
-def masses(log_density: LogDensity) -> tuple[Array, Array, Array]:
-    """Return nodes u and v and their masses under the midpoint rule, on a box that holds these targets."""
-    u, v = _grid()
+def on_grid(log_density: LogDensity) -> Target:
+    """Use the midpoint rule, on a box that holds the three densities above."""
+    step = 0.075
+    u, v = step * np.arange(-79.5, 80)[:, None], step * np.arange(-79.5, 200)
     height = log_density(u, v)
     mass = np.exp(np.maximum(height - height.max(), -200))
-    return u, v, mass / mass.sum()
+    mass /= mass.sum()
+    return Target(log_density, u, v, mass, (u[:, 0], mass.sum(axis=1) / step))
+
+
+def of_posterior(posterior: Posterior) -> Target:
+    exact = posterior.exact
+    return Target(posterior.log_joint, *exact.nodes, exact.mass, exact.marginal)

@@ -18,6 +18,12 @@ from tcml_gui.engine.bayes.priors import CAUCHY_BOUND, GaussianPrior, Prior
 _NODES = 120  # of the quadrature, along each weight
 
 
+def predict(model: str, w: Array, x: Array) -> Array:
+    """Return a curve over x for each row of w."""
+    u, v = w[..., :1], w[..., 1:]
+    return np.asarray(u * x + v if model == "line" else v * np.tanh(u * x))
+
+
 @dataclass(frozen=True, eq=False)
 class Quadrature:
     """The posterior as masses on cells: a row for each u, and in it cells of v that follow the ridge."""
@@ -34,6 +40,15 @@ class Quadrature:
     @property
     def mean(self) -> Array:
         return np.array([self.expect(weight) for weight in self.nodes])
+
+    @property
+    def deviations(self) -> Array:
+        return np.sqrt([self.expect((w - mean) ** 2) for w, mean in zip(self.nodes, self.mean, strict=True)])
+
+    @property
+    def marginal(self) -> tuple[Array, Array]:
+        """Return values of u, and its density there."""
+        return self.nodes[0][:, 0], self.mass.sum(axis=1) / np.diff(self.u_edges)
 
     def draw(self, uniforms: Array) -> Array:
         """Turn (n, 2) uniform numbers into weights by inverting distributions, so draws move smoothly."""
@@ -52,10 +67,19 @@ class GaussianApproximation:
     hessian: Array  # of R̃ at the MAP weights (8.26)
     log_evidence: float  # 8.29 in 8.43
 
-    def marginal(self, axis: int, at: Array) -> Array:
-        variance = np.linalg.inv(self.hessian)[axis, axis]
+    @property
+    def covariance(self) -> Array:
+        return np.linalg.inv(self.hessian)
+
+    def marginal(self, u: Array) -> Array:
+        variance = self.covariance[0, 0]
+        return np.asarray(np.exp(-0.5 * (u - self.mean[0]) ** 2 / variance) / np.sqrt(2 * np.pi * variance))
+
+    def log_density(self, u: Array, v: Array) -> Array:
+        (a, b), (_, c) = self.hessian
+        u, v = u - self.mean[0], v - self.mean[1]
         return np.asarray(
-            np.exp(-0.5 * (at - self.mean[axis]) ** 2 / variance) / np.sqrt(2 * np.pi * variance)
+            0.5 * (math.log(a * c - b * b) - a * u * u - v * (2 * b * u + c * v)) - math.log(2 * math.pi)
         )
 
 
@@ -70,9 +94,7 @@ class Posterior:
     beta: float
 
     def predict(self, w: Array, x: Array) -> Array:
-        """Return a curve over x for each row of w."""
-        u, v = w[..., :1], w[..., 1:]
-        return np.asarray(u * x + v if self.model == "line" else v * np.tanh(u * x))
+        return predict(self.model, w, x)
 
     def _parabola(self, u: Array) -> tuple[Array, Array, Array]:
         """Return A, B, C of R_emp = A − 2 B v + C v²."""
@@ -120,7 +142,7 @@ class Posterior:
             u = u[index] + step * np.append(0, np.linspace(-1, 1, 80))  # the centre wins a tie: 0 stays 0
             index, v = best_of(u)
             step /= 39
-        return np.array([u[index], v]) + 0.0
+        return np.array([u[index] + 0.0, v + 0.0])  # never −0
 
     @cached_property
     def most_likely(self) -> Array | None:
@@ -174,6 +196,17 @@ class Posterior:
         peak = log_joint.max()
         mass = np.exp(np.maximum(log_joint - peak, -200)) * du[:, None] * dv
         return Quadrature(edges, v_edges, (u[:, None], v), mass / mass.sum(), peak + math.log(mass.sum()))
+
+    def overlap(self, gaussian: GaussianApproximation) -> float:
+        """∫ min(posterior, Gaussian): 1 if the approximation is exact."""
+        exact = self.exact
+        log_ratio = gaussian.log_density(*exact.nodes) - self.log_joint(*exact.nodes) + exact.log_evidence
+        return exact.expect(np.exp(np.clip(log_ratio, -200, 0)))
+
+    def running_log_mean_likelihood(self, draws: Array) -> Array:
+        """For draws from the prior, this tends to ln evidence (8.10)."""
+        heights = np.concatenate([self.log_likelihood(*part.T) for part in np.array_split(draws, 20)])
+        return np.asarray(np.logaddexp.accumulate(heights) - np.log(np.arange(1, len(draws) + 1)))
 
     def weight_decay(self, start: Array) -> Iterator[Array]:
         """Yield the weights of gradient descent on R_emp + λ Ω with λ = α / β (8.21).

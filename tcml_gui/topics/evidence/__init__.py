@@ -1,0 +1,1 @@
+"""Error bars, hyper-parameters and model comparison by the evidence."""

@@ -1,0 +1,178 @@
+"""Results of the evidence framework for one model: error bars, γ, and the updates of α and β."""
+
+import math
+
+import numpy as np
+
+from tcml_gui.core.result import Grid, Result, costly, notice, readout, stage, tabulation
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array, stream
+from tcml_gui.engine.bayes import evidence, models
+from tcml_gui.engine.bayes.evidence import LARGEST, Fit, Problem
+from tcml_gui.engine.iterate import Outcome, Trace
+from tcml_gui.topics.evidence.params import ALPHAS, BETAS, EXTENT, Params
+
+X = np.linspace(-1, 1, 141)
+START = (1.0, 25.0)  # α and β, where the updates begin unless the user sets them
+
+
+def truth(x: Array) -> Array:
+    return np.asarray(np.sin(4 * x))
+
+
+def _trains(result: "OneModel") -> bool:
+    return result.p.family == "network"
+
+
+class OneModel(Result[Params]):
+    def inputs_at(self, shares: Array) -> Array:
+        """Spread numbers from 0 to 1 over the inputs on both sides of the gap."""
+        side, inner = 2 * shares - 1, self.p.gap / 2
+        return np.asarray(np.copysign(inner, side) + side * (EXTENT - inner))
+
+    @stage
+    def sample(self) -> Array:
+        p = self.p
+        if p.points is not None:
+            return np.array(p.points)
+        x = self.inputs_at((stream(p.seed, 1).random() + 0.618034 * np.arange(p.samples)) % 1)
+        return np.column_stack([x, truth(x) + p.noise * stream(p.seed, 2).normal(size=p.samples)])
+
+    def problem_of(self, family: str, size: int) -> Problem:
+        p, (x, y) = self.p, self.sample.T
+        if family == "network":
+            return Problem(models.Network(size, p.seed, p.training_steps), x, y, p.outer_product)
+        return Problem(models.bumps(size, p.span) if family == "bumps" else models.polynomial(size), x, y)
+
+    @stage
+    def problem(self) -> Problem:
+        return self.problem_of(self.p.family, self.p.size)
+
+    @costly(_trains)
+    def fit(self) -> Fit:
+        return evidence.fit_map(self.problem, self.p.alpha, self.p.beta)
+
+    @stage
+    def weight_deviation(self) -> Array:
+        return np.sqrt(self.fit.weight_variance(X))
+
+    @stage
+    def drawn_curves(self) -> Array:
+        count = len(self.fit.w)
+        return self.fit.drawn_curves(stream(self.p.seed, 3).normal(size=(2000, count)), X[::4])
+
+    @readout("Noise σ", Role.MUTED, digits=3)
+    def noise_deviation(self) -> float:
+        """1/√β: the part of the error bar that no amount of data removes."""
+        return 1 / math.sqrt(self.p.beta)
+
+    @readout("From the weights, at x = 0", Role.ESTIMATE, digits=3)
+    def middle_deviation(self) -> float:
+        """The root of gᵀH⁻¹g in the middle of the plot."""
+        return float(self.weight_deviation[len(X) // 2])
+
+    @readout("At x = 1", Role.ESTIMATE, digits=3)
+    def edge_deviation(self) -> float:
+        """The root of gᵀH⁻¹g at the right edge."""
+        return float(self.weight_deviation[-1])
+
+    @notice("bars")
+    def bars_collapse(self) -> str | None:
+        if (
+            self.p.family == "bumps"
+            and self.p.span < 0.9
+            and self.edge_deviation < 0.3 * self.noise_deviation
+        ):
+            return "No bump reaches the edges, so no weight matters there: the bars collapse where least is known."
+        return None
+
+    @notice("bars", "gamma")
+    def indefinite(self) -> str | None:
+        if not self.fit.definite:
+            return (
+                "The Hessian is not positive definite: this is no minimum. Its outer-product part stands in."
+            )
+        return None
+
+    @readout("Weights W")
+    def weights(self) -> int:
+        """How many weights the model has."""
+        return len(self.fit.w)
+
+    @readout("Effective weights γ", Role.ESTIMATE, digits=3)
+    def gamma(self) -> float:
+        """From the eigenvalues, eq. 8.53."""
+        return self.fit.gamma
+
+    @costly()
+    def nudged(self) -> float:
+        return evidence.followed(self.fit)
+
+    @readout("By nudging the points", Role.EXPERIMENT, digits=3)
+    def measured_gamma(self) -> float:
+        """Each target is moved a little and the model retrained: the sum of how far the curve follows."""
+        return self.nudged
+
+    @costly()
+    def climb(self) -> Trace[Fit]:
+        return evidence.climb(self.problem, *self.p.start)
+
+    @costly()
+    def integrated(self) -> Trace[Fit]:
+        return evidence.climb(self.problem, *self.p.start, "integrate")
+
+    @costly()
+    def landscape(self) -> Array:
+        """ln evidence over ALPHAS and BETAS."""
+        anchor = evidence.climb(self.problem, *START).last
+        grid = np.geomspace(*ALPHAS, 100), np.geomspace(*BETAS, 100)
+        return evidence.evidence_map(anchor, *grid, knots=40 if _trains(self) else 120)
+
+    @readout("α, β by eq. 8.56", Role.ESTIMATE, digits=3)
+    def updated(self) -> tuple[float, float]:
+        """At the playback position."""
+        return _hyper(self.climb.at(self.step))
+
+    @readout("α, β by eq. 8.57", Role.ORANGE, digits=3)
+    def integrated_out(self) -> tuple[float, float]:
+        """At the playback position."""
+        return _hyper(self.integrated.at(self.step))
+
+    @readout("Log evidence by eq. 8.56", Role.ESTIMATE)
+    def log_evidence(self) -> float:
+        """Eq. 8.49 at the α and β that the updates 8.56 have reached."""
+        return self.climb.at(self.step).log_evidence
+
+    @readout("Top of the map", Role.TRUTH)
+    def best_log_evidence(self) -> float:
+        """The largest ln evidence on a grid of 100 × 100 values of α and β."""
+        return float(self.landscape.max())
+
+    @notice("updates")
+    def runaway(self) -> str | None:
+        last, integrated = self.climb.last, self.integrated.last
+        sizes = f"It needs l ≫ W, and here l = {len(self.sample)}, W = {len(last.w)}."
+        if not all(fit.definite for fit in self.climb.steps):
+            return "On the way the Hessian was not positive definite, and its outer-product part stood in."
+        if last.alpha > 10 * ALPHAS[1]:
+            return "α runs away and all weights vanish: from this start, the points look like pure noise."
+        if last.beta == LARGEST:
+            return "β runs away: the model passes through every point, and no noise is left to measure."
+        if integrated.alpha == LARGEST:
+            return f"Eq. 8.57 collapses: α grows without end and all weights vanish. {sizes}"
+        if integrated.beta == LARGEST:
+            return f"Eq. 8.57 collapses: β grows without end and the noise is fitted. {sizes}"
+        if self.climb.outcome is not Outcome.CONVERGED:
+            return "The updates have not settled after 40 steps."
+        return None
+
+    @tabulation("Updates of α and β by eq. 8.56")
+    def updates(self) -> Grid:
+        fits = self.climb.steps
+        names = {"α": "alpha", "β": "beta", "γ": "gamma", "ln evidence": "log_evidence"}
+        columns = {head: [getattr(fit, name) for fit in fits] for head, name in names.items()}
+        return Grid({"update": range(len(fits)), **columns})
+
+
+def _hyper(fit: Fit) -> tuple[float, float]:
+    return float(fit.alpha), fit.beta

@@ -1,0 +1,86 @@
+"""The parameters of the evidence framework."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from tcml_gui.core.intake import FROM_TABLE, Origin
+from tcml_gui.core.params import Choice, Numbers, Point, Points, Position, Range, Rows, Seed, Toggle
+
+MOST_POINTS = 200
+INPUTS = 5  # of the task that has irrelevant ones
+EXTENT = 0.8  # the points lie within ±EXTENT, in a plot that spans ±1
+ALPHAS, BETAS = (0.01, 1000.0), (0.5, 500.0)
+_OWN = ("points", "columns", "origin")
+_COMPARED = {"polynomial": "Degrees of a polynomial", "network": "Hidden units of a network"}
+_FAMILIES = {"bumps": "Gaussian bumps", "polynomial": "Polynomial", "network": "Neural network"}
+
+
+def _is(family: str) -> Callable[[Any], bool]:
+    return lambda p: bool(p.family == family)
+
+
+def _has_network(p: Any) -> bool:
+    return "network" in (p.family, p.compared)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Params:
+    family: Annotated[str, Choice("Model", _FAMILIES)] = "bumps"
+    bumps: Annotated[int, Range("Bumps", 1, 30, when=_is("bumps"))] = 12
+    degree: Annotated[int, Range("Degree", 0, 11, when=_is("polynomial"))] = 7
+    hidden: Annotated[int, Range("Hidden units M", 1, 6, when=_is("network"))] = 3
+    span: Annotated[
+        float,
+        Range("Span of the bumps", 0.3, 1.2, when=_is("bumps"), help="Their centres lie within ± this."),
+    ] = 1.0
+    alpha: Annotated[
+        float, Range("Prior strength α", *ALPHAS, log=True, help="One over the prior variance of a weight.")
+    ] = 1.0
+    beta: Annotated[
+        float, Range("Noise precision β", *BETAS, log=True, help="One over the noise variance.")
+    ] = 40.0
+    samples: Annotated[int, Range("Points l", 3, MOST_POINTS, log=True, resets=_OWN)] = 18
+    noise: Annotated[float, Range("True noise σ", 0.05, 0.8, resets=_OWN)] = 0.15
+    gap: Annotated[float, Range("Gap in the data", 0, 1, resets=_OWN, help="Its width, around x = 0.")] = 0.5
+    points: Annotated[Rows | None, Points("Points", [(-1, 1), (-15, 15)], count=(3, MOST_POINTS))] = None
+    training_steps: Annotated[
+        int,
+        Range(
+            "Training steps", 1, 200, log=True, when=_has_network, help="Few steps stop short of the minimum."
+        ),
+    ] = 200
+    outer_product: Annotated[
+        bool, Toggle("Outer-product Hessian", when=_has_network, help="Use JᵀJ, which is never negative.")
+    ] = False
+    start: Annotated[Point, Position("α and β at the start", ALPHAS, BETAS)] = (0.03, 1.5)
+    compared: Annotated[str, Choice("Compare", _COMPARED)] = "polynomial"
+    shown_size: Annotated[
+        int, Range("Size shown", 0, 11, help="The degree, or the number of hidden units.")
+    ] = 5
+    symmetry: Annotated[
+        bool,
+        Toggle(
+            "Count equivalent networks",
+            when=lambda p: p.compared == "network",
+            help="The factor M! 2^M of eq. 8.74.",
+        ),
+    ] = True
+    true_weights: Annotated[
+        tuple[float, ...], Numbers("True weights", -1.5, 1.5, count=(INPUTS, INPUTS), resets=_OWN)
+    ] = (1.0, 0.0, -0.5, 0.0, 0.0)
+    columns: Annotated[
+        Rows | None, Points("Inputs and target", [(-15, 15)] * (INPUTS + 1), count=(3, MOST_POINTS))
+    ] = None
+    seed: Annotated[int, Seed(resets=_OWN)] = 0
+    origin: Annotated[Origin | None, FROM_TABLE] = None
+
+    @property
+    def size(self) -> int:
+        return (
+            self.bumps
+            if self.family == "bumps"
+            else self.degree
+            if self.family == "polynomial"
+            else self.hidden
+        )

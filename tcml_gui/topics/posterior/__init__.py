@@ -1,0 +1,1 @@
+"""Prior × likelihood = posterior, over two weights."""

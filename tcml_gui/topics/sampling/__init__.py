@@ -1,0 +1,1 @@
+"""Importance sampling, Metropolis and annealing."""

@@ -1,0 +1,262 @@
+"""Results of posterior sampling."""
+
+import math
+
+import numpy as np
+
+from tcml_gui.core.result import Grid, Unavailable, costly, notice, readout, stage, tabulation
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array, stream
+from tcml_gui.engine.bayes import samplers, targets
+from tcml_gui.engine.bayes.samplers import Move, Weighted
+from tcml_gui.engine.bayes.targets import Target
+from tcml_gui.topics._common.posterior_task import PosteriorTask
+from tcml_gui.topics.sampling.params import FUNCTIONS, JUMPS, Params
+
+WALK_STEPS = 300
+TRIED_JUMPS = np.geomspace(*JUMPS, 16)
+REPEATS = 100
+_SWARM, _TUNING_CHAINS = 300, 32
+
+
+class SamplingResult(PosteriorTask[Params]):
+    def _target(self, name: str) -> Target:
+        if name == "posterior":
+            return targets.of_posterior(self.posterior_of(self.sample))
+        if name == "gaussian":
+            return targets.on_grid(targets.correlated(self.p.correlation))
+        return targets.on_grid(targets.banana if name == "banana" else targets.two_modes)
+
+    @stage
+    def target(self) -> Target:
+        return self._target(self.p.target)
+
+    def f(self, points: Array) -> Array:
+        return FUNCTIONS[self.p.function](points[..., 0], points[..., 1])
+
+    @stage
+    def moments(self) -> tuple[float, float]:
+        """The mean and the standard deviation of f under the target."""
+        return self.target.moments(FUNCTIONS[self.p.function])
+
+    @readout("By quadrature", Role.TRUTH, digits=3)
+    def expectation(self) -> float:
+        """The integral 8.75 of f times the target."""
+        return round(self.moments[0], 6) + 0.0
+
+    def _weighted(self, normals: Array) -> Weighted:
+        factor = np.linalg.cholesky(self.p.proposal_covariance)
+        return samplers.importance_sample(
+            self.target.log_density, np.array(self.p.proposal_mean), factor, normals
+        )
+
+    @stage
+    def weighted(self) -> Weighted:
+        return self._weighted(stream(self.p.seed, 10).normal(size=(self.p.draws, 2)))
+
+    @stage
+    def running_importance(self) -> Array:
+        return self.weighted.running_estimate(self.f(self.weighted.points))
+
+    @readout("By importance sampling", Role.EXPERIMENT, digits=3)
+    def importance_estimate(self) -> float:
+        """Eq. 8.79."""
+        return float(self.running_importance[-1])
+
+    @readout("Effective sample size", Role.ESTIMATE, digits=3)
+    def effective_draws(self) -> float:
+        """About how many draws from the target itself would do as well."""
+        return float(self.weighted.effective_size)
+
+    @readout("Largest weight", percent=True)
+    def largest_weight(self) -> float:
+        """The share of the heaviest draw in the estimate."""
+        return float(self.weighted.weights.max())
+
+    @notice("importance")
+    def poor_proposal(self) -> str | None:
+        if self.largest_weight > 0.25:
+            return "A few draws carry nearly all the weight: the proposal rarely goes where the target is."
+        if (
+            abs(self.importance_estimate - self.expectation)
+            > 4 * self.moments[1] / math.sqrt(self.effective_draws) + 1e-3
+        ):
+            return "The weights look fine, yet the estimate is wrong: they cannot tell of a region that no draw has reached."
+        return None
+
+    def _run(self, starts: Array, jump: float | Array, steps: int) -> Move:
+        return samplers.run_chains(self.target.log_density, starts, jump, np.ones(steps), self.p.seed)
+
+    @costly()
+    def walk(self) -> Move:
+        return Move(*(part[:, 0] for part in self._run(np.array(self.p.starts[:1]), self.p.jump, WALK_STEPS)))
+
+    @property
+    def position(self) -> int:
+        return min(self.step, WALK_STEPS)
+
+    def _proposed(self) -> int:
+        if not self.position:
+            raise Unavailable("Nothing has been proposed yet.")
+        return self.position
+
+    @readout("Chance of this candidate", Role.USER, percent=True)
+    def chance(self) -> float:
+        """Its density over that of the old point, at most 1: eq. 8.80."""
+        return math.exp(min(self.walk.log_ratio[self._proposed()], 0))
+
+    @readout("Decision")
+    def decision(self) -> str:
+        """A rejection repeats the old point in the sample."""
+        return "accepted" if self.walk.accepted[self._proposed()] else "rejected"
+
+    @readout("Accepted so far", Role.EXPERIMENT, percent=True)
+    def accepted_so_far(self) -> float:
+        """The share of the candidates up to this one."""
+        return float(self.walk.accepted[1 : self._proposed() + 1].mean())
+
+    @costly()
+    def chains(self) -> Move:
+        return self._run(np.array(self.p.starts), self.p.jump, self.p.steps)
+
+    @property
+    def dropped(self) -> int:
+        """The start, and the steps of the burn-in."""
+        return 1 + round(self.p.burn_in * self.p.steps)
+
+    @stage
+    def kept(self) -> Array:
+        return self.chains.w[self.dropped :]
+
+    @stage
+    def autocorrelation(self) -> Array:
+        return samplers.autocorrelation(self.kept[..., 0])
+
+    @readout("Acceptance rate", Role.EXPERIMENT, percent=True)
+    def acceptance(self) -> float:
+        """Of all chains, after the burn-in."""
+        return float(self.chains.accepted[self.dropped :].mean())
+
+    @readout("Effective sample size", Role.ESTIMATE, digits=3)
+    def effective_steps(self) -> float:
+        """How many independent draws would tell as much about the mean of w₁ as all the kept steps."""
+        return samplers.effective_size(self.kept[..., 0])
+
+    @readout("Disagreement R̂", digits=3)
+    def disagreement(self) -> float:
+        """The spread of w₁ over all chains, relative to its spread within one. Near 1 if they agree."""
+        value = samplers.scale_reduction(self.kept[..., 0]) if len(self.p.starts) > 1 else math.inf
+        if math.isinf(value):
+            raise Unavailable("It takes two chains that move.")
+        return value
+
+    @notice("chains")
+    def unmixed(self) -> str | None:
+        if (self.value("disagreement") or 1) > 1.1:
+            return "The chains disagree, so they have not all explored the target. An average over them cannot be trusted."
+        return None
+
+    @tabulation("The chains")
+    def chain_summary(self) -> Grid:
+        return Grid(
+            {
+                "chain": range(1, len(self.p.starts) + 1),
+                "acceptance rate": self.chains.accepted[self.dropped :].mean(axis=0),
+                "mean of f": self.f(self.kept).mean(axis=0),
+            }
+        )
+
+    @costly()
+    def tuning(self) -> tuple[Array, Array]:
+        """The acceptance rate, and the effective draws in 100 steps, for each of TRIED_JUMPS."""
+        starts = np.tile(self.target.typical(_TUNING_CHAINS, self.p.seed), (len(TRIED_JUMPS), 1))
+        moves = self._run(starts, np.repeat(TRIED_JUMPS, _TUNING_CHAINS)[:, None], 1000)
+        groups = np.split(moves.w[..., 0], len(TRIED_JUMPS), axis=1)
+        rates = moves.accepted[1:].reshape(1000, len(TRIED_JUMPS), -1).mean(axis=(0, 2))
+        return rates, np.array([100 * samplers.effective_size(group) / group.size for group in groups])
+
+    @readout("Best jump size tried", Role.ESTIMATE, digits=2)
+    def best_jump(self) -> float:
+        """The one with the most effective draws."""
+        return float(TRIED_JUMPS[self.tuning[1].argmax()])
+
+    @readout("Its acceptance rate", Role.ESTIMATE, percent=True)
+    def best_acceptance(self) -> float:
+        """Most candidates are turned down even at the best size."""
+        return float(self.tuning[0][self.tuning[1].argmax()])
+
+    @costly()
+    def repeated_chains(self) -> Array:
+        """The running estimates of REPEATS chains from the given starts, one row each."""
+        moves = self._run(np.resize(self.p.starts, (REPEATS, 2)), self.p.jump, self.p.steps)
+        values = self.f(moves.w[self.dropped :]).T
+        return np.asarray(values.cumsum(axis=1) / np.arange(1, values.shape[1] + 1))
+
+    @costly()
+    def repeated_importance(self) -> Array:
+        normals = stream(self.p.seed, 11).normal(size=(self.p.steps + 1 - self.dropped, REPEATS, 2))
+        sample = self._weighted(normals.swapaxes(0, 1))
+        return sample.running_estimate(self.f(sample.points))
+
+    @stage
+    def errors(self) -> Array:
+        """The root mean squared error after each draw: of Metropolis, and of importance sampling."""
+        runs = np.array([self.repeated_chains, self.repeated_importance])
+        return np.asarray(np.sqrt(((runs - self.moments[0]) ** 2).mean(axis=1)))
+
+    @readout("Error of Metropolis", Role.BLUE, digits=2)
+    def metropolis_error(self) -> float:
+        """The root mean squared error of the last estimate, over 100 runs."""
+        return float(self.errors[0, -1])
+
+    @readout("Of importance sampling", Role.ORANGE, digits=2)
+    def importance_error(self) -> float:
+        """With as many draws from the proposal."""
+        return float(self.errors[1, -1])
+
+    @readout("Of independent draws", Role.TRUTH, digits=2)
+    def ideal_error(self) -> float:
+        """σ/√L, with the standard deviation σ of f from quadrature."""
+        return self.moments[1] / math.sqrt(self.p.steps + 1 - self.dropped)
+
+    @stage
+    def annealing_target(self) -> Target:
+        return self._target(self.p.annealing_target)
+
+    @stage
+    def temperatures(self) -> Array:
+        return samplers.cooling(self.p.hottest, self.p.cooling_steps, WALK_STEPS + 1)
+
+    def _swarm(self, temperatures: Array) -> Array:
+        starts = np.tile(self.p.starts[0], (_SWARM, 1))
+        return samplers.run_chains(
+            self.annealing_target.log_density, starts, self.p.jump, temperatures, self.p.seed
+        ).w
+
+    @costly()
+    def annealed(self) -> Array:
+        return self._swarm(self.temperatures[1:])
+
+    @costly()
+    def unannealed(self) -> Array:
+        return self._swarm(np.ones(WALK_STEPS))
+
+    @stage
+    def shares(self) -> Array:
+        """Of the chains with w₁ > 0 at each step: annealed, and not."""
+        return np.array([(swarm[..., 0] > 0).mean(axis=1) for swarm in (self.annealed, self.unannealed)])
+
+    @readout("True mass at w₁ > 0", Role.TRUTH, percent=True)
+    def true_share(self) -> float:
+        """By quadrature."""
+        return self.annealing_target.moments(FUNCTIONS["positive"])[0]
+
+    @readout("Annealed chains there", Role.EXPERIMENT, percent=True)
+    def annealed_share(self) -> float:
+        """Of 300, at the playback position."""
+        return float(self.shares[0, self.position])
+
+    @readout("Without annealing", Role.ORANGE, percent=True)
+    def unannealed_share(self) -> float:
+        """Of 300 chains from the same start that stay at T = 1."""
+        return float(self.shares[1, self.position])

@@ -1,0 +1,229 @@
+"""The pictures of posterior sampling."""
+
+import numpy as np
+
+from tcml_gui.core.params import Changes
+from tcml_gui.core.roles import Role, series
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.bayes.targets import Target
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Ramp
+from tcml_gui.kit.plot import Plot
+from tcml_gui.topics._common.posterior_points import data_plot, edit_points
+from tcml_gui.topics.sampling.model import TRIED_JUMPS, WALK_STEPS, SamplingResult
+from tcml_gui.topics.sampling.params import FUNCTION_NAMES, JUMPS, REACH
+
+_FIRST = Axis("w₁", -REACH, REACH)
+_CHAIN_ROLES = tuple(series(index) for index in (0, 1, 3, 4, 5, 7))  # not green, which is the target's
+
+
+def _plane(fig: Figure, target: Target, title: str) -> Plot:
+    plot = fig.plot(title, _FIRST, Axis("w₂", -REACH, REACH), equal=True)
+    nodes = _FIRST.grid(131)
+    height = target.log_density(nodes, nodes[:, None])
+    depth = height.max() - height
+    plot.heat(np.exp(-np.minimum(depth, 30)), Ramp(Role.TRUTH, strength=0.4), 0, 1)
+    plot.contours(nodes, nodes, depth, [0.5, 2, 4.5], Role.TRUTH, "target")
+    return plot
+
+
+def _estimate_axis(r: SamplingResult, reach: float, *also: float) -> Axis:
+    mean, deviation = r.moments
+    half = reach * max(deviation, 1e-3)
+    return Axis.around(f"mean of {FUNCTION_NAMES[r.p.function]}", mean - half, mean + half, *also)
+
+
+def _start(plot: Plot, r: SamplingResult) -> None:
+    plot.handle(r.p.starts[0], lambda x, y: {"starts": ((x, y), *r.p.starts[1:])}, name="Start")
+
+
+def _proposal(plot: Plot, r: SamplingResult) -> None:
+    mean, covariance = r.p.proposal_mean, r.p.proposal_covariance
+    plot.ellipse(mean, covariance, Role.USER, "proposal q", radius=2, width=0.7)
+    plot.covariance_handles(mean, covariance, "proposal_covariance", Role.USER, radius=2)
+    plot.handle(mean, "proposal_mean", name="Mean of the proposal")
+
+
+def importance(fig: Figure, r: SamplingResult) -> None:
+    own_data = r.p.target == "posterior"
+    fig.layout("ab/ac", widths=(5, 4))
+    plane = _plane(fig, r.target, "Drag and stretch the proposal")
+    sample, count = r.weighted, r.p.draws
+    relative = sample.weights * count
+    # A dot's area shows its weight, in a few sizes.
+    sizes = np.round(np.clip((0.5 if count < 1000 else 0.35) * np.sqrt(relative), 0.2, 3) * 5) / 5
+    plane.points(sample.points[relative < 0.1], Role.MUTED, size=0.3)
+    plane.points(
+        sample.points[relative >= 0.1],
+        Role.EXPERIMENT,
+        "draws, by weight",
+        size=sizes[relative >= 0.1],
+        strength=0.6,
+    )
+    _proposal(plane, r)
+
+    counts = np.arange(1, count + 1)
+    if own_data:
+        edit_points(data_plot(fig, r, "The points behind the posterior"), r)
+    else:
+        weights = fig.plot(
+            "The weights, heaviest first",
+            Axis("rank", 1, count, log=True),
+            Axis.around("weight × L", 0, 2, relative),
+        )
+        ranked = np.sort(relative)[::-1]
+        shown = np.unique(np.geomspace(1, count, 120).round().astype(int))
+        weights.band(shown, 0, ranked[shown - 1], Role.EXPERIMENT, strength=0.35)
+        weights.curve(shown, ranked[shown - 1], Role.EXPERIMENT, dash="solid")
+        weights.hline(1, Role.TRUTH, "if q were the target", dash="dashed")
+    running = fig.plot(
+        "The estimate so far", Axis("draws L", 0, count), _estimate_axis(r, 1, r.importance_estimate)
+    )
+    running.hline(r.expectation, Role.TRUTH, "quadrature", width=1)
+    stride = 1 + count // 400
+    running.curve(
+        counts[::stride], r.running_importance[::stride], Role.EXPERIMENT, "eq. 8.79", dash="solid", width=0.7
+    )
+
+
+def metropolis(fig: Figure, r: SamplingResult) -> None:
+    fig.layout("ab/ac", widths=(5, 4), heights=(2, 3))
+    plane, now = _plane(fig, r.target, "Drag the start, and play"), r.position
+    with plane.later():
+        walk = r.walk
+        refused = walk.candidate[: now + 1][~walk.accepted[: now + 1]]
+        plane.points(refused, Role.DANGER, "rejected", shape="cross", size=0.55, strength=0.5)
+        plane.path(walk.w[: now + 1], Role.EXPERIMENT, width=0.5, strength=0.7)
+        plane.points(walk.w[: now + 1], Role.EXPERIMENT, "sample", size=0.5)
+        old = walk.w[max(now - 1, 0)]
+        plane.circle(old, r.p.jump, Role.DATA, "jump size", width=0.6, dash="dashed")
+        if now:
+            plane.arrows(
+                old, walk.candidate[now], Role.DATA if walk.accepted[now] else Role.DANGER, width=1.2
+            )
+    _start(plane, r)
+
+    lottery = fig.plot(
+        "This candidate's lottery", Axis("a random number", 0, 1), Axis("", 0, 1, ticks=((0.5, ""),))
+    )
+    with lottery.later():
+        chance = r.chance
+        lottery.boxes(0, 0, chance, 1, Role.EXPERIMENT, "accept", strength=0.35)
+        lottery.boxes(chance, 0, 1, 1, Role.DANGER, "reject", strength=0.2)
+        lottery.points((r.walk.luck[now], 0.5), Role.DATA, "drawn", shape="diamond", size=1.6)
+
+    nodes, density = r.target.marginal
+    marginal = fig.plot("The sample so far", _FIRST, Axis.around("density", 0, 2 * density))
+    with marginal.later():
+        edges = np.linspace(-REACH, REACH, 22)
+        counts = np.histogram(r.walk.w[: now + 1, 0], edges)[0]
+        marginal.histogram(edges, counts / (now + 1) / (edges[1] - edges[0]), Role.EXPERIMENT, "sample")
+    marginal.curve(nodes, density, Role.TRUTH, "target")
+
+
+def _paths(plot: Plot, w: Array) -> None:
+    stride = 1 + w[..., 0].size // 1200
+    for chain, role in zip(w.swapaxes(0, 1), _CHAIN_ROLES, strict=False):
+        plot.path(chain[:60], role, width=0.5)
+        plot.points(chain[60::stride], role, size=0.35, strength=0.6)
+
+
+def chains(fig: Figure, r: SamplingResult) -> None:
+    fig.layout("ab/ac", widths=(1, 1))
+    plane = _plane(fig, r.target, "Drag, add or remove starts")
+    with plane.later():
+        _paths(plane, r.chains.w)
+    for start, role in zip(r.p.starts, _CHAIN_ROLES, strict=False):
+        plane.points(start, role, shape="square", size=1.5)
+    plane.editable(r.p.starts, "starts", new=(lambda x, y: (x, y)) if len(r.p.starts) < 6 else None)
+
+    traces = fig.plot("Traces", Axis("step", 0, r.p.steps), _FIRST)
+    traces.boxes(0, -REACH, r.dropped - 1, REACH, Role.MUTED, "burn-in", strength=0.2)
+    with traces.later():
+        stride = 1 + r.p.steps // 500
+        for chain, role in zip(r.chains.w[::stride, :, 0].T, _CHAIN_ROLES, strict=False):
+            traces.curve(np.arange(len(chain)) * stride, chain, role, width=0.5)
+    memory = fig.plot(
+        "How long a chain remembers w₁", Axis("lag", 0, 150), Axis("autocorrelation", -0.25, 1.05)
+    )
+    memory.hline(0)
+    with memory.later():
+        values = r.autocorrelation[:151]
+        memory.band(np.arange(len(values)), 0, values, Role.EXPERIMENT)
+        memory.curve(np.arange(len(values)), values, Role.EXPERIMENT, dash="solid")
+
+
+def jump(fig: Figure, r: SamplingResult) -> None:
+    fig.layout("ac/bc", widths=(1, 1))
+    sizes = Axis("jump size", *JUMPS, log=True)
+    rates = fig.plot("Small jumps are accepted", sizes, Axis("acceptance rate", 0, 1))
+    with rates.later():
+        rates.curve(TRIED_JUMPS, r.tuning[0], Role.EXPERIMENT, dash="solid")
+    rates.xcursor(r.p.jump, "jump", name="Jump size")
+    with fig.later():
+        gains = fig.plot("But they get nowhere", sizes, Axis.around("effective draws, %", 0, r.tuning[1]))
+        gains.curve(TRIED_JUMPS, r.tuning[1], Role.ESTIMATE)
+        gains.points((r.best_jump, r.tuning[1].max()), Role.ESTIMATE, shape="star", size=1.7)
+        gains.xcursor(r.p.jump, "jump", name="Jump size")
+    plane = _plane(fig, r.target, f"{WALK_STEPS} steps of your size")
+    with plane.later():
+        plane.path(r.walk.w, Role.EXPERIMENT, width=0.5)
+        plane.points(r.walk.w, Role.EXPERIMENT, "sample", size=0.5)
+    _start(plane, r)
+
+
+def convergence(fig: Figure, r: SamplingResult) -> None:
+    count = r.p.steps + 1 - r.dropped
+    shown = np.unique(np.geomspace(1, count, 100).round().astype(int))
+    draws, ideal = Axis("draws L", 1, count, log=True), r.moments[1] / np.sqrt(shown)
+    fig.layout("abc", widths=(6, 6, 5))
+    runs = fig.plot("Five runs of each", draws, _estimate_axis(r, 1.5))
+    errors = fig.plot(
+        "The error over 100 runs", draws, Axis.around("root mean squared error", ideal, 3 * ideal, log=True)
+    )
+    errors.curve(shown, ideal, Role.TRUTH, dash="dashed")
+    errors.text((np.sqrt(count), r.moments[1] / count**0.25 / 1.2), "σ/√L", Role.TRUTH, anchor="left")
+    with runs.later():
+        runs.curve(shown, r.repeated_chains[:5, shown - 1], Role.BLUE, width=0.5)
+        runs.curve(shown, r.repeated_importance[:5, shown - 1], Role.ORANGE, width=0.5)
+    runs.hline(r.expectation, Role.TRUTH, "quadrature", width=1.1)
+    with errors.later():
+        errors.curve(shown, r.errors[0, shown - 1], Role.BLUE, "Metropolis")
+        errors.curve(shown, r.errors[1, shown - 1], Role.ORANGE, "importance")
+    plane = _plane(fig, r.target, "The proposal")
+    _proposal(plane, r)
+
+
+def annealing(fig: Figure, r: SamplingResult) -> None:
+    fig.layout("ab/ac", widths=(1, 1))
+    plane, now = _plane(fig, r.annealing_target, "300 chains from one start"), r.position
+    with plane.later():
+        plane.points(r.unannealed[now], Role.ORANGE, "never hot", size=0.45, shape="triangle", strength=0.7)
+        plane.points(r.annealed[now], Role.EXPERIMENT, "annealed", size=0.45)
+    _start(plane, r)
+
+    steps, time = np.arange(WALK_STEPS + 1), Axis("step", -8, WALK_STEPS + 8)
+    schedule = fig.plot("Drag the schedule", time, Axis("temperature T", 0.7, 140, log=True))
+    schedule.curve(steps, r.temperatures, Role.USER)
+    schedule.vline(now)
+
+    def move(index: int, x: float, y: float) -> Changes:
+        return {"cooling_steps": x} if index else {"hottest": y}
+
+    schedule.handles([(0, r.p.hottest), (r.p.cooling_steps, 1)], move, name="Schedule")
+    shares = fig.plot("Chains with w₁ > 0", time, Axis("share", -0.03, 1.03))
+    shares.hline(r.true_share, Role.TRUTH, "true mass", dash="dashed", width=1)
+    with shares.later():
+        shares.curve(steps[: now + 1], r.shares[1, : now + 1], Role.ORANGE, width=0.7)
+        shares.curve(steps[: now + 1], r.shares[0, : now + 1], Role.EXPERIMENT, dash="solid", width=0.7)
+
+
+PANEL = {
+    "importance": importance,
+    "metropolis": metropolis,
+    "chains": chains,
+    "jump": jump,
+    "convergence": convergence,
+    "annealing": annealing,
+}

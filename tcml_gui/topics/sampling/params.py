@@ -1,0 +1,51 @@
+"""The parameters of posterior sampling."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from tcml_gui.core.params import Choice, Covariance, Point, Points, Position, Range, Rows
+from tcml_gui.engine.base import Array
+from tcml_gui.topics._common.posterior_task import PosteriorParams
+
+REACH = 3.5
+JUMPS = (0.02, 10.0)
+FUNCTIONS: dict[str, Callable[[Array, Array], Array]] = {
+    "first": lambda u, v: u,
+    "square": lambda u, v: u * u,
+    "product": lambda u, v: u * v,
+    "positive": lambda u, v: np.asarray(u > 0, dtype=float),
+}
+FUNCTION_NAMES = {"first": "w₁", "square": "w₁²", "product": "w₁ w₂", "positive": "1 if w₁ > 0"}
+_TARGETS = {
+    "gaussian": "Correlated Gaussian",
+    "banana": "Banana",
+    "modes": "Two modes",
+    "posterior": "Posterior of two weights",
+}
+_SPAN = (-REACH, REACH)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Params(PosteriorParams):
+    target: Annotated[str, Choice("Target", _TARGETS)] = "banana"
+    annealing_target: Annotated[str, Choice("Target", _TARGETS)] = "modes"
+    correlation: Annotated[
+        float, Range("Correlation", -0.99, 0.99, when=lambda p: "gaussian" in (p.target, p.annealing_target))
+    ] = 0.9
+    function: Annotated[str, Choice("Expectation of f =", FUNCTION_NAMES)] = "square"
+    proposal_mean: Annotated[Point, Position("Mean of the proposal", _SPAN, _SPAN)] = (0.0, 0.2)
+    proposal_covariance: Annotated[Rows, Covariance("Its covariance", 0.01, 16)] = ((2.0, 0.0), (0.0, 1.6))
+    draws: Annotated[int, Range("Draws L", 10, 3000, log=True)] = 800
+    jump: Annotated[
+        float, Range("Jump size", *JUMPS, log=True, help="The standard deviation of a proposed step.")
+    ] = 0.7
+    steps: Annotated[int, Range("Steps", 50, 3000, log=True, help="Of each chain.")] = 1000
+    burn_in: Annotated[float, Range("Burn-in", 0, 0.5, help="The share of each chain that is dropped.")] = 0.1
+    starts: Annotated[Rows, Points("Starts of the chains", [_SPAN, _SPAN], count=(1, 6))] = (
+        (-2.5, -2.5), (2.5, -2.0), (0.5, 2.8),
+    )  # fmt: skip
+    hottest: Annotated[float, Range("First temperature T", 1, 100, log=True)] = 20.0
+    cooling_steps: Annotated[int, Range("Steps of cooling", 1, 300)] = 220

@@ -1,0 +1,45 @@
+import numpy as np
+from pytest import approx
+
+from tcml_gui.data.builtin import load_dataset
+from tcml_gui.topics import compute
+from tcml_gui.topics.evidence.lecture import TOPIC
+
+
+def preset(name):
+    return TOPIC.compute(TOPIC.open_preset(TOPIC.preset(name)))
+
+
+def test_theory_meets_experiment_for_bumps():
+    r = compute("evidence", {})
+    assert r.drawn_curves.std(axis=0) == approx(r.weight_deviation[::4], rel=0.06)
+    assert r.measured_gamma == approx(r.gamma)
+    assert r.log_evidence == approx(r.best_log_evidence, abs=0.02)
+    assert min(r.middle_deviation, r.edge_deviation) > 3 * r.weight_deviation.min()
+    assert r.least_error < r.committee_error <= r.member_error
+    assert r.relevant == "x₁, x₃"
+
+
+def test_the_presets_show_what_they_claim():
+    assert preset("The bars collapse beyond the bumps").bars_collapse
+    assert preset("Stopped early: an indefinite Hessian").indefinite
+    assert not preset("Error bars of a network").indefinite
+    agreed = preset("Many points: both rules agree")
+    assert agreed.integrated_out == approx(agreed.updated, rel=0.1)
+    assert "8.57 collapses" in preset("Many weights: integrating out collapses").runaway
+    razor = preset("Occam's razor picks a degree")
+    assert razor.best_size == razor.best_test_size == 5
+    assert preset("Heavy noise hides an input").relevant == "x₁"
+
+
+def test_a_networks_updates_end_near_the_top_of_its_map():
+    r = compute("evidence", {"family": "network", "samples": 30})
+    assert r.log_evidence == approx(r.best_log_evidence, abs=1)
+
+
+def test_a_table_has_no_test_error_and_names_its_relevant_columns():
+    columns = {"x": "Petal.Length", "y": "Petal.Width", "x2": "Sepal.Width"}
+    r = TOPIC.compute(TOPIC.take(TOPIC.start(), load_dataset("iris"), columns))
+    assert r.value("committee_error") is None
+    assert r.relevant.startswith("Petal.Length")
+    assert np.ptp(r.sample[:, 0]) == approx(1.6)

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import stats
+
+from tcml_gui.engine.bayes.samplers import run_chains
+from tcml_gui.topics import compute
+from tcml_gui.topics.sampling.lecture import TOPIC
+
+
+def preset(name):
+    return TOPIC.compute(TOPIC.open_preset(TOPIC.preset(name)))
+
+
+@pytest.mark.parametrize(
+    ("target", "function", "expected"),
+    [
+        ("gaussian", "product", 0.9),
+        ("banana", "square", 1),
+        ("modes", "first", 0.64),
+        ("modes", "positive", 0.7),
+    ],
+)
+def test_quadrature_and_importance_sampling_reach_the_closed_form(target, function, expected):
+    r = compute("sampling", {"target": target, "function": function, "draws": 3000})
+    assert r.expectation == approx(expected, abs=1e-4)
+    assert r.importance_estimate == approx(expected, abs=4 * r.moments[1] / r.effective_draws**0.5)
+
+
+def test_metropolis_draws_from_the_posterior_of_a_line():
+    r = compute("sampling", {"target": "posterior"})
+    gaussian = compute("posterior", {}).gaussian
+    ends = run_chains(r.target.log_density, np.zeros((500, 2)), 0.5, np.ones(100), 0).w[-1]
+    for weight in (0, 1):
+        law = stats.norm(gaussian.mean[weight], gaussian.covariance[weight, weight] ** 0.5)
+        assert stats.kstest(ends[:, weight], law.cdf).pvalue > 0.01
+
+
+def test_a_rejection_repeats_the_old_sample():
+    walk = compute("sampling", {}).walk
+    moved = (walk.w[1:] != walk.w[:-1]).any(axis=1)
+    assert moved.tolist() == walk.accepted[1:].tolist()
+
+
+def test_the_presets_show_what_they_claim():
+    assert preset("A wide proposal works").poor_proposal is None
+    assert "few draws" in preset("A proposal in the wrong place").poor_proposal
+    assert "look fine" in preset("Even weights, a missed mode").poor_proposal
+    assert preset("Each chain stays in its mode").unmixed
+    stuck = preset("Stuck chains never close in")
+    assert stuck.metropolis_error > 5 * stuck.importance_error
+    annealed = compute("sampling", {})
+    assert preset("Cooled too fast").annealed_share < 0.1 < 0.5 < annealed.annealed_share
