@@ -36,7 +36,7 @@ def capacity(family: Family, l: int, seed: int) -> Capacity:
     """Count labelings of l points drawn uniformly from a square, and of the best l points."""
     checkpoint()
     if family is Family.SINES:  # random inputs are rationally independent, so Kronecker's theorem applies
-        return Capacity(np.array([2**l]), 2**l)
+        return Capacity(np.array([2**l]), most_labelings(family, l))
     rng = stream(seed, l)
     if family is not Family.RECTANGLES:
         # The count is the same for all points in general position, so a few sets show it.
@@ -56,6 +56,8 @@ def most_labelings(family: Family, l: int) -> int:
             return l * l - l + 2
         case Family.THROUGH_ORIGIN:
             return 2 * l
+        case Family.SINES:
+            return 1 << l
         case Family.RECTANGLES:
             return int(_all_arrangements(l).max()) if l <= EXHAUSTIVE_UP_TO else _climb(l)
     # The other classes attain Sauer's count.

@@ -73,7 +73,7 @@ def realise(family: Family, points: Sequence[Sequence[float]]) -> Labelings:
     whole = [int(value * unit) for value in exact]
     lattice = list(zip(whole[::2], whole[1::2], strict=True))
     if family is Family.SINES:
-        return _sines([x for x, _ in lattice], unit)
+        return by_sines([x for x, _ in lattice], unit)
     return Labelings(_DECIDERS[family](lattice, unit))
 
 
@@ -87,7 +87,7 @@ def _unit_vector(x: int, y: int) -> tuple[float, float, int]:
     return (x << 32) / length, (y << 32) / length, length
 
 
-def _half_planes(points: Lattice, unit: int) -> dict[int, Witness]:
+def by_half_planes(points: Lattice, unit: int) -> dict[int, Witness]:
     """The widest separating line is parallel or perpendicular to a line through two points: try those."""
     reach = max(x for x, _ in points) / unit + 1
     best = {0: (math.inf, (1.0, 0.0, -reach)), 2 ** len(points) - 1: (math.inf, (-1.0, 0.0, reach))}
@@ -107,7 +107,7 @@ def _half_planes(points: Lattice, unit: int) -> dict[int, Witness]:
     return {labeling: witness for labeling, (_, witness) in best.items()}
 
 
-def _through_origin(points: Lattice, unit: int) -> dict[int, Witness]:
+def by_through_origin(points: Lattice, unit: int) -> dict[int, Witness]:
     """No point may lie on the boundary, except the origin: it lies on all, and always gets -1."""
     away = sorted(set(points) - {(0, 0)})
     normals = [(s * by - ay, ax - s * bx) for (ax, ay), (bx, by) in combinations(away, 2) for s in (1, -1)]
@@ -128,11 +128,11 @@ def _cuts(points: Lattice, unit: int) -> list[tuple[float, int]]:
     return [(cut / (2 * unit), _labeling([2 * x > cut for x, _ in points])) for cut in doubled]
 
 
-def _thresholds(points: Lattice, unit: int) -> dict[int, Witness]:
+def by_thresholds(points: Lattice, unit: int) -> dict[int, Witness]:
     return {right: (t,) for t, right in _cuts(points, unit)}
 
 
-def _monotone(points: Lattice, unit: int) -> dict[int, Witness]:
+def by_monotone(points: Lattice, unit: int) -> dict[int, Witness]:
     """However many weights it has, a rising function crosses zero once: it is a threshold."""
     weights = (0.5, 0.1, 0.05)
     return {
@@ -141,13 +141,13 @@ def _monotone(points: Lattice, unit: int) -> dict[int, Witness]:
     }
 
 
-def _intervals(points: Lattice, unit: int) -> dict[int, Witness]:
+def by_intervals(points: Lattice, unit: int) -> dict[int, Witness]:
     cuts = _cuts(points, unit)
     spans: dict[int, Witness] = {first & ~last: (a, b) for (a, first), (b, last) in combinations(cuts, 2)}
     return {0: (cuts[-1][0], cuts[-1][0] + 0.5), **spans}
 
 
-def _rectangles(points: Lattice, unit: int) -> dict[int, Witness]:
+def by_rectangles(points: Lattice, unit: int) -> dict[int, Witness]:
     """A labeling is realised if the smallest box around its positive points holds no other."""
     xy = np.array([(x / unit, y / unit) for x, y in points])
     labelings = np.arange(1, 2 ** len(points))
@@ -163,7 +163,7 @@ def _rectangles(points: Lattice, unit: int) -> dict[int, Witness]:
     return {0: (right + 0.4, right + 0.9, -0.25, 0.25), **found}
 
 
-def _discs(points: Lattice, unit: int) -> dict[int, Witness]:
+def by_discs(points: Lattice, unit: int) -> dict[int, Witness]:
     """Any disc can be moved until two points lie on its rim, so sweep the circles through each pair.
 
     A point z is inside if |z|^2 + a x + b y + c < 0. The (a, b, c) of one labeling form a convex set,
@@ -209,7 +209,7 @@ def _central_disc(circles: list[tuple[float, ...]], xy: list[list[float]], label
     return (*centre, min((inner + outer) / 2, inner + 0.8))
 
 
-def _sines(inputs: list[int], unit: int) -> Labelings:
+def by_sines(inputs: list[int], unit: int) -> Labelings:
     """Scan w over one period, from one sign change to the next. At x = 0 the label is always -1."""
     common = math.gcd(*inputs)
     if not common:
@@ -236,11 +236,11 @@ def _sines(inputs: list[int], unit: int) -> Labelings:
 
 
 _DECIDERS: dict[Family, Callable[[Lattice, int], dict[int, Witness]]] = {
-    Family.HALF_PLANES: _half_planes,
-    Family.THROUGH_ORIGIN: _through_origin,
-    Family.THRESHOLDS: _thresholds,
-    Family.INTERVALS: _intervals,
-    Family.RECTANGLES: _rectangles,
-    Family.DISCS: _discs,
-    Family.MONOTONE: _monotone,
+    Family.HALF_PLANES: by_half_planes,
+    Family.THROUGH_ORIGIN: by_through_origin,
+    Family.THRESHOLDS: by_thresholds,
+    Family.INTERVALS: by_intervals,
+    Family.RECTANGLES: by_rectangles,
+    Family.DISCS: by_discs,
+    Family.MONOTONE: by_monotone,
 }

@@ -1,0 +1,1 @@
+"""Shattering, the growth function and the VC dimension."""

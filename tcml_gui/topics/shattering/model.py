@@ -1,0 +1,173 @@
+"""Parameters and results of shattering."""
+
+import math
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from tcml_gui.core.params import Choice, Points, Range, Rows, Seed
+from tcml_gui.core.result import Grid, Result, costly, notice, readout, stage, tabulation
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.learning import bounds, growth, shattering
+from tcml_gui.engine.learning.growth import Capacity
+from tcml_gui.engine.learning.shattering import Family, Labelings, Witness
+
+MOST_POINTS = 12
+SIZES = np.arange(1, MOST_POINTS + 1)
+_LARGER_SIZES = np.geomspace(MOST_POINTS + 2, 1000, 24).astype(int).tolist()
+_FAMILIES = {family.value: family.capitalize() for family in Family} | {Family.SINES.value: "sin(wx)"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Params:
+    family: Annotated[str, Choice("Class", _FAMILIES)] = Family.HALF_PLANES.value
+    points: Annotated[Rows, Points("Points", [(-100, 100), (-100, 100)], count=(1, MOST_POINTS))] = (
+        (-2.2, -1.3), (-1.0, 2.1), (2.3, 1.4), (1.2, -2.2),
+    )  # fmt: skip
+    labeling: Annotated[
+        int,
+        Range("Labeling shown", 0, 2**MOST_POINTS - 1, help="Bit i of this number labels point i + 1 as +1."),
+    ] = 3
+    size: Annotated[int, Range("Points l", 1, MOST_POINTS)] = 8
+    random_family: Annotated[str, Choice("Class", _FAMILIES)] = Family.RECTANGLES.value
+    seed: Annotated[int, Seed()] = 0
+
+
+class ShatteringResult(Result[Params]):
+    @property
+    def family(self) -> Family:
+        return Family(self.p.family)
+
+    @property
+    def points(self) -> Array:
+        return np.array(self.p.points)
+
+    @costly(lambda r: r.family is Family.DISCS and len(r.p.points) > 8)
+    def realised(self) -> Labelings:
+        return shattering.realise(self.family, self.p.points)
+
+    @property
+    def shown(self) -> int:
+        return self.p.labeling % self.possible
+
+    @property
+    def witness(self) -> Witness | None:
+        return self.realised.witnesses.get(self.shown)
+
+    @readout("Labelings realised", Role.ESTIMATE)
+    def labelings(self) -> int:
+        """The shattering coefficient of these points, eq. 5.23."""
+        return len(self.realised.witnesses)
+
+    @readout("Out of")
+    def possible(self) -> int:
+        """There are 2 to the power l ways to label l points."""
+        return 1 << len(self.p.points)
+
+    @readout("Shattered")
+    def shattered(self) -> bool:
+        """Whether the class realises every labeling of these points."""
+        return self.labelings == self.possible
+
+    @readout("VC dimension", Role.TRUTH)
+    def vc_dimension(self) -> float:
+        """The most points that the class can shatter, if they are well placed. Eq. 5.32."""
+        return self.family.vc_dimension
+
+    @notice("labelings")
+    def special_points(self) -> str | None:
+        if not self.realised.complete:
+            return "These x have too many decimals to try every w, so the count is a lower limit. Drag them to round them."
+        places = self.points[:, :1] if self.family.uses_only_x else self.points
+        if len(np.unique(places, axis=0)) < len(places):
+            same = (
+                "have the same x, which is all that this class sees"
+                if self.family.uses_only_x
+                else "coincide"
+            )
+            return f"Two points {same}, so they always get the same label."
+        if self.family in (Family.THROUGH_ORIGIN, Family.SINES) and not places.any(axis=1).all():
+            return "A point at 0 lies on every boundary of this class, and always gets −1."
+        return None
+
+    @costly()
+    def capacities(self) -> list[Capacity]:
+        return self._capacities(self.family)
+
+    @stage
+    def growth_rate(self) -> Array:
+        """Return rows of l and G(l) / l, as far as G is known."""
+        rows = [(l, found.growth / l) for l, found in enumerate(self.capacities, 1)]
+        if self.family is not Family.RECTANGLES:
+            rows += [(l, math.log(growth.most_labelings(self.family, l)) / l) for l in _LARGER_SIZES]
+        return np.array(rows)
+
+    @readout("Most labelings of l points", Role.TRUTH)
+    def most_labelings(self) -> int:
+        """Over all ways to place l points. Its logarithm is the growth function, eq. 5.26."""
+        return self.capacities[self.p.size - 1].most
+
+    @readout("Bound 5.33 on them", Role.BOUND)
+    def labelings_bound(self) -> float:
+        """The exponential of the bound on the growth function."""
+        return float(np.exp(bounds.growth_bound(self.p.size, min(self.vc_dimension, MOST_POINTS))))
+
+    @readout("All labelings")
+    def all_labelings(self) -> int:
+        """2 to the power l."""
+        return 1 << self.p.size
+
+    @tabulation("Capacity by the number of points")
+    def capacity_table(self) -> Grid:
+        return Grid(
+            {
+                "l": SIZES,
+                "Entropy": [found.entropy for found in self.capacities],
+                "Annealed entropy": [found.annealed_entropy for found in self.capacities],
+                "Growth function": [found.growth for found in self.capacities],
+            }
+        )
+
+    @costly()
+    def random_capacities(self) -> list[Capacity]:
+        return self._capacities(Family(self.p.random_family))
+
+    @property
+    def at_size(self) -> Capacity:
+        return self.random_capacities[self.p.size - 1]
+
+    @readout("Entropy H", Role.EXPERIMENT)
+    def entropy(self) -> float:
+        """The mean of the logarithm of the count, over random sets of l points. Eq. 5.24."""
+        return self.at_size.entropy
+
+    @readout("Annealed entropy", Role.TEAL)
+    def annealed_entropy(self) -> float:
+        """The logarithm of the mean count, eq. 5.25."""
+        return self.at_size.annealed_entropy
+
+    @readout("Growth function G", Role.TRUTH)
+    def growth_function(self) -> float:
+        """The logarithm of the largest count, eq. 5.26."""
+        return self.at_size.growth
+
+    @notice("growth")
+    def searched(self) -> str | None:
+        return self._searched(self.family)
+
+    @notice("entropy")
+    def searched_at_random(self) -> str | None:
+        return self._searched(Family(self.p.random_family))
+
+    def _searched(self, family: Family) -> str | None:
+        if family is Family.RECTANGLES and self.p.size > growth.EXHAUSTIVE_UP_TO:
+            return (
+                f"Up to {growth.EXHAUSTIVE_UP_TO} points every arrangement is tried. Beyond, the entropies come "
+                "from 1,000 random sets, and the growth function is the best that a search finds."
+            )
+        return None
+
+    def _capacities(self, family: Family) -> list[Capacity]:
+        return [growth.capacity(family, l, self.p.seed) for l in SIZES.tolist()]

@@ -1,0 +1,190 @@
+"""The pictures of shattering."""
+
+import numpy as np
+
+from tcml_gui.core.params import Changes
+from tcml_gui.core.roles import POSITIVE, Role
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.learning.bounds import growth_bound
+from tcml_gui.engine.learning.shattering import Family, discriminant
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Ramp
+from tcml_gui.kit.plot import Plot
+from tcml_gui.topics.shattering.model import MOST_POINTS, SIZES, ShatteringResult
+from tcml_gui.topics.shattering.regions import Region, describe, region_of
+
+_MOST_MINIATURES = 64
+_HALF_CELL = 0.46
+_POINTS = Axis("points l", 0.5, MOST_POINTS + 0.5, integer=True)
+
+
+def _reach(r: ShatteringResult) -> float:
+    farthest = np.abs(r.points).max()
+    return 3.6 if farthest <= 3.6 else float(np.ceil(1.1 * farthest))
+
+
+def _negative(labelings: Array | int, l: int) -> Array:
+    return np.asarray(1 - (np.asarray(labelings)[..., None] >> np.arange(l) & 1))
+
+
+def _shade(plot: Plot, regions: list[Region], centres: Array, half: float, width: float) -> None:
+    placed = list(zip(regions, centres, strict=True))
+    plot.polygons([centre + half * region.outline for region, centre in placed], POSITIVE, strength=0.15)
+    plot.path(
+        np.concatenate([centre + half * region.rim for region, centre in placed]), POSITIVE, width=width
+    )
+    left, right = np.concatenate([centre[0] + half * region.stripes for region, centre in placed]).T
+    middle = np.repeat(centres[:, 1], [len(region.stripes) for region in regions])
+    plot.boxes(left, middle - half, right, middle + half, POSITIVE, strength=0.18)
+
+
+def _editor(fig: Figure, r: ShatteringResult) -> None:
+    reach, points = _reach(r), r.points
+    plot = fig.plot(
+        "Drag a point, or click it to flip its label",
+        Axis("x", -reach, reach),
+        Axis("y", -reach, reach),
+        equal=True,
+    )
+    if r.family is Family.THROUGH_ORIGIN:
+        plot.points((0, 0), Role.DATA, shape="plus")
+    with plot.later():
+        if (witness := r.witness) is None:
+            plot.boxes(-reach, -reach, reach, reach, Role.DANGER, strength=0.07)
+            plot.caption(
+                "no function of the class does this" if r.realised.complete else "no w found", Role.DANGER
+            )
+        else:
+            _shade(plot, [region_of(r.family, witness, reach, 200)], np.zeros((1, 2)), reach, 1)
+            if r.family is Family.MONOTONE or (r.family is Family.SINES and witness[0] * reach < 130):
+                x = plot.x.grid(500)
+                plot.hline(0)
+                plot.curve(x, discriminant(r.family, witness, x, x), Role.DATA, width=0.5)
+            plot.caption(describe(r.family, witness), POSITIVE)
+    plot.classes(points, _negative(r.shown, len(points)), ("+1", "−1"), size=1.9)
+    # Dragged points keep one decimal, so that they can be put exactly on one line.
+    plot.editable(
+        points,
+        "points",
+        moved=lambda _, x, y: (round(x, 1), round(y, 1)),
+        new=(lambda x, y: (round(x, 1), round(y, 1))) if len(points) < MOST_POINTS else None,
+        click=lambda index: {"labeling": r.shown ^ 1 << index},
+    )
+
+
+def labelings(fig: Figure, r: ShatteringResult) -> None:
+    fig.layout("ab")
+    _editor(fig, r)
+    l, count = len(r.points), r.possible
+    columns = {3: 3, 5: 6}.get(l, 2 ** ((l + 1) // 2))
+    rows = -(-count // columns)
+    plot = fig.plot(
+        f"All {count:,} labelings: click one", Axis("", 0, columns), Axis("", 0, rows), equal=True, bare=True
+    )
+    numbers = np.arange(count)
+    centres = np.column_stack([numbers % columns + 0.5, rows - 0.5 - numbers // columns])
+    with plot.later():
+        realised = np.isin(numbers, list(r.realised.witnesses))
+        if count <= _MOST_MINIATURES:
+            _miniatures(plot, r, centres, realised)
+        else:
+            tiles = np.where(realised, 1.0, -0.3).reshape(rows, columns)[::-1]
+            plot.heat(tiles, Ramp(POSITIVE, below=Role.DANGER), -1, 1, smooth=False)
+            plot.boxes(0, 0, 0, 0, POSITIVE, "realised", strength=0.55)
+    plot.boxes(0, 0, 0, 0, Role.DANGER, "out of reach", strength=0.14)
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
+    plot.path(centres[r.shown] + 0.48 * corners, Role.USER)
+
+    def pick(x: float, y: float) -> Changes:
+        row, column = np.clip([int(rows - y), int(x)], 0, [rows - 1, columns - 1])
+        return {"labeling": min(row * columns + column, count - 1)}
+
+    plot.on_press(pick)
+
+
+def _miniatures(plot: Plot, r: ShatteringResult, centres: Array, realised: Array) -> None:
+    reach, witnesses, l = _reach(r), r.realised.witnesses, len(r.points)
+    for chosen, role, strength in ((realised, Role.MUTED, 0.1), (~realised, Role.DANGER, 0.14)):
+        plot.boxes(
+            *(centres[chosen] - _HALF_CELL).T, *(centres[chosen] + _HALF_CELL).T, role, strength=strength
+        )
+    regions = [region_of(r.family, witness, reach, 1200 // len(centres)) for witness in witnesses.values()]
+    _shade(plot, regions, centres[list(witnesses)], _HALF_CELL, 0.7 if l <= 4 else 0.5)
+    dots = (centres[:, None] + r.points * (_HALF_CELL / reach)).reshape(-1, 2)
+    plot.classes(
+        dots, _negative(np.arange(len(centres)), l).ravel(), ("", ""), size={5: 0.85, 6: 0.7}.get(l, 1.2)
+    )
+
+
+def growth(fig: Figure, r: ShatteringResult) -> None:
+    fig.layout("ab", widths=(3, 2))
+    d = min(r.vc_dimension, 1e6)
+    plot = fig.plot(
+        "Every labeling up to the VC dimension, then a shrinking share",
+        _POINTS,
+        Axis("ln (labelings)", 0, 8.8),
+    )
+    if d <= MOST_POINTS:
+        plot.boxes(_POINTS.low, 0, d, 8.8, Role.TRUTH, strength=0.07)
+        plot.text((d, 7), "VC dimension", Role.TRUTH, anchor="right")
+        beyond = np.linspace(d + 1e-6, _POINTS.high, 60)
+        plot.curve(beyond, growth_bound(beyond, d), Role.BOUND, "bound 5.33")
+    plot.curve(_POINTS.grid(2), _POINTS.grid(2) * np.log(2), Role.MUTED, "l ln 2", width=0.8)
+    with plot.later():
+        found = r.capacities
+        plot.curve(SIZES, [c.growth for c in found], Role.TRUTH, "growth function", width=1.2)
+        plot.points(
+            np.column_stack([SIZES, [c.annealed_entropy for c in found]]),
+            Role.TEAL,
+            "annealed",
+            hollow=True,
+            size=1.7,
+        )
+        plot.points(
+            np.column_stack([SIZES, [c.entropy for c in found]]), Role.EXPERIMENT, "entropy", size=0.9
+        )
+    with plot.later():
+        own = (len(r.points), np.log(r.labelings))
+        plot.points(own, Role.ESTIMATE, shape="diamond", size=1.3)
+        plot.text((own[0], max(own[1] - 0.45, 0.2)), "your points", Role.ESTIMATE, anchor="right")
+    plot.xcursor(r.p.size, "size", name="Points l")
+
+    sizes = Axis("points l", 1, 1000, log=True)
+    rate = fig.plot("Learning works if this falls to 0", sizes, Axis("ln (labelings) / l", 0, 1.05))
+    rate.hline(np.log(2), Role.MUTED, "ln 2", width=0.8)
+    if d <= MOST_POINTS:
+        beyond = np.geomspace(d + 1e-6, sizes.high, 80)
+        rate.curve(beyond, growth_bound(beyond, d) / beyond, Role.BOUND, "bound 5.33")
+    with rate.later():
+        rate.path(r.growth_rate, Role.TRUTH, "G(l) / l", width=1.2)
+
+
+def entropy(fig: Figure, r: ShatteringResult) -> None:
+    with fig.later(2):
+        found = r.random_capacities
+        counts = np.exp([[c.growth, c.annealed_entropy, c.entropy] for c in found]).T
+        plot = fig.plot("The best set, and typical ones", _POINTS, Axis.around("labelings", 0, counts))
+        plot.curve(SIZES, counts[0], Role.TRUTH, "most: exp G", width=1.2)
+        plot.points(
+            np.column_stack([SIZES, counts[1]]), Role.TEAL, "mean: exp of annealed", hollow=True, size=1.7
+        )
+        plot.points(np.column_stack([SIZES, counts[2]]), Role.EXPERIMENT, "exp H", size=0.9)
+        plot.xcursor(r.p.size, "size", name="Points l")
+
+        here = r.at_size
+        width = -(-(here.most - here.counts.min() + 1) // 45)
+        edges = np.arange(here.counts.min() - 0.5, here.most + width, width)
+        shares = np.histogram(here.counts, edges)[0] / len(here.counts)
+        axis = Axis.around("labelings", edges[0] - 2, edges[-1] + 2, integer=True)
+        spread = fig.plot(
+            f"Random sets of {r.p.size} points", axis, Axis.around("share of sets", 0, 1.1 * shares)
+        )
+        spread.histogram(edges, shares, Role.DATA, strength=0.3)
+        most, mean, typical = counts[:, r.p.size - 1]
+        spread.vline(most, Role.TRUTH, "most", width=1.2)
+        spread.vline(mean, Role.TEAL, "mean", width=1)
+        spread.vline(typical, Role.EXPERIMENT, "exp H", width=1)
+
+
+PANEL = {"labelings": labelings, "growth": growth, "entropy": entropy}

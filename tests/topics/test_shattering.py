@@ -1,0 +1,45 @@
+import math
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPolygonF
+
+from tcml_gui.engine.learning.shattering import Family
+from tcml_gui.topics import compute
+from tcml_gui.topics.shattering.regions import region_of
+
+
+@pytest.mark.parametrize(
+    ("points", "labelings"),
+    [
+        ([[0, 0], [1, 0], [0, 1]], 8),
+        ([[0, 0], [1, 1], [3, 3]], 6),
+        ([[0, 0], [0, 0], [1, 2]], 4),
+        ([[-3, -3], [3, -3], [3, 3], [-3, 3]], 14),
+        ([[i, i * i] for i in range(-4, 5)], 74),
+    ],
+)
+def test_half_planes_are_the_default(points, labelings):
+    assert compute("shattering", {"points": points}).labelings == labelings
+
+
+@pytest.mark.parametrize("family", Family)
+def test_the_shaded_region_holds_just_the_positive_points(family):
+    r = compute(
+        "shattering", {"family": family, "points": [[-2.3, 1], [0.4, -2], [1.1, 2.5], [3, 0.2], [-1, 0]]}
+    )
+    for labeling, witness in r.realised.witnesses.items():
+        region = region_of(family, witness, 4, 1000)
+        outline = QPolygonF([QPointF(*corner) for corner in region.outline])
+        for index, (x, y) in enumerate(r.points / 4):
+            striped = np.any((region.stripes[:, 0] < x) & (x < region.stripes[:, 1]))
+            shaded = striped or outline.containsPoint(QPointF(x, y), Qt.FillRule.OddEvenFill)
+            assert shaded == bool(labeling >> index & 1)
+
+
+def test_the_three_measures_coincide_for_half_planes_only():
+    r = compute("shattering", {"random_family": "half-planes", "size": 7})
+    assert [r.entropy, r.annealed_entropy, r.growth_function] == pytest.approx([math.log(44)] * 3)
+    r = compute("shattering", {"size": 7})
+    assert r.entropy < r.annealed_entropy < r.growth_function
