@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tcml_gui.engine.base import Array
-from tcml_gui.engine.learning.bounds import log_choose, vc_confidence
+from tcml_gui.engine.learning.bounds import Numbers, log_choose, vc_confidence
 from tcml_gui.engine.learning.step_task import StepTask, empirical_gain
 
 FOLDS = 5
@@ -91,7 +91,7 @@ def least_risks(task: StepTask, classes: Array) -> Array:
     return best_unions(task.knots, task.masses).risks(task, classes)
 
 
-def guaranteed_risk(errors: Array, l: int, classes: Array, delta: float) -> Array:
+def guaranteed_risk(errors: Array, l: Numbers, classes: Array, delta: float) -> Array:
     """Add the complexity term 5.41 to the training error; SRM picks the class where this is least."""
     return np.asarray(errors / l + vc_confidence(l, vc_dimensions(classes), delta))
 
@@ -121,8 +121,20 @@ def sorted_sample(task: StepTask, l: int, seed: int, repetition: int = 0) -> tup
     return x[order], y[order], order % FOLDS
 
 
-def convergence_rate(task: StepTask, l: int, classes: Array) -> Array:
+def convergence_rate(task: StepTask, l: Numbers, classes: Array) -> Array:
     """Return 5.50 for each class: what it cannot express, plus what l examples cannot pin down."""
     return np.asarray(
         least_risks(task, classes) - task.noise + np.sqrt(vc_dimensions(classes) * np.log(l) / l)
     )
+
+
+def choose(x: Array, y: Array, fold: Array, classes: Array, delta: float) -> tuple[NestedFits, Array]:
+    """Return the fits, and the classes that SRM, description length and cross-validation pick."""
+    fits, l = fit_classes(x, y), len(y)
+    errors = fits.error_counts(x, y, classes)
+    criteria = (
+        guaranteed_risk(errors, l, classes, delta),
+        np.sum(description_length(errors, l, classes), axis=0),
+        cross_validation_errors(x, y, fold, classes),
+    )
+    return fits, classes[np.argmin(criteria, axis=1)]

@@ -1,0 +1,121 @@
+"""Views, presets and exercises of structural risk minimisation."""
+
+from tcml_gui.core.topic import Action, Exercise, Preset, Topic, View
+from tcml_gui.engine.learning import structural
+from tcml_gui.topics.srm.model import Params, SrmResult
+
+VIEWS = (
+    View(
+        "structure", "Guaranteed risk", "Which class has the lowest bound on its risk?",
+        controls=("intervals", "samples", "noise"),
+        more=("delta", "edges", "seed"),
+        actions=(Action("Go to SRM's choice", lambda r: {"intervals": r.srm_choice}),),
+        readouts=("training_error", "guaranteed_risk", "true_risk", "srm_choice"),
+        source=(structural.guaranteed_risk, structural.fit_classes, structural.best_unions),
+    ),
+    View(
+        "description", "Description length", "Which model sends the labels in the fewest bits?",
+        controls=("intervals", "samples", "noise"),
+        more=("edges", "seed"),
+        actions=(Action("Go to the shortest", lambda r: {"intervals": r.mdl_choice}),),
+        readouts=("model_bits", "error_bits", "total_bits", "mdl_choice"),
+        source=(structural.description_length,),
+    ),
+    View(
+        "selection", "Three rivals", "What do SRM, description length and cross-validation choose?",
+        controls=("samples", "noise"),
+        more=("delta", "edges", "seed"),
+        readouts=("srm_excess", "mdl_excess", "cv_excess"),
+        source=(structural.choose, structural.cross_validation_errors),
+    ),
+    View(
+        "consistency", "Consistency", "Do risk and training error meet as the sample grows?",
+        controls=("intervals", "samples", "noise"),
+        more=("edges", "seed"),
+        readouts=("training_error", "true_risk", "least_risk", "memoriser_risk"),
+        source=(structural.least_risks, structural.NestedFits),
+    ),
+    View(
+        "rate", "Rate", "How fast does SRM approach the best possible classifier?",
+        controls=("samples", "noise"),
+        more=("delta", "edges", "seed"),
+        readouts=("rate", "excess_risk", "srm_choice", "largest_ratio"),
+        source=(structural.convergence_rate,),
+    ),
+)  # fmt: skip
+
+PRESETS = (
+    Preset("Loose, yet well aimed (Figs. 5.6, 5.7)", "structure", section="5.3"),
+    Preset(
+        "Overfitting the noise (Fig. 5.1)",
+        "structure",
+        {"samples": 1000, "intervals": 60, "noise": 0.2},
+        section="5.2.1",
+    ),
+    Preset("Few samples: SRM picks a constant", "structure", {"samples": 100, "intervals": 0}, section="5.4"),
+    Preset(
+        "More data, a richer class (Fig. 5.8)",
+        "structure",
+        {"samples": 20_000, "intervals": 4},
+        section="5.4",
+    ),
+    Preset(
+        "Pure noise cannot be compressed",
+        "description",
+        {"noise": 0.5, "samples": 300, "intervals": 10},
+        section="5.4",
+    ),
+    Preset("Three rivals on 200 samples", "selection", {"samples": 200}, section="5.4"),
+    Preset("Closing in from both sides (Fig. 5.2)", "consistency", {"intervals": 4}, section="5.2.2"),
+    Preset("The truth is a single interval", "rate", {"edges": (0.3, 0.7)}, section="5.4"),
+)
+
+
+def _same_task(r: SrmResult) -> bool:
+    return (r.p.edges, r.p.noise) == (Params.edges, Params.noise)
+
+
+EXERCISES: tuple[Exercise[SrmResult], ...] = (
+    Exercise(
+        title="Fool the training error",
+        view="structure",
+        goal="With 1,000 samples or more, get a training error below 0.05 while the true risk is above 0.2.",
+        check=lambda r: r.p.samples >= 1000 and r.training_error < 0.05 and r.true_risk > 0.2,
+        hint="Drag the cursor far to the right, and watch the fit.",
+        solution={"intervals": 200},
+        why="Each extra interval encloses a few flipped labels. That lowers the training error and raises the risk; "
+        "only the complexity term warns of it.",
+    ),
+    Exercise(
+        title="Earn the fourth interval",
+        view="structure",
+        goal="Without changing the task, make SRM choose all four intervals.",
+        check=lambda r: _same_task(r) and r.srm_choice == 4,
+        hint="The complexity term shrinks with the sample size.",
+        solution={"samples": 20_000},
+        why="The narrow interval saves 0.035 of training error at any l. SRM takes it once two more VC dimensions "
+        "cost less than that.",
+    ),
+    Exercise(
+        title="Hide an interval",
+        view="description",
+        goal="The truth has two intervals. Drag its edges until the shortest description uses only one.",
+        start={"edges": (0.1, 0.4, 0.6, 0.8), "samples": 500, "intervals": 2},
+        check=lambda r: (len(r.p.edges), r.p.noise, r.p.samples, r.mdl_choice) == (4, Params.noise, 500, 1),
+        hint="Drag one interval narrow.",
+        solution={"edges": (0.1, 0.4, 0.6, 0.61)},
+        why="Two more ends cost about 14 bits. If the interval holds few examples, listing them as errors is cheaper.",
+    ),
+    Exercise(
+        title="Close the gap",
+        view="consistency",
+        goal="With ten intervals and the same task, bring risk and training error within 0.01 of each other.",
+        start={"intervals": 10, "samples": 100},
+        check=lambda r: _same_task(r) and r.p.intervals >= 10 and abs(r.true_risk - r.training_error) < 0.01,
+        hint="Drag the cursor to larger samples.",
+        solution={"samples": 20_000},
+        why="With a finite VC dimension the gap closes, however oversized the class. On the right it never does.",
+    ),
+)
+
+TOPIC = Topic(params=Params, result=SrmResult, views=VIEWS, presets=PRESETS, exercises=EXERCISES)

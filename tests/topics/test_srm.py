@@ -1,0 +1,27 @@
+import math
+
+import pytest
+
+from tcml_gui.topics import compute
+
+
+def test_it_opens_near_the_best_class_and_picks_a_constant_from_few_samples():
+    r = compute("srm")
+    assert (r.srm_choice, r.mdl_choice, r.best_choice) == (3, 4, 4)
+    complexity = math.sqrt(8 / 2000 * (6 * (math.log(4000 / 6) + 1) + math.log(80)))
+    assert r.guaranteed_risk == pytest.approx(r.training_error + complexity)
+    few = compute("srm", {"samples": 100})
+    assert few.srm_choice == 0
+    assert few.picks_constant
+
+
+def test_a_finite_class_is_consistent_and_the_memoriser_is_not():
+    r = compute("srm", {"samples": 20_000, "noise": 0.2, "intervals": 3})
+    assert r.least_risk == pytest.approx(0.2 + 0.6 * 0.05)  # it must give up the narrowest interval
+    assert (r.true_risk, r.training_error) == pytest.approx((r.least_risk, r.least_risk), abs=0.008)
+    assert r.memoriser_risk == pytest.approx(2 * 0.2 * 0.8, abs=0.008)
+
+
+def test_srm_is_the_most_cautious_rival():
+    r = compute("srm", {"samples": 1000})
+    assert r.srm_excess > 2 * max(r.mdl_excess, r.cv_excess)
