@@ -37,7 +37,7 @@ class Target(StrEnum):
 
     def at(self, x: Array) -> Array:
         if self is Target.SINE:
-            return np.asarray(np.sin(1.5 * np.pi * x))
+            return np.asarray(np.sin(np.pi * x))
         if self is Target.CUBIC:
             return np.asarray(3.5 * x**3 - 2.3 * x)
         return np.asarray(2 / (1 + 16 * x**2) - 0.8)
@@ -79,6 +79,14 @@ class Task:
         if self.loss is Loss.QUADRATIC:
             return np.asarray(self.risk_at(NODES, evaluate(coefficients, NODES)) @ WEIGHTS)
         return self._sign_risk(evaluate(coefficients, _CELLS) - 1e-9)
+
+    def loss_deviation(self, coefficients: Array) -> float:
+        """Return the standard deviation of one polynomial's loss on a single new example."""
+        risk = float(self.risk(coefficients))
+        if self.loss is Loss.ZERO_ONE:
+            return float(np.sqrt(max(risk * (1 - risk), 0)))
+        miss, noise = (evaluate(coefficients, NODES) - self.mean(NODES)) ** 2, self.noise**2
+        return float(np.sqrt(max((miss**2 + 6 * miss * noise + 3 * noise**2) @ WEIGHTS - risk**2, 0)))
 
     @property
     def least_risk(self) -> float:
@@ -157,6 +165,20 @@ def leave_one_out(x: Array, y: Array, degree: int) -> Array:
     return np.asarray(held_out.mT)
 
 
+def simulate_validation(task: Task, x: Array, y: Array, degree: int, folds: int) -> tuple[Array, Array]:
+    """Return both sides of 2.16 for each training set: the estimate, and the true risk without one fold."""
+    l = x.shape[-1]
+    if folds >= l:
+        held_out = leave_one_out(x, y, degree)
+        risks = task.risk(fit(x[:, 1:], y[:, 1:], degree)[:, -1])
+    else:
+        held_out, fits = cross_validate(x, y, degree, folds)
+        risks = np.average(
+            [task.risk(one[:, -1]) for one in fits], axis=0, weights=np.bincount(fold_numbers(l, folds))
+        )
+    return task.loss.of(y, held_out[:, -1]).mean(axis=-1), risks
+
+
 @dataclass(frozen=True, eq=False)
 class Decomposition:
     """The parts of the expected squared error, for each degree, at each of some inputs."""
@@ -176,5 +198,6 @@ def simulated_decomposition(task: Task, coefficients: Array, at: Array) -> Decom
 
 def exact_decomposition(task: Task, x: Array, degree: int, at: Array) -> Decomposition:
     """Give bias and variance when the inputs x stay and only the noise is new: the fit is linear in y."""
-    influence = evaluate(fit(x, np.eye(len(x)), degree), at).transpose(1, 2, 0)
+    q, inverse = _orthogonalise(x, degree)
+    influence = np.cumsum(evaluate(inverse.T, at)[:, :, None] * q.T[:, None, :], axis=0)
     return Decomposition((influence @ task.mean(x) - task.mean(at)) ** 2, influence**2 @ task.variance(x))

@@ -1,0 +1,1 @@
+"""The risk of a fitted polynomial, and the ways to estimate it."""

@@ -1,0 +1,153 @@
+"""Views, presets and exercises on risk."""
+
+import numpy as np
+
+from tcml_gui.core.intake import Intake, Sample, Slot
+from tcml_gui.core.params import Changes
+from tcml_gui.core.topic import Exercise, Playback, Preset, Topic, View
+from tcml_gui.data.table import Table
+from tcml_gui.engine.base import InputError, stream
+from tcml_gui.engine.learning import polynomial_risk as engine
+from tcml_gui.engine.learning.polynomial_risk import Loss
+from tcml_gui.topics.risk.model import RiskResult
+from tcml_gui.topics.risk.params import MOST_POINTS, Params
+
+VIEWS = (
+    View(
+        "fit", "Risk", "Does a closer fit to the training points predict better?",
+        controls=("degree", "samples", "noise", "loss"),
+        more=("target", "points", "seed"),
+        readouts=("training_error", "true_risk", "least_risk", "best_degree"),
+        source=(engine.Task, engine.fit),
+    ),
+    View(
+        "test-set", "Test set", "How many fresh examples does it take to measure the risk?",
+        controls=("test_samples", "degree", "loss"),
+        more=("samples", "noise", "target", "points", "seed"),
+        readouts=("test_error", "test_standard_error", "true_risk", "training_error"),
+        source=(engine.Loss, engine.Task),
+    ),
+    View(
+        "folds", "Folds", "Can the training points serve as their own test set?",
+        controls=("folds", "leave_one_out", "degree", "loss"),
+        more=("samples", "noise", "target", "points", "seed"),
+        readouts=("fold_error", "running_error", "true_risk", "training_error"),
+        playback=Playback(
+            lambda r: r.fold_count - 1, noun="fold", rate=1.2, caption=lambda r: f"fold {r.fold + 1} of {r.fold_count}"
+        ),
+        source=(engine.cross_validate, engine.leave_one_out),
+    ),
+    View(
+        "estimates", "Choosing a degree", "Which estimates lead to the right degree?",
+        controls=("degree", "samples", "folds", "loss"),
+        more=("test_samples", "noise", "target", "points", "seed"),
+        readouts=("true_risk", "test_error", "cv_error", "loo_error", "training_error"),
+        source=(engine.cross_validate, engine.leave_one_out),
+    ),
+    View(
+        "bias-variance", "Bias and variance", "Where does the error come from, over many training sets?",
+        controls=("degree", "samples", "noise", "new_inputs"),
+        more=("target", "loss", "points", "seed"),
+        readouts=("squared_bias", "variance", "noise_variance", "expected_error", "measured_error"),
+        source=(engine.simulated_decomposition, engine.exact_decomposition),
+    ),
+    View(
+        "unbiased", "Almost unbiased", "How far can a cross-validation estimate be trusted?",
+        controls=("folds", "leave_one_out", "degree", "samples"),
+        more=("loss", "noise", "target", "seed"),
+        readouts=("mean_estimate", "mean_short_risk", "mean_risk", "estimate_spread"),
+        source=(engine.simulate_validation,),
+    ),
+)  # fmt: skip
+
+_CLASSIFY = {"loss": Loss.ZERO_ONE, "target": "cubic", "samples": 40}
+
+PRESETS = (
+    Preset("Too stiff: a straight line", "fit", {"degree": 1}, section="2.2.1"),
+    Preset("Through every point", "fit", {"degree": 11, "samples": 12}, section="2.2.1"),
+    Preset("Zero-one loss", "fit", _CLASSIFY, section="2.2.1"),
+    Preset("A test set of ten", "test-set", {"test_samples": 10}, section="2.2.2.1"),
+    Preset("Five folds (Figs. 2.1, 2.2)", "folds", section="2.2.2.2", step=0),
+    Preset("Leave one out", "folds", {"leave_one_out": True, "samples": 15}, section="2.2.2.2", step=6),
+    Preset("Choosing a classifier", "estimates", {**_CLASSIFY, "test_samples": 200}, section="2.2.2"),
+    Preset("High bias", "bias-variance", {"degree": 1}, section="2.2"),
+    Preset("High variance", "bias-variance", {"degree": 10}, section="2.2"),
+    Preset("Two folds are pessimistic", "unbiased", {"folds": 2}, section="2.2.2.2"),
+)
+
+
+def _as_drawn(r: RiskResult) -> bool:
+    return r.p.points is None and r.loss is Loss.QUADRATIC and r.p.noise >= Params.noise
+
+
+EXERCISES: tuple[Exercise[RiskResult], ...] = (
+    Exercise(
+        title="Perfect, and useless",
+        view="fit",
+        goal="Bring the training error below 0.01 while the true risk is above 1.",
+        check=lambda r: r.training_error < 0.01 and r.true_risk > 1,
+        hint="Use few points and a high degree.",
+        solution={"samples": 12, "degree": 11},
+        why="With as many coefficients as points the polynomial passes through them all, noise included, and swings "
+        "wildly in between. The training error does not see what happens there.",
+    ),
+    Exercise(
+        title="Measure it to 5%",
+        view="test-set",
+        goal="Make the test error's standard error less than 5% of the true risk.",
+        check=lambda r: r.test_standard_error < 0.05 * r.true_risk,
+        hint="Drag the cursor until the band is narrow.",
+        solution={"test_samples": 1500},
+        why="The standard error falls only like 1/√m. Measuring the risk well takes many times the data that the "
+        "fit was learnt from, which is why cross-validation exists.",
+    ),
+    Exercise(
+        title="Choose without the truth",
+        view="estimates",
+        goal="Find the degree with the least leave-one-out error.",
+        start={"degree": 11},
+        check=lambda r: _as_drawn(r) and r.p.degree == r.loo_errors.argmin(),
+        hint="Drag the cursor, and watch the leave-one-out readout rather than the training error.",
+        solution={"degree": 3},
+        why="Leave-one-out needs only the training points, and its minimum lies near that of the true risk. The "
+        "training error would always pick the highest degree.",
+    ),
+    Exercise(
+        title="Tame the variance",
+        view="bias-variance",
+        goal="Keep the degree at 10 and the noise as it is, and bring the variance below 0.01.",
+        start={"degree": 10},
+        check=lambda r: r.p.degree >= 10 and r.p.noise >= Params.noise and r.variance < 0.01,
+        hint="One control lowers the variance and leaves the bias alone.",
+        solution={"samples": 200},
+        why="With well-spread inputs the variance is about σ² times the number of coefficients over l. More data pay "
+        "for a richer model.",
+    ),
+)
+
+
+def _adopt(sample: Sample) -> Changes:
+    x = sample.values["x"]
+    if x.min() == x.max():
+        raise InputError("The column for x has only one value.")
+    classify = "label" in sample.values
+    y = 1 - 2 * sample.values["label"] if classify else sample.standardised("y")
+    rows = np.column_stack([2 * (x - x.min()) / np.ptp(x) - 1, y])
+    # Tables are often sorted or periodic, and the folds follow the order of the rows.
+    return {"points": stream(0).permutation(rows), "loss": Loss.ZERO_ONE if classify else Loss.QUADRATIC}
+
+
+TOPIC = Topic(
+    params=Params,
+    result=RiskResult,
+    views=VIEWS,
+    presets=PRESETS,
+    exercises=EXERCISES,
+    intake=Intake(
+        (Slot("x", "x"), Slot("y", "y"), Slot("label", "Class, in place of y", levels=(2, 2), optional=True)),
+        MOST_POINTS,
+        _adopt,
+        lambda r: Table(dict(zip("xy", r.sample, strict=True))),
+        "estimates",
+    ),
+)
