@@ -23,8 +23,7 @@ def main():
     options = parser.parse_args()
     width, height = map(int, options.size.split("x"))
     topic, window = load_topic(options.topic), unseen_window((width, height), options.theme)
-    states = {view.id: topic.start(view.id) for view in topic.views}
-    states |= {p.name: state for p in topic.presets if (state := topic.open_preset(p)) not in states.values()}
+    states = topic.openings()
     names = [name for name in states if not options.only or any(word in name for word in options.only)]
     options.folder.mkdir(parents=True, exist_ok=True)
     for start in range(0, len(names), options.per_sheet):

@@ -120,6 +120,12 @@ class Topic(Generic[R]):
         state = self.start(preset.view, preset.changes)
         return state if preset.step is None else replace(state, step=preset.step)
 
+    def openings(self, *, presets: bool = True) -> dict[str, State]:
+        """Return each view's first picture by its id, and each preset that differs from those by its name."""
+        states = {view.id: self.start(view.id) for view in self.views}
+        opened = {preset.name: self.open_preset(preset) for preset in self.presets if presets}
+        return states | {name: state for name, state in opened.items() if state not in states.values()}
+
     def show(self, state: State, name: str) -> State:
         view = self.view(name)
         return replace(state, view=view.id, step=view.playback.start if view.playback else END)

@@ -79,12 +79,16 @@ class _FinderFiles(QObject):
         return False
 
 
-def _warm_up(program: Program) -> None:
-    """Import the rest in idle moments, so that each topic's first opening and the search are quick."""
-    modules = [
+def modules_to_warm() -> list[str]:
+    return [
         *_SLOW_IMPORTS,
         *(f"{about.package}.{part}" for about in entries() for part in ("lecture", "panel")),
     ]
+
+
+def _warm_up(program: Program) -> None:
+    """Import the rest in idle moments, so that each topic's first opening and the search are quick."""
+    modules = modules_to_warm()
     timer = QTimer(program, interval=25)
 
     def one() -> None:

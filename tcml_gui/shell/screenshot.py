@@ -21,6 +21,10 @@ def unseen_window(size: tuple[int, int], theme: str) -> Window:
 
 def screenshot(window: Window, scene: Scene) -> QImage:
     window.open_scene(scene)
+    return settled_picture(window)
+
+
+def settled_picture(window: Window) -> QImage:
     for _ in range(3):  # each pass settles one level of the layouts
         application().processEvents()
     window.page.present_text()

@@ -57,30 +57,37 @@ def gestures(stage, controls, frames):
     return found
 
 
-def measure(window, topic_id, *, presets, frames=12, clock=time.perf_counter, stage=None, controls=None):
+def measure(window, topic_id, *, presets, presenter=False, frames=7, clock=time.perf_counter):
     """Yield the scene's name, the gesture, its median frame and the wait for costly stages, in ms."""
     topic = load_topic(topic_id)
-    states = {view.id: topic.start(view.id) for view in topic.views}
-    if presets:
-        states |= {
-            p.name: state for p in topic.presets if (state := topic.open_preset(p)) not in states.values()
-        }
-    for title, state in states.items():
+    waiting_clock = time.process_time if clock is time.thread_time else clock
+    for title, state in topic.openings(presets=presets).items():
         window.open_scene(Scene(topic_id, state))
+        if presenter:
+            window.present()
+        elif window.page.controls.fold.text().startswith("More"):
+            window.page.controls.fold.click()
         settle(window)
-        shown = controls() if controls else window.page.controls.main.controls
-        for name, moves in gestures(stage or window.page.stage, shown, frames).items():
-            times, start = [], clock()
+        stage = window.presenter.stage if presenter else window.page.stage
+        panel = window.page.controls
+        controls = (
+            window.presenter.controls.controls if presenter else panel.main.controls | panel.more.controls
+        )
+        for name, moves in gestures(stage, controls, frames).items():
+            times, start, before = [], clock(), stage.controller.state
             for _ in moves():
                 application().processEvents()
-                times.append(clock() - start)
-                start = clock()
-            waiting = time.process_time() if clock is time.thread_time else clock()
+                if stage.controller.state != before:  # a move that changes nothing is no frame
+                    times.append(clock() - start)
+                start, before = clock(), stage.controller.state
+            waiting = waiting_clock()
             settle(window)
-            waited = (time.process_time() if clock is time.thread_time else clock()) - waiting
-            yield title, name, 1000 * statistics.median(times), 1000 * waited
-            window.open_scene(Scene(topic_id, state))
+            if times:
+                yield title, name, 1000 * statistics.median(times), 1000 * (waiting_clock() - waiting)
+            stage.controller.go(state)
             settle(window)
+        if presenter:
+            window.presenter.close()
 
 
 def main():

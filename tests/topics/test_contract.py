@@ -63,12 +63,6 @@ class Subject:
             paint(frame)
         return frame
 
-    def openings(self):
-        states = [self.topic.start(view.id) for view in self.topic.views]
-        return states + [
-            s for preset in self.topic.presets if (s := self.topic.open_preset(preset)) not in states
-        ]
-
 
 @pytest.fixture(scope="module", params=topic_ids())
 def subject(request, qapp):
@@ -178,7 +172,7 @@ def test_its_formulas_typeset(subject):
 
 
 def test_views_and_presets_draw_and_survive_saving(subject):
-    for state in subject.openings():
+    for state in subject.topic.openings().values():
         frame = subject.frame(state)
         assert not frame.error and frame.figure.slots, (state.view, frame.error)
         paint(frame)
@@ -256,7 +250,7 @@ def gestures(frame):
 
 def test_every_gesture_is_understood(subject):
     moved = 0
-    for state in subject.openings()[: None if subject.thorough else len(subject.topic.views)]:
+    for state in subject.topic.openings(presets=subject.thorough).values():
         for gesture in gestures(subject.frame(state)):
             with contextlib.suppress(InputError):
                 changes = gesture()

@@ -1,0 +1,77 @@
+"""Renders the home page's thumbnails and the README's screenshots: `make pictures`."""
+
+from pathlib import Path
+
+from PIL import Image, ImageQt
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from tcml_gui.core.catalog import entries
+from tcml_gui.core.lesson import Scene
+from tcml_gui.kit.marks import Words
+from tcml_gui.kit.painting import Easel
+from tcml_gui.kit.plot import Plot
+from tcml_gui.kit.theme import theme_named
+from tcml_gui.kit.viewport import Heading, Viewport
+from tcml_gui.shell.application import application
+from tcml_gui.shell.export.pictures import finished_frame
+from tcml_gui.shell.home import THUMBNAIL
+from tcml_gui.shell.screenshot import screenshot, settled_picture, unseen_window
+from tcml_gui.topics import load_topic
+
+SCREENSHOTS = {
+    "gaussian-classifier": "light",
+    "optimizers": "dark",
+    "lasso-path": "light",
+    "kernel-map": "light",
+}
+
+
+def save(image, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    picture = ImageQt.fromqimage(image).convert("RGB")
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE, kmeans=2).save(
+        path, optimize=True
+    )
+
+
+def thumbnail(topic_id, theme):
+    """Paint the first plot's marks alone, cropped to fill the picture."""
+    plots = [
+        s for s in finished_frame(topic_id, load_topic(topic_id).start()).figure.slots if isinstance(s, Plot)
+    ]
+    width, height = THUMBNAIL
+    image = QImage(2 * width, 2 * height, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(2)
+    image.fill(QColor(theme.paper))
+    heading = Heading.of(plots[0])._replace(title="", keys=(), bare=True)
+    spare = (width - height) / 2 if heading.equal else 0
+    view = Viewport(heading, QRectF(0, -spare - theme.px(6), width, height + 2 * spare + theme.px(6)), theme)
+    marks = [mark for mark in plots[0].marks if not isinstance(mark, Words)]
+    with QPainter(image) as painter:
+        easel = Easel(painter, view, vector=True)
+        easel.marks(marks)
+        easel.overlay(marks)
+    return image
+
+
+def main():
+    application(headless=True)
+    for about in entries():
+        for name in ("light", "dark"):
+            save(
+                thumbnail(about.id, theme_named(name, 0.6)),
+                Path(f"resources/thumbnails/{about.id}-{name}.png"),
+            )
+    for topic_id, name in SCREENSHOTS.items():
+        window = unseen_window((1500, 844), name)
+        save(
+            screenshot(window, Scene(topic_id, load_topic(topic_id).start())),
+            Path(f"docs/pictures/{topic_id}.png"),
+        )
+    window.show_home()
+    save(settled_picture(window), Path("docs/pictures/home.png"))
+
+
+if __name__ == "__main__":
+    main()
