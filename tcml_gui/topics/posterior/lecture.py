@@ -54,7 +54,12 @@ VIEWS = (
 )  # fmt: skip
 
 _NEURON = {"model": "neuron", "truth": (1.6, 1.3), "samples": 6, "alpha": 1.0}
-_SPARSE = {"prior": "laplace", "alpha": 14.0, "points": ((-1, -0.9), (-0.9, -1.3), (0.9, 2.0), (1, 1.8))}
+_SPARSE = {
+    "prior": "laplace",
+    "alpha": 14.0,
+    "samples": 4,
+    "points": ((-1, -0.9), (-0.9, -1.3), (0.9, 2.0), (1, 1.8)),
+}
 _LARGE = {"alpha": 6.0, "truth": (1.4, 1.5)}
 _THREE = ((-0.8, -0.6), (0.1, 0.9), (0.8, 1.7))
 

@@ -161,7 +161,7 @@ class PosteriorResult(PosteriorTask[Params]):
         """ln of the mean likelihood after each of PRIOR_DRAWS."""
         prior = replace(self.posterior, x=np.empty(0), y=np.empty(0)).exact
         draws = prior.draw(stream(self.p.seed, 4).random((PRIOR_DRAWS[-1], 2)))
-        return self.posterior.running_log_mean_likelihood(draws).take(PRIOR_DRAWS - 1)
+        return np.asarray(self.posterior.running_log_mean_likelihood(draws)[PRIOR_DRAWS - 1])
 
     @readout("From prior draws", Role.EXPERIMENT)
     def sampled_log_evidence(self) -> float:

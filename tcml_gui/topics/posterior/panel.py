@@ -45,16 +45,16 @@ def _fit(fig: Figure, r: PosteriorResult) -> None:
 
 def bayes(fig: Figure, r: PosteriorResult) -> None:
     posterior = r.so_far
-    fig.layout("acd/bcd", widths=(5, 8, 7))
+    fig.layout("abc/ddd", heights=(11, 10))
     prior, likelihood, product = (_plane(fig, r, title) for title in ("Prior", "× likelihood", "∝ posterior"))
     u, v = _nodes(prior, 101)
     before, from_data = posterior.prior.log_density(u, v), posterior.log_likelihood(u, v)
     _map(prior, before, PRIOR)
     _map(likelihood, from_data, LIKELIHOOD)
     _map(product, before + from_data, POSTERIOR)
-    product.points(r.draws, Role.DATA, "20 draws", size=0.5)
+    product.points(r.draws, size=0.4)
 
-    plot = data_plot(fig, r, "The data, and possible curves")
+    plot = data_plot(fig, r, "The data, and 20 curves drawn from the posterior")
     x = plot.x.grid(2 if r.p.model == "line" else 40)
     plot.curve(x, posterior.predict(r.draws, x), POSTERIOR, "draws", width=0.5, strength=0.7)
     if r.p.points is None:

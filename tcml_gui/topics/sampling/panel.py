@@ -177,8 +177,8 @@ def convergence(fig: Figure, r: SamplingResult) -> None:
     count = r.p.steps + 1 - r.dropped
     shown = np.unique(np.geomspace(1, count, 100).round().astype(int))
     draws, ideal = Axis("draws L", 1, count, log=True), r.moments[1] / np.sqrt(shown)
-    fig.layout("abc", widths=(6, 6, 5))
-    runs = fig.plot("Five runs of each", draws, _estimate_axis(r, 1.5))
+    fig.layout("aa/bc", widths=(3, 2), heights=(4, 5))
+    runs = fig.plot("Five runs of each sampler", draws, _estimate_axis(r, 1.5))
     errors = fig.plot(
         "The error over 100 runs", draws, Axis.around("root mean squared error", ideal, 3 * ideal, log=True)
     )
