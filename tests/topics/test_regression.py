@@ -30,7 +30,7 @@ def test_influence_formulas_agree_with_refitting():
 
 def test_presets_break_what_they_say():
     assert preset("Correlated").t_coverage < 0.7
-    skewed, collinear = preset("Skewed"), preset("Collinear")
+    skewed, collinear = preset("Skew"), preset("Collinear")
     assert skewed.t_coverage > 0.93 > 0.6 > skewed.variance_coverage
     assert collinear.t_coverage > 0.93 and collinear.interval_width > 3 * compute("regression").interval_width
     assert preset("rise with x").mean_slope > 1.5

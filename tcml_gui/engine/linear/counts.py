@@ -30,7 +30,7 @@ class RateRatios:
 
 def rate_ratios(counts: Array) -> RateRatios:
     """`counts` is (samples, 2, size). A sample with a group of zeros has no estimate and is left out."""
-    counts = counts[counts.any(axis=2).all(axis=1)]
+    counts = counts[counts.max(axis=2).min(axis=1) > 0]
     size, means = counts.shape[2], counts.mean(axis=2)
     pearson = size * (counts.var(axis=2) / means).sum(axis=1)
     se = np.sqrt((1 / (size * means)).sum(axis=1))

@@ -1,5 +1,6 @@
 """The F test when the null hypothesis holds and when it fails (section 9.1.6.1), once and many times over."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,11 @@ from tcml_gui.engine.base import Array, stream
 from tcml_gui.engine.linear.multiplicity import benjamini_hochberg, bonferroni
 from tcml_gui.engine.linear.repeated import normal_draws, refit
 
-CORRECTIONS = {"none": np.asarray, "bonferroni": bonferroni, "benjamini-hochberg": benjamini_hochberg}
+CORRECTIONS: dict[str, Callable[[Array], Array]] = {
+    "none": np.asarray,
+    "bonferroni": bonferroni,
+    "benjamini-hochberg": benjamini_hochberg,
+}
 
 
 def noncentrality(means: Array, size: Array | float, sigma: float) -> Array:

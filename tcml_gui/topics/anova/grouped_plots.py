@@ -26,7 +26,7 @@ def shift_handles(
     plot: Plot, layout: Layout, x: Array, members: Array, means: Array, roles: Sequence[Role]
 ) -> None:
     """Add a handle at each mean that lifts all of its points."""
-    for k in np.flatnonzero(np.isfinite(means)):
+    for k in np.flatnonzero(np.isfinite(means)).tolist():
 
         def lift(_: float, y: float, k: int = k) -> Changes:
             rows = layout.rows.copy()

@@ -205,7 +205,7 @@ def covariance(fig: Figure, r: AnovaResult) -> None:
         return y, groups[gaps.argmin()], x
 
     plot.editable(layout.rows, layout.field, at=at, moved=lambda row, x, y: (y, row[1], x), new=new)
-    for k in np.flatnonzero(np.isfinite(centres[:, 0])):
+    for k in np.flatnonzero(np.isfinite(centres[:, 0])).tolist():
 
         def carry(x: float, y: float, k: int = k) -> Changes:
             return {

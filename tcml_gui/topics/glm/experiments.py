@@ -163,7 +163,7 @@ class ExperimentsResult(Result[Params]):
 
     @stage
     def two_groups(self) -> Array:
-        return self._two_groups(1, self.p.overdispersion)[0]
+        return np.asarray(self._two_groups(1, self.p.overdispersion)[0])
 
     @costly()
     def three_fits(self) -> dict[str, Fit]:

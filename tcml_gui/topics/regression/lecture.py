@@ -104,7 +104,7 @@ PRESETS = (
     Preset("Errors that rise with x", "sampling", {"assumption": "exogeneity", "broken": 0.8}, section="9.1.2.2"),
     Preset("Three estimates of the variance", "variance", {"n": 10, "divisor_shift": -4}, section="9.1.4.1"),
     Preset("Correlated errors", "coverage", {"assumption": "autocorrelation", "broken": 0.8, "n": 40}, section="9.1.2.2"),
-    Preset("Skewed errors spare the slope", "coverage", {"assumption": "normality", "broken": 0.9, "n": 60}, section="9.1.5.2"),
+    Preset("Skew spares the slope", "coverage", {"assumption": "normality", "broken": 0.9, "n": 60}, section="9.1.5.2"),
     Preset("Collinear: wide but honest", "coverage", {"assumption": "independence", "broken": 0.9}, section="9.1.2.2"),
 )  # fmt: skip
 

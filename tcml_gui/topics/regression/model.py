@@ -209,7 +209,7 @@ class RegressionResult(RepeatsResult):
         """The hat matrix with its rows and columns in the order of x."""
         if self.fit.n > LARGEST_HAT:
             raise Unavailable(f"The hat matrix is drawn for at most {LARGEST_HAT} points.")
-        return hat_matrix(self.fit)[np.ix_(self.order, self.order)]
+        return np.asarray(hat_matrix(self.fit)[np.ix_(self.order, self.order)])
 
     @stage
     def hat_row(self) -> Array:

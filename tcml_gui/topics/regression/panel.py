@@ -107,8 +107,9 @@ def bands(fig: Figure, r: RegressionResult) -> None:
     with plot.later():
         x = across.grid(60)
         band = r.band(x)
-        plot.band(x, *np.transpose(band.prediction), Role.BOUND, "prediction band", strength=0.13)
-        plot.band(x, *band.confidence.T, Role.ESTIMATE, "confidence band", strength=0.25)
+        wide, narrow = np.asarray(band.prediction), band.confidence
+        plot.band(x, wide[:, 0], wide[:, 1], Role.BOUND, "prediction band", strength=0.13)
+        plot.band(x, narrow[:, 0], narrow[:, 1], Role.ESTIMATE, "confidence band", strength=0.25)
     with plot.later():
         _line(plot, r.fit.coef, Role.ESTIMATE)
     _edit(plot, r)
