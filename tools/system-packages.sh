@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what is missing of the system packages for `run`, `test` or `venv`, or names them.
+# Installs what is missing of the system packages for `run`, `test`, `venv` or `installer [MORE]`, or names them.
 set -eu
 [ "$(uname)" = Linux ] || exit 0
 
@@ -8,6 +8,7 @@ case $1 in
     venv) wanted="python3-venv" ;;
     run) wanted=$qt ;;
     test) wanted="$qt xvfb xauth xdotool openbox poppler-utils librsvg2-bin" ;;
+    installer) wanted="$qt binutils ${2:-}" ;;
 esac
 
 if ! command -v apt-get >/dev/null; then
