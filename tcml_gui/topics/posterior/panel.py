@@ -150,7 +150,8 @@ def approximation(fig: Figure, r: PosteriorResult) -> None:
 
 def evidence(fig: Figure, r: PosteriorResult) -> None:
     across, up = _close_up(r)
-    u, v = across.grid(31), up.grid(31)
+    mesh = 23 if r.p.model == "line" else 29  # the neuron's ridges are narrow
+    u, v = across.grid(mesh), up.grid(mesh)
     space = fig.space(
         "The volume under likelihood × prior", across, up, Axis("height / peak", 0, 1), r.p.camera, height=0.5
     )

@@ -185,8 +185,8 @@ def convergence(fig: Figure, r: SamplingResult) -> None:
     errors.curve(shown, ideal, Role.TRUTH, dash="dashed")
     errors.text((np.sqrt(count), r.moments[1] / count**0.25 / 1.2), "σ/√L", Role.TRUTH, anchor="left")
     with runs.later():
-        runs.curve(shown, r.repeated_chains[:5, shown - 1], Role.BLUE, width=0.5)
-        runs.curve(shown, r.repeated_importance[:5, shown - 1], Role.ORANGE, width=0.5)
+        runs.curve(shown, r.repeated_chains[:5, shown - 1], Role.BLUE, "Metropolis", width=0.5)
+        runs.curve(shown, r.repeated_importance[:5, shown - 1], Role.ORANGE, "importance", width=0.5)
     runs.hline(r.expectation, Role.TRUTH, "quadrature", width=1.1)
     with errors.later():
         errors.curve(shown, r.errors[0, shown - 1], Role.BLUE, "Metropolis")
