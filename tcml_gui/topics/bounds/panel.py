@@ -165,7 +165,8 @@ def cover(fig: Figure, r: BoundsResult) -> None:
     plane.path(np.concatenate([rules, rules[..., ::-1]]), Role.MUTED, width=0.4)
     if len(members) <= 150:
         plane.points(members, Role.MUTED, size=0.6)
-    plane.boxes(*(nearest - radius), *(nearest + radius), Role.BOUND, strength=0.3)
+    (left, bottom), (right, top) = nearest - radius, nearest + radius
+    plane.boxes(left, bottom, right, top, Role.BOUND, strength=0.3)
     plane.points(nearest, Role.BOUND)
     plane.handle(line, "line", name="Your line")
 

@@ -108,7 +108,7 @@ EXERCISES: tuple[Exercise[RiskResult], ...] = (
         start={"degree": 11},
         check=lambda r: _as_drawn(r) and r.p.degree == r.loo_errors.argmin(),
         hint="Drag the cursor, and watch the leave-one-out readout rather than the training error.",
-        solution={"degree": 3},
+        solution={"degree": 4},
         why="Leave-one-out needs only the training points, and its minimum lies near that of the true risk. The "
         "training error would always pick the highest degree.",
     ),

@@ -88,7 +88,7 @@ def _by_degree(fig: Figure, r: RiskResult, title: str) -> Plot:
     if r.loss is Loss.ZERO_ONE:
         errors = Axis("error rate", -0.01, 0.6)
     else:
-        floor = 2 * 10 ** np.floor(np.log10(np.clip(r.training_errors[4] / 4, 1e-4, 0.01)))
+        floor = 2 * 10 ** np.floor(np.log10(np.clip(r.training_errors[4] / 4, 1e-4, 0.1)))
 
         errors = Axis("mean squared error", floor, 2, log=True, follows_data=True)
     plot = fig.plot(title, _DEGREE_AXIS, errors)
@@ -108,10 +108,10 @@ def fit(fig: Figure, r: RiskResult) -> None:
     _editor(fig, r)
     if known:
         expected = r.task.risk_at(_X, evaluate(r.fits[r.p.degree], _X))
-        top = 1 if r.loss is Loss.ZERO_ONE else max(1, np.ceil(2 * r.p.noise**2))
-        local = fig.plot(
-            "The risk is this curve's mean height", Axis("x", -1, 1), Axis("expected loss", 0, top)
+        losses = Axis.around(
+            "expected loss", 0, np.minimum(expected, 3), 1 if r.loss is Loss.ZERO_ONE else 0.3
         )
+        local = fig.plot("The risk is this curve's mean height", Axis("x", -1, 1), losses)
         local.band(_X, 0, expected, Role.TRUTH, strength=0.24)
         local.hline(r.true_risk, Role.TRUTH, width=1)
     plot = _by_degree(

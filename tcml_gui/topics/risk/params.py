@@ -30,7 +30,7 @@ class Params:
         str, Choice("Target f", {t.value: t.capitalize() for t in Target}, resets=_OWN_POINTS, when=_invented)
     ] = Target.SINE.value
     points: Annotated[
-        Rows | None, Points("Training points", [(-1, 1), (-100, 100)], count=(2, MOST_POINTS))
+        Rows | None, Points("Training points", [(-1, 1), (-100, 100)], count=(2, MOST_POINTS), when=_invented)
     ] = None
     test_samples: Annotated[int, Range("Test samples m", 1, MOST_TESTS, log=True, when=_invented)] = 50
     folds: Annotated[int, Range("Folds n", 2, MOST_FOLDS, resets=("leave_one_out",))] = 5

@@ -106,9 +106,8 @@ def labelings(fig: Figure, r: ShatteringResult) -> None:
 def _miniatures(plot: Plot, r: ShatteringResult, centres: Array, realised: Array) -> None:
     reach, witnesses, l = _reach(r), r.realised.witnesses, len(r.points)
     for chosen, role, strength in ((realised, Role.MUTED, 0.1), (~realised, Role.DANGER, 0.14)):
-        plot.boxes(
-            *(centres[chosen] - _HALF_CELL).T, *(centres[chosen] + _HALF_CELL).T, role, strength=strength
-        )
+        x, y = centres[chosen].T
+        plot.boxes(x - _HALF_CELL, y - _HALF_CELL, x + _HALF_CELL, y + _HALF_CELL, role, strength=strength)
     regions = [region_of(r.family, witness, reach, 1200 // len(centres)) for witness in witnesses.values()]
     _shade(plot, regions, centres[list(witnesses)], _HALF_CELL, 0.7 if l <= 4 else 0.5)
     dots = (centres[:, None] + r.points * (_HALF_CELL / reach)).reshape(-1, 2)

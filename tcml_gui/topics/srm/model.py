@@ -123,12 +123,12 @@ class SrmResult(Result[Params]):
     @readout("Bits for the model", Role.SLATE)
     def model_bits(self) -> int:
         """To name the class and the ends of its intervals."""
-        return round(self.bits[0, self.p.intervals])
+        return round(float(self.bits[0, self.p.intervals]))
 
     @readout("Bits for its errors", Role.ESTIMATE)
     def error_bits(self) -> int:
         """To name the examples that the model gets wrong."""
-        return round(self.bits[1, self.p.intervals])
+        return round(float(self.bits[1, self.p.intervals]))
 
     @readout("Bits in all", METHOD_ROLES[1])
     def total_bits(self) -> int:
