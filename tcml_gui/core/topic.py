@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 from tcml_gui.core.intake import Intake
-from tcml_gui.core.params import OWN_TABLE, Changes, Choice, Spec, declared, parse_values
+from tcml_gui.core.params import OWN_TABLE, Changes, Choice, Points, Spec, declared, parse_values
 from tcml_gui.core.result import END, Memory, Result, table_in_use
 from tcml_gui.data.table import Table, nearest
 from tcml_gui.engine.base import InputError
@@ -137,6 +137,10 @@ class Topic(Generic[R]):
         values = parse_values(self.params, changes, clamp=clamp)
         changed = [name for name, value in values.items() if value != getattr(state.params, name)]
         implied = self._defaults([other for name in changed for other in self.specs[name].resets])
+        if "origin" in self.specs and any(
+            isinstance(self.specs[n], Points) and not values[n] for n in changed
+        ):
+            implied["origin"] = None  # cleared or restored points are no longer the table's
         if "dataset" in changed:
             implied |= self._for_new_data(table_in_use(replace(state.params, **values), state.table))
         params = replace(state.params, **(implied | values))
