@@ -88,6 +88,19 @@ def test_the_interior_point_method_converges_exactly_where_there_is_an_optimum(q
             assert program.value(trace.last.point.free[:2]) == pytest.approx(found.value, abs=1e-4)
 
 
+def test_with_a_fixed_shrinking_the_steps_follow_the_central_path():
+    trace = follow_central_path(SQUARE, np.array([0.9, -0.6]), shrink=0.5)
+    assert trace.outcome == Outcome.CONVERGED
+    targets = np.array([step.target for step in trace.steps[5:12]])
+    assert np.allclose(
+        [step.point.free for step in trace.steps[5:12]], central_path(SQUARE, targets), atol=0.02
+    )
+    # This optimum lies 50 units away, at the end of a narrow wedge.
+    assert follow_central_path(
+        random_program(178, quadratic=False), np.array([3.0, -3]), shrink=0.4
+    ).last.settled
+
+
 def test_the_central_path_of_a_square():
     eta = np.geomspace(30, 1e-3, 12)[:, None]
     # The barrier c·x − η ln(1 − x²) is least at x = (η − √(η² + c²))/c.

@@ -21,11 +21,12 @@ def test_eigenvalues_match_closed_forms():
 def test_the_expansion_rebuilds_the_kernel():
     spectrum = mercer_spectrum(RBF)
     assert np.allclose(
-        spectrum.rebuilt(99), np.exp(-(np.subtract.outer(spectrum.nodes, spectrum.nodes) ** 2) / 0.98)
+        (spectrum.functions * spectrum.values) @ spectrum.functions.T,
+        np.exp(-(np.subtract.outer(spectrum.nodes, spectrum.nodes) ** 2) / 0.98),
     )
     squares = [
         spectrum.weights @ part**2 @ spectrum.weights
-        for part in (spectrum.gram - spectrum.rebuilt(4), spectrum.gram)
+        for part in (spectrum.gram - spectrum.partial_sum(spectrum.gram, 4), spectrum.gram)
     ]
     assert spectrum.remainders[4] == pytest.approx(np.sqrt(squares[0] / squares[1]))
 

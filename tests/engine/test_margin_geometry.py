@@ -6,7 +6,15 @@ from sklearn.svm import SVC
 
 from tcml_gui.engine.clouds import Cloud, make_cloud
 from tcml_gui.engine.kernels import leave_one_out as loo
-from tcml_gui.engine.kernels.hyperplanes import Hyperplane, canonical, centred, corridor, enclosing_sphere
+from tcml_gui.engine.kernels.hyperplanes import (
+    Hyperplane,
+    canonical,
+    centred,
+    corridor,
+    directions,
+    enclosing_sphere,
+    simplex_margin,
+)
 from tcml_gui.engine.kernels.svm import fit_linear_svm
 
 POINTS, LABELS = make_cloud(Cloud.BLOBS, 16)
@@ -77,3 +85,9 @@ def test_leave_one_out_estimates_the_risk_and_the_bounds_lie_above(gap, cost, de
     bounds = [curve for curve in averages.bounds if curve is not None]
     assert len(bounds) == defined
     assert all(curve[1] > averages.risk[0] for curve in bounds)
+
+
+def test_the_margin_of_a_simplex():
+    triangle = directions(np.arange(3) * 2 * np.pi / 3)
+    svm, _ = fit_linear_svm(triangle, np.array([1.0, -1, -1]), 1e3)
+    assert simplex_margin(np.array([2, 3, 4])) == pytest.approx([1, svm.margin, 1 / np.sqrt(3)])

@@ -29,7 +29,7 @@ class KktSystem:
         """Start at any x. Outside a constraint, ξ is positive all the same and 7.132 is not yet met."""
         free = np.append(x, np.zeros(len(self._constant) - 2))
         slack = np.maximum(np.abs(self._rows @ free + self._offsets), 0.05)
-        return Iterate(free, slack, 3 / slack)
+        return Iterate(free, slack, 20 / slack)
 
     def residuals(self, point: Iterate) -> tuple[Array, Array]:
         """Return what is left of 7.131 with the equalities, and of 7.132."""
@@ -66,7 +66,7 @@ def follow_central_path(program: Program, x: Array, *, shrink: float | None = No
     system = KktSystem(program)
 
     def settled(point: Iterate) -> Array:
-        return np.asarray((point.gap < 1e-6) & (system.residual(point) < 1e-6))
+        return np.asarray((point.gap < 1e-5) & (system.residual(point) < 1e-6))
 
     def verdict(previous: Step, step: Step) -> Outcome | None:
         point = step.point

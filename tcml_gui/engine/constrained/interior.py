@@ -55,9 +55,9 @@ def predictor_corrector(
 ) -> Iterator[Step]:
     """Yield the start, then each step, until every program has settled.
 
-    The predictor aims at αᵢξᵢ = 0. The corrector aims at αᵢξᵢ = η and makes up for the product Δαᵢ Δξᵢ
-    that Newton's method drops. η is `shrink` times the present mean of αᵢξᵢ; without `shrink`, the
-    further the predictor got, the smaller η is.
+    The predictor is Newton's step towards αᵢξᵢ = η, with η at `shrink` times their present mean. The
+    corrector repeats it, and makes up for the product Δαᵢ Δξᵢ that Newton's method drops. Without `shrink`
+    the predictor aims at 0, and the further it gets, the smaller the corrector's η is.
     """
     count = point.slack.shape[-1]
     step = Step(point, point, point.gap / count, settled(point))
@@ -65,13 +65,15 @@ def predictor_corrector(
     while not step.settled.all():
         solve, gap = newton(point), point.gap
         product = point.slack * point.multiplier
-        predictor = solve(-product)
+        predictor = solve((shrink or 0) * gap[..., None] / count - product)
         reach = step_length(point, predictor, 1.0)
         predicted = point.moved(predictor, reach)
-        target = gap / count * ((predicted.gap / gap) ** 3 if shrink is None else shrink)
+        target = gap / count * (shrink or np.maximum((predicted.gap / gap) ** 3, 0.005))
         # A predictor that was cut short is a poor guide to the dropped product, so it counts for less.
         dropped = reach * predictor.slack * predictor.multiplier
         corrector = solve(target[..., None] - product - dropped)
+        if shrink and (step_length(point, corrector, 1.0) < reach).all():
+            corrector = predictor  # the correction would run into a wall, and jam there
         point = point.moved(corrector, step_length(point, corrector, 0.99) * ~step.settled[..., None])
         step = Step(point, predicted, target, settled(point))
         yield step

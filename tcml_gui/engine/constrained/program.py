@@ -37,6 +37,9 @@ class Program:
     def only(self, rows: list[int]) -> "Program":
         return replace(self, A=self.A[rows], d=self.d[rows], equality=self.equality[rows])
 
+    def relaxed(self, row: int, shift: float) -> "Program":
+        return replace(self, d=self.d - shift * (np.arange(len(self.d)) == row))
+
     def nearest_to(self, point: Array) -> "Program":
         return replace(self, K=np.eye(2), c=-point, constant=float(point @ point / 2))
 

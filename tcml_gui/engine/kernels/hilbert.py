@@ -1,7 +1,6 @@
 """Mercer's expansion and the reproducing kernel Hilbert space, on an interval (course 6.1, 6.2)."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -21,9 +20,9 @@ class Spectrum:
     values: Array  # λⱼ
     functions: Array  # (n, rank): ψⱼ at the nodes, orthonormal in L₂
 
-    def rebuilt(self, terms: int) -> Array:
-        """Return the first terms of 6.7 at the nodes."""
-        return np.asarray((self.functions[:, :terms] * self.values[:terms]) @ self.functions[:, :terms].T)
+    def partial_sum(self, f: Array, terms: int) -> Array:
+        """Project values at the nodes onto the first ψⱼ. For k(x, ·), this gives the first terms of 6.7."""
+        return np.asarray((f * self.weights) @ self.functions[:, :terms] @ self.functions[:, :terms].T)
 
     @property
     def remainders(self) -> Array:
@@ -37,7 +36,6 @@ class Spectrum:
         return np.cumsum(coefficients.prod(axis=0) / self.values)
 
 
-@lru_cache(maxsize=8)
 def mercer_spectrum(kernel: Kernel, reach: float = 3.0, count: int = 121) -> Spectrum:
     nodes = np.linspace(-reach, reach, count)
     weights = np.full(count, nodes[1] - nodes[0])

@@ -53,6 +53,43 @@ def corridor(points: Array, labels: Array, angles: Array) -> tuple[Array, Array]
 
 
 @dataclass(frozen=True, eq=False)
+class Fan:
+    """All separating lines uᵀx = t: for each angle of u, t runs from `ends` to `beginnings`."""
+
+    angles: Array
+    ends: Array
+    beginnings: Array
+    widest: float
+
+    def room(self, margin: float) -> Array:
+        return np.asarray(np.maximum(self.beginnings - self.ends - 2 * margin, 0))
+
+    def share(self, margin: float) -> float:
+        return float(self.room(margin).sum() / self.room(0).sum())
+
+    def lines(self, count: int) -> tuple[Array, Array, Array]:
+        """Return the angles, offsets and margins of lines that are spread evenly over the fan."""
+        weight = np.cumsum(self.room(0))
+        at = np.searchsorted(weight, (np.arange(count) + 0.5) / count * weight[-1])
+        across = (0.5 + np.arange(count) * (np.sqrt(5) - 1) / 2) % 1
+        room = self.room(0)[at]
+        return self.angles[at], self.ends[at] + across * room, np.minimum(across, 1 - across) * room
+
+
+def separating_fan(points: Array, labels: Array, best: Array) -> Fan | None:
+    """Find the fan around the normal `best` of the widest margin. None if that does not separate."""
+    middle = np.arctan2(best[1], best[0])
+    turns = np.linspace(-np.pi / 2, np.pi / 2, 61)
+    ends, beginnings = corridor(points, labels, middle + turns)
+    if (widest := float(beginnings[30] - ends[30]) / 2) <= 1e-9:
+        return None
+    inside = np.flatnonzero(beginnings > ends)
+    first, last = turns[np.clip([inside[0] - 1, inside[-1] + 1], 0, 60)]
+    angles = middle + np.sort(np.append(np.linspace(first, last, 200), 0))
+    return Fan(angles, *corridor(points, labels, angles), widest)
+
+
+@dataclass(frozen=True, eq=False)
 class Sphere:
     centre: Array
     radius: float
@@ -81,3 +118,12 @@ def _equidistant(a: complex, b: complex, c: complex | None = None) -> complex:
     if c is None or (area := ((b - a).conjugate() * (c - a)).imag) == 0:
         return (a + b) / 2
     return a + (abs(b - a) ** 2 * (c - a) - abs(c - a) ** 2 * (b - a)) / (2j * area)
+
+
+def simplex_margin(corners: Array) -> Array:
+    """Return the margin with which hyperplanes realise every labelling of a regular simplex of radius 1.
+
+    The hardest labelling is the most even one; the margin is half the distance between the two centroids.
+    """
+    half = corners // 2
+    return np.asarray(corners / (2 * np.sqrt((corners - 1) * half * (corners - half))))

@@ -43,6 +43,10 @@ class Kernel:
                 values = 1.0 * (_squared_distances(left, right) <= self.width**2)
         return np.asarray(values)
 
+    def diagonal(self, points: Array) -> Array:
+        """Return k(x, x) for each row."""
+        return self(points, points).diagonal()
+
     @property
     def is_mercer(self) -> bool:
         return self.kind not in (Kind.SIGMOID, Kind.BOX) and (

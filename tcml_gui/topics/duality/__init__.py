@@ -1,0 +1,1 @@
+"""Constrained optimization: KKT conditions, duality and the interior-point method."""

@@ -1,0 +1,1 @@
+"""Feature maps, the kernel trick, and the SVM with a kernel."""

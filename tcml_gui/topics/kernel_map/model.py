@@ -1,0 +1,215 @@
+"""Parameters and results of the kernel mapper."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from tcml_gui.core.params import Camera, Choice, Point, Position, Range
+from tcml_gui.core.result import Unavailable, costly, notice, readout, stage
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.clouds import Cloud, make_cloud
+from tcml_gui.engine.kernels.kernel import Kernel, Kind, rbf_features
+from tcml_gui.engine.kernels.svm import Svm, fit_svm
+from tcml_gui.topics._common.kernel_choice import KERNEL_NAMES, KernelParams
+from tcml_gui.topics._common.svm_points import OWN_POINTS, PointParams, PointResult, remark_on
+
+LIFT_STEPS, PLANE_STEPS = 60, 15
+SQUARES = Kernel(Kind.POLYNOMIAL, degree=2)  # the map 6.2
+CUBES = Kernel(Kind.POLYNOMIAL, degree=3, offset=1)  # the map 6.3
+_CLOUDS = {"rings": "Rings", "xor": "XOR", "moons": "Moons", "spirals": "Spirals", "blobs": "Blobs"}
+_MAPS = {"squares": "Eq. 6.2: 3 features", "cubes": "Eq. 6.3: 10 features", "rbf": "RBF: endless features"}
+_KERNELS = {kind: name for kind, name in KERNEL_NAMES.items() if kind != Kind.BOX}
+_FEW, _GRAM_SIZE, _FRESH = 150, 150, 2000
+_FRAME = (-3, 3)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Params(PointParams, KernelParams):
+    cloud: Annotated[str, Choice("Pattern", _CLOUDS, resets=OWN_POINTS)] = "rings"
+    samples: Annotated[int, Range("Samples l", 4, 2000, log=True, resets=OWN_POINTS)] = 80
+    noise: Annotated[float, Range("Scatter", 0, 1, resets=OWN_POINTS)] = 0.1
+    kernel: Annotated[str, Choice("Kernel", _KERNELS)] = "rbf"
+    C: Annotated[
+        float,
+        Range("Cost C", 1e-4, 1e6, log=True, slider=(0.01, 1e4), help="The price of one unit of slack."),
+    ] = 10.0
+    feature_map: Annotated[str, Choice("Feature map Φ", _MAPS)] = "cubes"
+    order: Annotated[int, Range("Features up to degree", 0, 12, when=lambda p: p.feature_map == "rbf")] = 6
+    first: Annotated[Point, Position("Point x", _FRAME, _FRAME)] = (1.2, 0.6)
+    second: Annotated[Point, Position("Point y", _FRAME, _FRAME)] = (1.4, -0.8)
+    chosen: Annotated[int, Range("Marked point", 1, 2000)] = 1
+    camera: Annotated[Point, Camera()] = (22.0, 16.0)
+
+
+class KernelMapResult(PointResult[Params]):
+    def generate(self) -> tuple[Array, Array]:
+        return make_cloud(Cloud(self.p.cloud), self.p.samples, noise=self.p.noise, seed=self.p.seed)
+
+    @property
+    def lift(self) -> float:
+        """How far the points have travelled at the playback position, with a soft start and landing."""
+        share = min(self.step / LIFT_STEPS, 1)
+        return share**2 * (3 - 2 * share)
+
+    @property
+    def plane_arrival(self) -> float:
+        return min(max(self.step - LIFT_STEPS, 0) / PLANE_STEPS, 1)
+
+    @costly(lambda r: len(r.rows) > 2 * _FEW)
+    def line_svm(self) -> Svm:
+        return fit_svm(*self.sample, Kernel(Kind.LINEAR), self.p.C)
+
+    @costly(lambda r: len(r.rows) > 2 * _FEW)
+    def lifted_svm(self) -> Svm:
+        return fit_svm(*self.sample, SQUARES, self.p.C)
+
+    @stage
+    def lifted_map(self) -> Array:
+        return self.lifted_svm.decision.on_grid(*self._grid(120))
+
+    @readout("Errors of a line", Role.DANGER)
+    def line_errors(self) -> int:
+        """The training errors of the linear SVM in the input space."""
+        return int(self.line_svm.wrong.sum())
+
+    @readout("Errors of the plane", Role.TRUTH)
+    def plane_errors(self) -> int:
+        """The training errors of the linear SVM after the map 6.2."""
+        return int(self.lifted_svm.wrong.sum())
+
+    @readout("Its margin", Role.TRUTH)
+    def plane_margin(self) -> float:
+        """1/‖w‖, measured in the feature space of the map 6.2."""
+        return _margin(self.lifted_svm)
+
+    @notice("lift")
+    def map_too_weak(self) -> str | None:
+        svm = self.value("lifted_svm")
+        if svm is not None and self.plane_errors > 0.2 * len(self.rows):
+            return "No plane does well here. The map 6.2 sends x and −x to one place, and its boundaries are conics."
+        return remark_on(svm)
+
+    @stage
+    def kernel(self) -> Kernel:
+        return self.p.kernel_of(self.p.kernel)
+
+    @costly(lambda r: len(r.rows) > _FEW)
+    def svm(self) -> Svm:
+        return fit_svm(*self.sample, self.kernel, self.p.C)
+
+    @costly(lambda r: len(r.rows) > _FEW)
+    def decision_map(self) -> Array:
+        """Return f on a square grid; a coarser one where each cell needs every support vector."""
+        f = self.svm.decision
+        budget = 8e6 if len(self.rows) > _FEW else 4e5
+        size = 200 if f.factorises else int(np.clip(np.sqrt(budget / max(len(f.centres), 1)), 50, 200))
+        return f.on_grid(*self._grid(size))
+
+    @costly(lambda r: len(r.rows) > _FEW)
+    def relief(self) -> Array:
+        return self.svm.decision.on_grid(*self._grid(29))
+
+    @readout("Training errors", Role.DANGER)
+    def training_errors(self) -> int:
+        """The points on the wrong side of the kernel SVM's boundary, or on it."""
+        return int(self.svm.wrong.sum())
+
+    @readout("Support vectors")
+    def support_vectors(self) -> int:
+        """The points with α > 0; only they enter the decision function."""
+        return int(self.svm.support.sum())
+
+    @readout("Margin 1/‖w‖", Role.TRUTH)
+    def margin(self) -> float:
+        """Measured in the kernel's feature space."""
+        return _margin(self.svm)
+
+    @costly(lambda r: len(r.rows) > _FEW)
+    def fresh_mistakes(self) -> Array:
+        p = self.p
+        if p.points is not None:
+            raise Unavailable("Your own points come from no known distribution, so there are no fresh ones.")
+        points, labels = make_cloud(Cloud(p.cloud), _FRESH, noise=p.noise, seed=p.seed + 1)
+        return np.asarray(labels * self.svm.decision(points) <= 1e-9)
+
+    @readout("Error on fresh points", Role.EXPERIMENT, percent=True)
+    def test_error(self) -> float:
+        """Counted on 2,000 new points of the same pattern."""
+        return float(self.fresh_mistakes.mean())
+
+    @readout("Dimensions of Φ")
+    def dimensions(self) -> int | str:
+        """How many coordinates the kernel's feature space has."""
+        if not self.kernel.is_mercer:
+            raise Unavailable("This kernel has no feature space.")
+        return len(self.kernel.monomials()) if self.kernel.is_finite else "∞"
+
+    @notice("projection", "svm")
+    def poor_fit(self) -> str | None:
+        return remark_on(self.value("svm"))
+
+    @notice("projection", "svm")
+    def not_a_dot_product(self) -> str | None:
+        if not self.kernel.is_mercer:
+            return (
+                "The sigmoid is in general no dot product. The SVM uses the positive part of its Gram matrix."
+            )
+        return None
+
+    @stage
+    def gram_order(self) -> Array:
+        """Return the points of the Gram matrix: by class, then by angle, thinned evenly if there are many."""
+        points, labels = self.sample
+        order = np.lexsort((np.arctan2(points[:, 1], points[:, 0]), -labels))
+        return order[np.linspace(0, len(order) - 1, min(len(order), _GRAM_SIZE)).round().astype(int)]
+
+    @stage
+    def gram(self) -> Array:
+        points = self.sample[0][self.gram_order]
+        return self.kernel(points, points)
+
+    @stage
+    def marked(self) -> int:
+        return min(self.p.chosen, len(self.sample[0])) - 1
+
+    @stage
+    def pair_kernel(self) -> Kernel:
+        return {"squares": SQUARES, "cubes": CUBES}.get(self.p.feature_map) or Kernel(Kind.RBF, 1.0)
+
+    @stage
+    def pair_features(self) -> Array:
+        pair, kernel = np.array([self.p.first, self.p.second]), self.pair_kernel
+        return kernel.features(pair) if kernel.is_finite else rbf_features(pair, kernel.width, self.p.order)
+
+    @readout("⟨Φ(x), Φ(y)⟩", Role.EXPERIMENT, digits=6)
+    def feature_product(self) -> float:
+        """The long way: map both points, multiply feature by feature, and add up."""
+        return float(self.pair_features[0] @ self.pair_features[1])
+
+    @readout("k(x, y)", Role.TRUTH, digits=6)
+    def kernel_value(self) -> float:
+        """The short way: the kernel's formula, in the input space."""
+        return float(self.pair_kernel(np.array([self.p.first]), np.array([self.p.second]))[0, 0])
+
+    @readout("Features multiplied")
+    def feature_count(self) -> int:
+        """The number of terms in the dot product."""
+        return int(self.pair_features.shape[1])
+
+    @notice("trick")
+    def series_cut_short(self) -> str | None:
+        if self.p.feature_map == "rbf" and (missing := abs(self.kernel_value - self.feature_product)) > 1e-4:
+            return f"The features of higher degree are left out. They would change the sum by {missing:.2g}."
+        return None
+
+    def _grid(self, size: int) -> tuple[Array, Array]:
+        grid = np.linspace(-self.reach, self.reach, size)
+        return grid, grid
+
+
+def _margin(svm: Svm) -> float:
+    if svm.margin is None:
+        raise Unavailable("The best w is 0, so there is no margin.")
+    return svm.margin

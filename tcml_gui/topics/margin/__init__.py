@@ -1,0 +1,1 @@
+"""The margin of a separating line, and the bounds that follow from it."""

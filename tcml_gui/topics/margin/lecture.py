@@ -1,0 +1,132 @@
+"""Views, presets and exercises of the margin topic."""
+
+from tcml_gui.core.topic import Exercise, Preset, Topic, View
+from tcml_gui.engine.kernels import dual, hyperplanes, leave_one_out, svm
+from tcml_gui.engine.learning.bounds import margin_vc_bound
+from tcml_gui.topics._common.svm_points import point_intake
+from tcml_gui.topics.margin.model import MarginResult, Params
+
+_CLOUD = ("samples", "noise", "seed")
+_EDIT = ("add_positive", "points")
+
+VIEWS = (
+    View(
+        "canonical", "Your line", "How wide a margin can you find by hand?",
+        controls=("form", "reveal", *_EDIT),
+        more=("C", "anchor", "normal", *_CLOUD),
+        readouts=("least_value", "own_inverse_norm", "own_margin", "margin"),
+        source=(hyperplanes.canonical, hyperplanes.centred),
+    ),
+    View(
+        "soft", "Support vectors", "Which points hold the line in place, and how hard do they push?",
+        controls=("C", "noise", *_EDIT),
+        more=("samples", "seed"),
+        readouts=("margin", "support_vectors", "bounded_vectors", "training_errors"),
+        source=(svm.fit_svm, dual.solve_dual),
+    ),
+    View(
+        "fan", "Fewer lines", "Why does a margin make the model class smaller?",
+        controls=("required_margin", *_EDIT),
+        more=_CLOUD,
+        readouts=("allowed_share", "radius", "vc_bound", "vc_bound_any_dimension"),
+        source=(hyperplanes.corridor, hyperplanes.enclosing_sphere, margin_vc_bound),
+    ),
+    View(
+        "essential", "Essential points", "Does the line move when a support vector is taken away?",
+        controls=("C", *_EDIT),
+        more=("removed", *_CLOUD),
+        readouts=("support_vectors", "essential_vectors", "essential_radius", "margin"),
+        source=(leave_one_out.remove_each,),
+    ),
+    View(
+        "leave-one-out", "Leave one out", "How many errors can leaving out one point cause?",
+        controls=("C", "noise", *_EDIT),
+        more=("samples", "seed"),
+        readouts=("loo_error", "least_bound", "essential_vectors", "bounded_vectors"),
+        source=(leave_one_out.remove_each, leave_one_out.error_counts),
+    ),
+    View(
+        "averages", "On average", "Does the risk fall like 1/l, or like 1/√l?",
+        controls=("bounds", "gap", "hard_margin"),
+        more=("C", "repetitions", "seed"),
+        readouts=("risk_slope", "bound_slope", "worst_case_slope"),
+        source=(leave_one_out.average_bounds, leave_one_out.band_risk),
+    ),
+)  # fmt: skip
+
+_BEHIND = ((2, 1.2, 1), (2.3, -0.6, 1), (1.7, 2.2, 1), (-2, 0.9, -1), (-1.8, -1.3, -1), (-2.5, -0.3, -1))
+_TRIANGLE = ((-1, 0, -1), (1, 1.2, 1), (1, -1.2, 1), *_BEHIND)
+_ROW = ((-1, 0, -1), (1, 1.2, 1), (1, 0, 1), (1, -1.2, 1), *_BEHIND)
+_SLANTED = ((-0.6, -0.9, -1), (0.9, 1.7, 1), (0.5, -1.6, 1), (-1.2, 1.5, -1), *_BEHIND)
+_OUTLIER = (*_TRIANGLE, (-0.8, 0.5, 1))
+
+PRESETS = (
+    Preset("Scale w, and 1/‖w‖ means nothing", "canonical", {"form": "drawn", "normal": (1.8, 0.3)}, section="5.5"),
+    Preset("The best offset (Fig. 5.11)", "canonical", {"form": "centred"}, section="5.5"),
+    Preset("The widest margin revealed", "canonical", {"reveal": True}, section="5.5"),
+    Preset("A soft margin for mixed classes", "soft", {"noise": 0.9, "samples": 40, "C": 1}, section="5.6"),
+    Preset("One outlier squeezes a hard margin", "soft", {"points": _OUTLIER}, section="5.6"),
+    Preset("Discs in a sphere (Figs. 5.9, 5.10)", "fan", {"points": _TRIANGLE, "required_margin": 0.7}, section="5.5"),
+    Preset("All are essential (Fig. 5.12, left)", "essential", {"points": _TRIANGLE, "removed": 2}, section="5.6"),
+    Preset("Three are not (Fig. 5.12, right)", "essential", {"points": _ROW, "removed": 3}, section="5.6"),
+    Preset("Overlap leaves two bounds", "leave-one-out", {"noise": 0.9, "samples": 60, "C": 1}, section="5.6"),
+    Preset("A gap helps the radius bound", "averages", {"gap": 0.3, "bounds": ("5.75", "5.77")}, section="5.6"),
+    Preset("Overlap: the risk levels off", "averages", {"gap": -0.3, "C": 1, "bounds": ("5.79",)}, section="5.6"),
+)  # fmt: skip
+
+EXERCISES: tuple[Exercise[MarginResult], ...] = (
+    Exercise(
+        title="Match the machine",
+        view="canonical",
+        goal="Leave the points where they are, and bring your margin within 5% of the SVM's.",
+        start={"points": _SLANTED, "anchor": (0, 0), "normal": (0.8, 0.4)},
+        check=lambda r: r.p.points == _SLANTED and r.bounded_vectors == 0 and r.own_margin > 0.95 * r.margin,
+        hint="The band should touch both classes. Turn w until it touches three points.",
+        solution={"anchor": (0.0, -1.0), "normal": (0.99, -0.12)},
+        why="While the band touches only one class you can shift it, and while it can turn away from the points "
+        "that it touches you can widen it.",
+    ),
+    Exercise(
+        title="Give up one point",
+        view="soft",
+        goal="Without moving a point, get a margin above 0.9 with only one training error.",
+        start={"points": _OUTLIER},
+        check=lambda r: r.p.points == _OUTLIER and r.margin > 0.9 and r.training_errors == 1,
+        hint="Make slack cheaper.",
+        solution={"C": 0.5},
+        why="No point can push with more than α = C. Once C is small, the outlier is outvoted by the others.",
+    ),
+    Exercise(
+        title="A spare support vector",
+        view="essential",
+        goal="Keep the margin hard, and add or move a point so that some support vector is not essential.",
+        start={"points": _TRIANGLE},
+        check=lambda r: r.bounded_vectors == 0 and r.essential_vectors < r.support_vectors,
+        hint="Put a blue point on the edge of the margin, at x₁ = 1. Points snap to a grid here.",
+        solution={"points": _ROW},
+        why="If other points can take over its weight α, a support vector can go and the line stays.",
+    ),
+    Exercise(
+        title="Make 5.75 exact",
+        view="leave-one-out",
+        goal="With six points or more and a hard margin, make the leave-one-out error equal the bound 5.75.",
+        start={"points": _TRIANGLE},
+        check=lambda r: (
+            len(r.rows) >= 6 and r.bounded_vectors == 0 and r.removal.wrong.sum() == r.essential_vectors > 0
+        ),
+        hint="Each essential point must be a surprise to the rest. Let one point of each class reach past the middle.",
+        solution={
+            "points": ((-0.5, -1, 1), (0.5, -1.3, -1), (2, 2, 1), (2.5, 1, 1), (-2, -2.5, -1), (-2.5, -2, -1))
+        },
+        why="Only an essential point can be missed when it is left out, so k is the most that can go wrong.",
+    ),
+)
+
+TOPIC = Topic(
+    params=Params,
+    result=MarginResult,
+    views=VIEWS,
+    presets=PRESETS,
+    exercises=EXERCISES,
+    intake=point_intake("soft"),
+)

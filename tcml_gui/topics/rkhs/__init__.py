@@ -1,0 +1,1 @@
+"""Mercer's theorem and the reproducing kernel Hilbert space."""

@@ -1,0 +1,225 @@
+"""The pictures of the topic on Mercer's theorem and the reproducing kernel Hilbert space."""
+
+from typing import Any
+
+import numpy as np
+
+from tcml_gui.core.numbers import show
+from tcml_gui.core.roles import NEGATIVE, POSITIVE, Role
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.kernels.kernel import Expansion
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Ramp
+from tcml_gui.kit.plot import Plot
+from tcml_gui.topics._common.similarity_map import similarity_map
+from tcml_gui.topics.rkhs.model import MAX_TERMS, PENALTIES, REACH, XS, HilbertResult
+
+_X = Axis("x", -REACH, REACH)
+_HEIGHT = Axis("f(x)", -3.2, 3.2)
+
+
+def _graph(plot: Plot, f: Expansion, role: Role, label: str = "", **style: Any) -> None:
+    xs = np.sort(np.append(XS, f.centres))  # the Laplace kernel peaks at the centres
+    plot.curve(xs, f(xs[:, None]), role, label, **style)
+
+
+def mercer(fig: Figure, r: HilbertResult) -> None:
+    spectrum, terms = r.spectrum, r.terms
+    top, low = max(spectrum.gram.max(), 0), min(spectrum.gram.min(), 0)
+    heights = Axis("k(x, x′)", low - 0.3 * (top - low), top + 0.15 * (top - low))
+    if r.kernel.is_finite:  # these grow so fast with x that no fixed range suits them
+        heights = Axis.around(heights.label, -1, 1, r.section(XS[:, None]), r.rebuilt_section)
+    plot = fig.plot("The kernel, rebuilt from its first m terms", Axis("x′", -REACH, REACH), heights)
+    plot.hline(0)
+    _graph(plot, r.section, Role.TRUTH, "k(x, ·)", dash="dashed")
+    plot.band(spectrum.nodes, 0, r.rebuilt_section, Role.ESTIMATE, strength=0.1)
+    plot.curve(spectrum.nodes, r.rebuilt_section, Role.ESTIMATE, f"m = {terms}")
+    plot.xcursor(r.p.x, "x", name="Point x")
+
+    values = spectrum.values[:MAX_TERMS]
+    largest, index = float(np.abs(values).max(initial=1e-9)), np.arange(1, len(values) + 1)
+    sizes = Axis.around("|λ|", 1e-6 * largest, 3 * largest, log=True, pad=0)
+    bars = fig.plot("Eigenvalues", Axis("term j", 0.3, MAX_TERMS + 0.7, integer=True), sizes)
+    for sign, role, label in ((1, Role.ESTIMATE, "used"), (-1, Role.DANGER, "negative")):
+        for used in (True, False):
+            chosen = (sign * values > 0) & ((index <= terms) == used)
+            if chosen.any():
+                bars.bars(
+                    index[chosen],
+                    abs(values[chosen]),
+                    role,
+                    label * used,
+                    base=1e-14 * largest,
+                    strength=0.85 if used else 0.25,
+                )
+    bars.xcursor(r.p.terms + 0.5, lambda at: {"terms": at - 0.5}, name="Terms m")
+
+    shown = spectrum.functions[:, :terms].T
+    shapes = fig.plot("Eigenfunctions", _X, Axis("ψ(x)", -1.3, 1.3))
+    if terms > 1:
+        shapes.curve(spectrum.nodes, shown[max(terms - 4, 0) : -1], Role.MUTED, "those before", width=0.5)
+    if terms:
+        shapes.curve(spectrum.nodes, shown[-1], Role.ESTIMATE, f"number {terms}")
+
+
+def _matrix(fig: Figure, title: str, count: int) -> Plot:
+    across, down = Axis("j", 0.5, count + 0.5, integer=True), Axis("i", count + 0.5, 0.5, integer=True)
+    return fig.plot(title, across, down, equal=True)
+
+
+def _numbered(plot: Plot, places: Array, heights: Array) -> None:
+    for number, (x, y) in enumerate(zip(places, heights, strict=True), start=1) if len(places) <= 12 else ():
+        side = 1 if y > -1e-9 else -1
+        place = (x, y + side * 0.02 * (plot.y.high - plot.y.low))
+        plot.text(place, str(number), Role.MUTED, anchor="above" if side > 0 else "below")
+
+
+def definite(fig: Figure, r: HilbertResult) -> None:
+    found, sites, count = r.definiteness, r.sites, len(r.sites)
+    role = Role.DANGER if r.least_eigenvalue < 0 else Role.ESTIMATE
+    plot = fig.plot("Drag the points; α is the hardest test for them", _X, Axis("α", -1.15, 1.15))
+    bumps = r.suspect(sites[:, None], XS[:, None])
+    bumps = found.alpha[:, None] * bumps / (np.abs(bumps).max() or 1)
+    for bump in bumps[:12]:
+        plot.band(XS, 0, bump, Role.MUTED, strength=0.06)
+    plot.curve(XS, bumps, Role.MUTED, "αᵢ k(xᵢ, ·), rescaled", width=0.5)
+    plot.hline(0)
+    feet, tips = np.column_stack([sites, 0 * sites]), np.column_stack([sites, found.alpha])
+    plot.segments(feet, tips, role, "α", width=1.3)
+    plot.points(tips, role, shape="diamond")
+    _numbered(plot, sites, found.alpha)
+    plot.points(feet, Role.USER, size=1.5)
+    plot.editable(sites, "sites", at=feet, moved=lambda row, x, y: (x,), new=lambda x, y: (x,))
+
+    gram = _matrix(fig, "The Gram matrix K", count)
+    similarity_map(gram, found.gram, float(np.abs(found.gram).max()) or 1, "k", extent=(0.5, count + 0.5) * 2)
+    index, values = np.arange(1, count + 1), found.values
+    heights = Axis.around("eigenvalue", values, -0.25 * np.abs(values).max())
+    bars = fig.plot("Its eigenvalues", Axis("in falling order", 0.4, count + 0.6, integer=True), heights)
+    bars.bars(index[values >= 0], values[values >= 0], Role.ESTIMATE)
+    bars.bars(index[values < 0], values[values < 0], Role.DANGER)
+    bars.hline(0)
+
+
+def _editable_sum(plot: Plot, r: HilbertResult) -> None:
+    rows = np.array(r.p.centres)
+    plot.segments(rows * (1, 0), rows, Role.USER, width=0.5)
+    plot.points(rows, Role.USER, "(xᵢ, aᵢ)", size=1.4)
+    plot.editable(rows, "centres", new=lambda x, y: (x, y))
+
+
+def function(fig: Figure, r: HilbertResult) -> None:
+    fig.layout("ab", widths=(3, 2))
+    f = r.f
+    plot = fig.plot("Drag the centres and their weights", _X, _HEIGHT)
+    limit = r.norm * np.sqrt(r.kernel.diagonal(XS[:, None]))
+    plot.curve(XS, [limit, -limit], Role.BOUND, "± ‖f‖ √k(x, x)", width=0.7)
+    plot.hline(0)
+    plot.curve(
+        XS, f.weights[:, None] * r.kernel(f.centres, XS[:, None]), Role.MUTED, "aᵢ k(xᵢ, ·)", width=0.5
+    )
+    _graph(plot, f, Role.ESTIMATE, "f", width=1.2)
+    _numbered(plot, f.centres[:, 0], f.weights)
+    _editable_sum(plot, r)
+
+    terms = np.outer(f.weights, f.weights) * r.kernel(f.centres, f.centres)
+    count, scale = len(terms), float(np.abs(terms).max()) or 1
+    cells = _matrix(fig, f"The terms aᵢaⱼk add up to ‖f‖² = {show(r.norm**2, 3)}", count)
+    cells.heat(
+        terms, Ramp(POSITIVE, NEGATIVE, 0.5), -scale, scale, smooth=False, extent=(0.5, count + 0.5) * 2
+    )
+    for (i, j), term in np.ndenumerate(terms) if count <= 6 and scale < 100 else ():
+        cells.text((j + 1, i + 1), f"{round(term, 2) + 0:.2f}".replace("-", "−"), fixed=True)
+
+
+def reproducing(fig: Figure, r: HilbertResult) -> None:
+    fig.layout("ab", widths=(3, 2))
+    f = r.f
+    plot = fig.plot("Drag x: the kernel there reads f out", _X, _HEIGHT)
+    plot.band(XS, 0, r.section(XS[:, None]), Role.EXPERIMENT)
+    _graph(plot, r.section, Role.EXPERIMENT, "k(x, ·)", dash="solid", width=0.7)
+    _graph(plot, f, Role.ESTIMATE, "f", width=1.2)
+    plot.points((r.p.x, r.reproduced), Role.EXPERIMENT, "⟨f, k(x, ·)⟩", shape="diamond", size=1.7)
+    _editable_sum(plot, r)
+    plot.xcursor(r.p.x, "x", name="Point x")
+
+    sums = r.product_sums
+    heights = _HEIGHT if np.abs(sums).max() < 3.2 else Axis.around("f(x)", 0, sums)
+    series = fig.plot(
+        "The inner product, term by term", Axis("terms j", 0, max(len(sums), 5) + 1, integer=True), heights
+    )
+    series.hline(r.value_at_x, Role.ESTIMATE, "f(x)", width=1)
+    series.curve(np.arange(1, len(sums) + 1), sums, Role.EXPERIMENT, width=0.5)
+    series.points(
+        np.column_stack([np.arange(1, len(sums) + 1), sums]), Role.EXPERIMENT, "Σ fⱼgⱼ/λⱼ", size=0.75
+    )
+
+
+def _editable_data(plot: Plot, r: HilbertResult) -> None:
+    plot.points(r.p.data, Role.DATA, size=1.3)
+    plot.editable(r.p.data, "data", new=lambda x, y: (x, y))
+
+
+def interpolant(fig: Figure, r: HilbertResult) -> None:
+    fig.layout("ab", widths=(3, 2))
+    f, (z, height) = r.interpolant.function(), r.p.detour
+    plot = fig.plot("Two functions through the same points", _X, _HEIGHT)
+    with plot.later():
+        _graph(plot, r.rival.function(), Role.USER, "your rival g", dash="dashed")
+    _graph(plot, f, Role.ESTIMATE, "f, of least norm", width=1.2)
+    _editable_data(plot, r)
+    plot.handle((z, height), "detour", name="The rival's extra point")
+
+    with fig.later():
+        heights, least = Axis("height of the extra point", -3, 3), r.least_squared_norm
+        level, top = float(f(np.array([[z]]))[0]), max(2 * least, 1.2 * r.rival_squared_norm)
+        norms = fig.plot("Every detour costs norm", heights, Axis.around("‖g‖²", 0, top))
+        grid = np.sort(np.append(heights.grid(), [level, height]))
+        norms.hline(least, Role.ESTIMATE, "‖f‖²", width=1)
+        norms.curve(grid, least + (grid - level) ** 2 / r.freedom, Role.TRUTH, "‖f‖² + ‖g − f‖²")
+        norms.points((height, r.rival_squared_norm), Role.USER, size=1.3)
+        norms.xcursor(height, lambda y: {"detour": (z, y)}, name="Height of the extra point")
+
+
+def ridge(fig: Figure, r: HilbertResult) -> None:
+    f, path, (points, targets) = r.ridge.function(), r.ridge_path, r.data
+    plot = fig.plot("Kernel ridge regression", _X, _HEIGHT)
+    _graph(plot, r.interpolant.function(), Role.MUTED, "interpolant", dash="dashed", width=0.7)
+    plot.segments(
+        np.column_stack([points, targets]),
+        np.column_stack([points, f(points)]),
+        Role.DANGER,
+        "errors",
+        width=0.8,
+    )
+    _graph(plot, f, Role.ESTIMATE, "f", width=1.2)
+    _editable_data(plot, r)
+
+    penalties = Axis("penalty λ", PENALTIES[0], PENALTIES[-1], log=True)
+    top = max(float(path.squared_norm[0]), float(targets @ targets), 1e-3)
+    both = fig.plot("The price of norm", penalties, Axis.around("size", 1e-3, 3 * top, log=True, pad=0))
+    both.curve(PENALTIES, path.squared_norm, Role.ESTIMATE, "‖f‖²")
+    both.curve(PENALTIES, path.squared_error, Role.DANGER, "squared error", dash="dashed")
+    both.xcursor(r.p.penalty, "penalty", name="Penalty λ")
+
+    norm, error = r.ridge_squared_norm, r.ridge_squared_error
+    norms = Axis.around("‖f‖²", 0, min(float(path.squared_norm[0]), 5 * norm + 10))
+    trade = fig.plot(
+        "No function lies below this curve", norms, Axis.around("squared error", 0, path.squared_error)
+    )
+    trade.band(path.squared_norm, 0, path.squared_error, Role.MUTED)
+    trade.curve(path.squared_norm, path.squared_error, Role.TRUTH)
+    ends = np.array([norms.low, norms.high])
+    trade.curve(ends, error - r.p.penalty * (ends - norm), Role.USER, "slope −λ", width=0.6)
+    trade.points((norm, error), Role.USER, size=1.2)
+
+
+PANEL = {
+    "mercer": mercer,
+    "definite": definite,
+    "function": function,
+    "reproducing": reproducing,
+    "interpolant": interpolant,
+    "ridge": ridge,
+}

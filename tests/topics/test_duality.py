@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+
+from tcml_gui.topics import compute
+from tcml_gui.topics.duality.lecture import TOPIC
+from tcml_gui.topics.duality.panel import snapped
+
+WALL = {"constraints": [[1, 0, 0, 0]], "centre": [3, 2], "shape": [[1, 0], [0, 1]]}
+
+
+def preset(start):
+    (found,) = (preset for preset in TOPIC.presets if preset.name.startswith(start))
+    return TOPIC.compute(TOPIC.open_preset(found))
+
+
+def test_a_bowl_behind_one_wall():
+    r = compute("duality", {**WALL, "shift": 0.5})
+    assert r.minimiser == pytest.approx((1, 2))
+    assert (r.primal_value, r.dual_value, r.price) == pytest.approx((2, 2, 2))
+    assert (r.predicted_gain, r.actual_gain) == pytest.approx((1, 2 - 1.5**2 / 2))
+    assert r.interior_value == pytest.approx(2, abs=1e-4)
+
+
+def test_presets_show_what_they_claim():
+    assert preset("Infeasible").solution.conflict == (0, 1, 2)
+    assert preset("Unbounded").status == "unbounded"
+    assert not preset("No constraint").optimum.multipliers.any()
+    assert preset("An equality").optimum.multipliers[-1] < 0
+    assert preset("A slack").price == 0
+    linear = preset("Linear prices")
+    assert linear.actual_gain == pytest.approx(linear.predicted_gain)
+
+
+def test_a_wrong_corner_needs_a_negative_multiplier():
+    corner = snapped(compute("duality", {}), np.array([-2.5, 1.35]))
+    assert compute("duality", {"candidate": corner}).conditions.columns["Met"] == [True, True, False, True]
+
+
+def test_the_gap_is_the_height_above_the_convex_envelope():
+    assert compute("duality", {}).duality_gap == 0
+    # Between the wells at ±√h, the envelope of x⁴/4 − hx²/2 is level at −h²/4.
+    assert compute("duality", {"hump": 2, "limit": 0}).duality_gap == pytest.approx(1)
+
+
+def test_the_method_says_when_there_is_no_interior():
+    r = compute("duality", {"constraints": [[0, 0, 0, 0], [0, 0, 180, 0], [0, 1, 90, 0]]})
+    assert r.minimiser == pytest.approx((0, 1))
+    assert r.not_converged or r.interior_value == pytest.approx(r.primal_value, abs=1e-4)

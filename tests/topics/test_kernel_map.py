@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from sklearn.svm import SVC
+
+from tcml_gui.topics import compute
+from tcml_gui.topics.kernel_map.lift import UPRIGHT, wrapped
+from tcml_gui.topics.kernel_map.model import SQUARES
+
+
+def test_the_corners_of_xor_are_root_two_from_the_plane():
+    r = compute("kernel-map", {"points": [[1, 1, -1], [1, -1, 1], [-1, 1, 1], [-1, -1, -1]]})
+    assert r.plane_margin == pytest.approx(np.sqrt(2))
+    assert r.plane_errors == 0 < r.line_errors
+
+
+@pytest.mark.parametrize(("cloud", "separates"), [("rings", True), ("xor", True), ("spirals", False)])
+def test_what_the_map_of_squares_can_do(cloud, separates):
+    r = compute("kernel-map", {"cloud": cloud})
+    assert (r.plane_errors == 0) == separates
+    assert (r.map_too_weak is None) == separates
+
+
+def test_the_animation_ends_at_the_features():
+    points = np.random.default_rng(0).uniform(-0.7, 0.7, (20, 2))
+    assert np.allclose(wrapped(points, 0)[:, :2], points)
+    assert np.allclose(wrapped(points, 1), SQUARES.features(points) @ UPRIGHT.T - [0, 0, 1])
+
+
+@pytest.mark.parametrize(
+    ("feature_map", "value"), [("squares", 0.01), ("cubes", 1.331), ("rbf", np.exp(-1.25 / 2))]
+)
+def test_both_ways_to_the_dot_product_agree(feature_map, value):
+    r = compute(
+        "kernel-map",
+        {"feature_map": feature_map, "order": 12, "first": [1, 0], "second": [0.1, np.sqrt(0.44)]},
+    )
+    assert r.kernel_value == pytest.approx(value)
+    assert r.feature_product == pytest.approx(value)
+
+
+def test_the_decision_map_matches_scikit_learn():
+    r = compute("kernel-map", {"cloud": "moons", "width": 0.5})
+    peer = SVC(C=10, gamma=2, tol=1e-8).fit(*r.sample)
+    grid = np.linspace(-3, 3, 200)
+    row = np.column_stack([grid, np.full(200, grid[120])])
+    assert np.allclose(r.decision_map[120], peer.decision_function(row), atol=1e-4)
+
+
+def test_it_takes_a_cubic_to_part_the_moons():
+    errors = [
+        compute("kernel-map", {"cloud": "moons", "kernel": "polynomial", "degree": p}).training_errors
+        for p in (2, 3)
+    ]
+    assert errors[0] > 0 == errors[1]

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from sklearn.svm import SVC
+
+from tcml_gui.topics import compute
+from tcml_gui.topics.margin.lecture import TOPIC
+
+
+def preset(start):
+    (found,) = (preset for preset in TOPIC.presets if preset.name.startswith(start))
+    return TOPIC.compute(TOPIC.open_preset(found))
+
+
+@pytest.mark.parametrize("cost", [0.1, 1000])
+def test_the_margin_matches_scikit_learn(cost):
+    r = compute("margin", {"C": cost})
+    peer = SVC(C=cost, kernel="linear", tol=1e-8).fit(*r.sample)
+    assert r.margin == pytest.approx(1 / np.linalg.norm(peer.coef_), rel=1e-5)
+
+
+def test_only_the_canonical_form_shows_the_margin_in_w():
+    drawn, canonical, centred = (
+        compute("margin", {"form": form}) for form in ("drawn", "canonical", "centred")
+    )
+    assert drawn.own_inverse_norm != pytest.approx(drawn.own_margin)
+    assert canonical.own_inverse_norm == pytest.approx(drawn.own_margin)
+    assert canonical.own_margin < centred.own_margin < centred.margin
+
+
+def test_figure_5_12():
+    left, right = preset("All are essential"), preset("Three are not")
+    assert (left.support_vectors, left.essential_vectors) == (3, 3)
+    assert (right.support_vectors, right.essential_vectors) == (4, 1)
+    radius = (2**2 + 1.2**2) / (2 * 2)  # of the circle through (−1, 0) and (1, ±1.2)
+    assert left.essential_radius == pytest.approx(radius)
+    assert left.bound_values["5.77"] == pytest.approx(radius**2 / 9)
+
+
+def test_the_fan_closes_at_the_widest_margin():
+    r = compute("margin", {})
+    assert r.fan.widest == pytest.approx(r.margin)
+    assert compute("margin", {"required_margin": 0}).allowed_share == 1
+    assert compute("margin", {"required_margin": 1.01 * r.margin}).allowed_share == 0
+    assert r.vc_bound == 3
+
+
+def test_bounds_that_do_not_apply_give_the_reason():
+    overlap, soft = preset("Overlap leaves"), compute("margin", {"C": 0.01})
+    assert [name for name, value in overlap.bound_values.items() if value] == ["5.79", "5.80"]
+    assert "separable" in overlap.why_not["5.75"]
+    assert "hard margin" in soft.why_not["5.75"]
+    assert soft.bound_values["5.80"] is None
+
+
+def test_the_risk_falls_like_one_over_l():
+    r = compute("margin", {})
+    assert r.risk_slope == pytest.approx(-1, abs=0.2)
+    assert r.worst_case_slope == pytest.approx(-0.45, abs=0.05)
+    assert (r.averages.risk < r.averages.bounds[0]).all()
+
+
+def test_one_class_is_a_notice():
+    r = compute("margin", {"points": [[0, 0, 1], [1, 1, 1]]})
+    assert r.value("margin") is None
+    assert "both classes" in r.one_class

@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from tcml_gui.topics import compute
+
+
+def test_the_eigenvalues_add_up_to_the_trace():
+    r = compute("rkhs", {"kernel": "polynomial", "degree": 2, "offset": 1})
+    assert r.eigenvalue_sum == pytest.approx(2 * (3**5 / 5 + 2 * 3**3 / 3 + 3), rel=1e-3)  # ∫(x² + 1)²
+    assert r.rebuild_error == 0
+
+
+@pytest.mark.parametrize(
+    ("suspect", "refuted"), [("box", True), ("sigmoid", True), ("rbf", False), ("linear", False)]
+)
+def test_only_false_kernels_are_refuted(suspect, refuted):
+    r = compute("rkhs", {"suspect": suspect})
+    assert (r.verdict == "refuted") == refuted
+    assert r.quadratic_form == pytest.approx(r.least_eigenvalue)
+
+
+def test_the_norm_of_two_opposite_bumps():
+    r = compute("rkhs", {"centres": [[0, 1], [1, -1]], "width": 1})
+    assert r.norm == pytest.approx(np.sqrt(2 - 2 * np.exp(-0.5)))
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "laplace", "polynomial", "linear"])
+def test_the_kernel_reproduces(kernel):
+    r = compute("rkhs", {"kernel": kernel, "x": -1.23})
+    assert r.reproduced == pytest.approx(r.value_at_x, rel=1e-6)
+
+
+def test_pythagoras_holds_for_the_rival():
+    r = compute("rkhs", {})
+    assert r.rival_squared_norm == pytest.approx(r.least_squared_norm + r.detour_squared_norm)
+    assert r.detour_squared_norm > 1
+
+
+def test_missing_spaces_and_interpolants_are_explained():
+    assert compute("rkhs", {"kernel": "sigmoid"}).value("norm") is None
+    cubic = compute("rkhs", {"kernel": "polynomial"})
+    assert "No function" in cubic.no_interpolant
+    x, y = cubic.data
+    assert np.allclose(cubic.interpolant.function()(x), np.polyval(np.polyfit(x[:, 0], y, 3), x[:, 0]))
