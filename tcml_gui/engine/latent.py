@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from tcml_gui.engine.base import Array, InputError
+from tcml_gui.engine.base import Array, InputError, stream
 from tcml_gui.engine.penalised.scaling import Scaling, standardise
 from tcml_gui.engine.penalised.validation import Validation, cross_validate
 from tcml_gui.engine.progress import checkpoint
@@ -176,3 +176,9 @@ def validate_latent(
         return np.asarray(squares.mean(axis=(1, 2))[np.minimum(np.arange(count + 1), fit.count)])
 
     return cross_validate(len(X), folds, errors)
+
+
+def signal_cloud(root: Array, signal: Array, noise: float, count: int, seed: int) -> Array:
+    """Draw rows of x₁, x₂ and y: x has the covariance ``root @ root.T``, and y is ``signal'x`` plus noise."""
+    x = stream(seed, 0).standard_normal((count, 2)) @ root.T
+    return np.column_stack([x, x @ signal + noise * stream(seed, 1).standard_normal(count)])

@@ -92,16 +92,38 @@ _RENT = {"dataset": "land_rent", "formula": "y ~ ."}
 _NET = {"method": "enet", "against": "penalty", "position": 0.45}
 
 PRESETS = (
-    Preset("Diabetes: hdl leaves and returns", "path", {"position": 10.5 / 12, "against": "step"}, section="9.6.5.2"),
+    Preset(
+        "Diabetes: hdl leaves and returns",
+        "path",
+        {"position": 10.5 / 12, "against": "step"},
+        section="9.6.5.2",
+    ),
     Preset("Diabetes: four paths (Fig. 9.23)", "methods", section="9.6.5.2"),
-    Preset("Diabetes: 64 columns", "path", {**_QUADRATIC, "max_steps": 15, "position": 6 / 15}, section="9.6.5.2"),
-    Preset("64 columns overfit", "choosing", {**_QUADRATIC, "against": "penalty", "position": 0.1, "folds": 5}, section="9.6.5.2"),
+    Preset(
+        "Diabetes: 64 columns", "path", {**_QUADRATIC, "max_steps": 15, "position": 6 / 15}, section="9.6.5.2"
+    ),
+    Preset(
+        "64 columns overfit",
+        "choosing",
+        {**_QUADRATIC, "against": "penalty", "position": 0.1, "folds": 5},
+        section="9.6.5.2",
+    ),
     Preset("Diamond and disc (Fig. 9.18)", "geometry", section="9.6.3"),
-    Preset("The elastic net keeps its corners", "geometry", {"corner": 0.6, "least_squares": (0.35, 2.4), "correlation": 0}, section="9.6.4"),
+    Preset(
+        "The elastic net keeps its corners",
+        "geometry",
+        {"corner": 0.6, "least_squares": (0.35, 2.4), "correlation": 0},
+        section="9.6.4",
+    ),
     Preset("A little bias buys much variance", "ridge-error", section="9.6.2"),
     Preset("Collinear pair: ridge (Fig. 9.20)", "path", {**_COLLINEAR, **_RIDGE}, section="9.6.5.1"),
     Preset("Collinear pair: LASSO (Fig. 9.21)", "path", {**_COLLINEAR, "position": 0.5}, section="9.6.5.1"),
-    Preset("Collinear pair: elastic net (Fig. 9.22)", "path", {**_COLLINEAR, **_NET, "penalty": 0.004}, section="9.6.5.1"),
+    Preset(
+        "Collinear pair: elastic net (Fig. 9.22)",
+        "path",
+        {**_COLLINEAR, **_NET, "penalty": 0.004},
+        section="9.6.5.1",
+    ),
     Preset("Needed but uncorrelated (Fig. 9.24)", "methods", _RELEVANT, section="9.6.5.3"),
     Preset("Needed but uncorrelated: ridge", "path", {**_RELEVANT, **_RIDGE}, section="9.6.5.3"),
     Preset("Correlated but not needed (Fig. 9.25)", "methods", _IRRELEVANT, section="9.6.5.4"),
@@ -109,9 +131,13 @@ PRESETS = (
     Preset("Gas vapor: ridge", "path", {**_GAS, **_RIDGE}, section="9.6.5.5"),
     Preset("Gas vapor: are two enough?", "refit", {**_GAS, "position": 2 / 4}, section="9.6.5.5"),
     Preset("Chemical reaction, y1: ridge", "path", {**_LEFT_OVER, **_RIDGE}, section="9.6.5.6"),
-    Preset("Chemical reaction, y1: all are needed", "refit", {**_LEFT_OVER, "position": 2 / 3}, section="9.6.5.6"),
+    Preset(
+        "Chemical reaction, y1: all are needed", "refit", {**_LEFT_OVER, "position": 2 / 3}, section="9.6.5.6"
+    ),
     Preset("Chemical reaction, y2: ridge", "path", {**_CONVERTED, **_RIDGE}, section="9.6.5.6"),
-    Preset("Chemical reaction, y2: two will do", "refit", {**_CONVERTED, "position": 2 / 3}, section="9.6.5.6"),
+    Preset(
+        "Chemical reaction, y2: two will do", "refit", {**_CONVERTED, "position": 2 / 3}, section="9.6.5.6"
+    ),
     Preset("Land rent: ridge", "path", {**_RENT, **_RIDGE}, section="9.6.5.7"),
     Preset("Land rent: pasture can go", "refit", {**_RENT, "position": 2 / 3}, section="9.6.5.7"),
     Preset(
@@ -120,9 +146,19 @@ PRESETS = (
         {**_NET, "dataset": "iris", "formula": 'I(Species == "virginica") ~ .', "family": "binomial"},
         section="9.6.4",
     ),
-    Preset("Three irises: multinomial", "path", {**_NET, "dataset": "iris", "formula": "Species ~ .", "family": "multinomial"}, section="9.6.4"),
-    Preset("Melanoma counts: Poisson", "path", {**_NET, "dataset": "melanoma", "formula": "count ~ type + site", "family": "poisson"}, section="9.6.4"),
-)  # fmt: skip
+    Preset(
+        "Three irises: multinomial",
+        "path",
+        {**_NET, "dataset": "iris", "formula": "Species ~ .", "family": "multinomial"},
+        section="9.6.4",
+    ),
+    Preset(
+        "Melanoma counts: Poisson",
+        "path",
+        {**_NET, "dataset": "melanoma", "formula": "count ~ type + site", "family": "poisson"},
+        section="9.6.4",
+    ),
+)
 
 
 def _left_again(r: LassoResult) -> set[int]:

@@ -211,7 +211,7 @@ class NetTrack(Track):
     @cached_property
     def _gram(self) -> Array | None:
         X = self.net.sample.X
-        return X.T @ X if len(X) >= X.shape[1] else None
+        return np.asarray(X.T @ X) if len(X) >= X.shape[1] else None
 
     def stop(self, position: float, penalty: float | None) -> Stop:
         position, penalty = self._on_grid(position, penalty)
@@ -227,7 +227,7 @@ class NetTrack(Track):
         for intercept, coef in fits:
             eta = sample.X @ coef.T + sample.offset + (0 if sample.family == "gaussian" else intercept)
             found.append((sample.share * (sample.Y - LIKELIHOODS[sample.family].mean(eta)).T) @ X)
-        return 2 * self.net.total_weight * np.array(found)
+        return np.asarray(2 * self.net.total_weight * np.array(found))
 
     def events(self, owner: int) -> list[Event]:
         if not self.net.alpha:

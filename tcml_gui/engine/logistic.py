@@ -1,0 +1,83 @@
+"""One sigmoid unit under cross-entropy and under squared error (section 4.3.2), and classes to try it on."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from tcml_gui.engine.base import Array, stream
+from tcml_gui.engine.progress import checkpoint
+from tcml_gui.engine.softmax import sigmoid
+
+
+def class_centres(classes: int, radius: float = 1.7) -> Array:
+    angles = 0.6 + 2 * np.pi * np.arange(classes) / classes
+    return np.column_stack([radius * np.cos(angles), radius * np.sin(angles)])
+
+
+def gaussian_classes(classes: int, each: int, spread: float, seed: int) -> Array:
+    """Draw rows of x₁, x₂ and class from round Gaussians, whose posterior is exactly a linear softmax."""
+    blobs = [
+        centre + spread * stream(seed, k).standard_normal((each, 2))
+        for k, centre in enumerate(class_centres(classes))
+    ]
+    return np.column_stack([np.vstack(blobs), np.repeat(np.arange(classes), each)])
+
+
+def true_weights(classes: int, spread: float) -> Array:
+    """Return the rows (b, w₁, w₂) of that posterior. All centres are equally far out, so b is 0."""
+    return np.column_stack([np.zeros(classes), class_centres(classes) / spread**2])
+
+
+def loss_zero_one(g: Array, y: Array) -> float:
+    """Minus equation 4.36, for y in {0, 1}."""
+    return float(y @ np.logaddexp(0, -g) + (1 - y) @ np.logaddexp(0, g))
+
+
+@dataclass(frozen=True)
+class MarginLoss:
+    """A point's loss as a function of its margin m = y g, for y in {+1, -1}."""
+
+    value: Callable[[Array], Array]
+    slope: Callable[[Array], Array]
+    bend: Callable[[Array], Array]
+
+    def total(self, signed: Array, w: Array) -> Array:
+        """Sum over the rows y x of `signed`, for weights (..., d)."""
+        return np.asarray(self.value(w @ signed.T).sum(axis=-1))
+
+    def eigenvalues(self, signed: Array, w: Array) -> Array:
+        """Return the Hessian's eigenvalues (..., d), the smallest first."""
+        n, d = signed.shape
+        outer = (signed[:, :, None] * signed[:, None, :]).reshape(n, d * d)
+        return np.asarray(np.linalg.eigvalsh((self.bend(w @ signed.T) @ outer).reshape(*w.shape, d)))
+
+    def descent(self, signed: Array, w: Array, rate: float) -> Iterator[Array]:
+        """Yield the start, then each step down the mean loss."""
+        while True:
+            yield w
+            w = w - rate / len(signed) * (self.slope(signed @ w) @ signed)
+
+    def terrain(self, signed: Array, across: Array, up: Array) -> tuple[Array, Array]:
+        """Return the loss and the Hessian's smaller eigenvalue over a grid of two weights."""
+        losses, bends = np.empty((2, len(up), len(across)))
+        for row, w2 in enumerate(up):
+            checkpoint(row / len(up))
+            w = np.column_stack([across, np.full(len(across), w2)])
+            losses[row], bends[row] = self.total(signed, w), self.eigenvalues(signed, w)[:, 0]
+        return losses, bends
+
+
+def _squared_bend(m: Array) -> Array:
+    right, wrong = sigmoid(m), sigmoid(-m)
+    return np.asarray(2 * right * wrong**2 * (3 * right - 1))
+
+
+# Equations 4.47, 4.51 and 4.52.
+CROSS_ENTROPY = MarginLoss(
+    lambda m: np.logaddexp(0, -m), lambda m: -sigmoid(-m), lambda m: sigmoid(m) * sigmoid(-m)
+)
+# (h - y)² with y in {0, 1}. Its slope has the extra factor h (1 - h) of equation 4.41.
+SQUARED_ERROR = MarginLoss(
+    lambda m: sigmoid(-m) ** 2, lambda m: -2 * sigmoid(-m) ** 2 * sigmoid(m), _squared_bend
+)

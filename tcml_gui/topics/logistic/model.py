@@ -1,0 +1,179 @@
+"""Logistic regression on the first two classes: your boundary, the loss surface, and separable data."""
+
+from itertools import islice
+
+import numpy as np
+
+from tcml_gui.core.result import Unavailable, costly, notice, readout, stage
+from tcml_gui.core.roles import Role
+from tcml_gui.engine import logistic
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.logistic import CROSS_ENTROPY, SQUARED_ERROR
+from tcml_gui.engine.softmax import CrossEntropy, SoftmaxFit, against_first, fit_softmax
+from tcml_gui.topics.logistic.softmax_model import WEIGHT_REACH, SoftmaxResult, with_ones
+
+LOSSES = (CROSS_ENTROPY, SQUARED_ERROR)
+DESCENT_STEPS = 150
+TERRAIN = np.linspace(-WEIGHT_REACH, WEIGHT_REACH, 81)
+
+
+def fit_pair(rows: Array, penalty: float) -> SoftmaxFit:
+    """Fit rows of x₁, x₂ and class. Class 0 is the positive one, and its weights are the last row."""
+    counts = np.array([rows[:, 2] == 1, rows[:, 2] == 0], dtype=float)
+    if not counts.any(axis=1).all():
+        raise Unavailable("This view needs points of both the first and the second class.")
+    return fit_softmax(CrossEntropy(with_ones(rows[:, :2]), counts, against_first(2), np.full(3, penalty)))
+
+
+def signs(rows: Array) -> Array:
+    return np.asarray(1 - 2 * rows[:, 2])
+
+
+def weights_along(fit: SoftmaxFit) -> Array:
+    """Return (b, w₁, w₂) at each Newton step."""
+    return np.array([step.free[0] for step in fit.trace.steps])
+
+
+class LogisticResult(SoftmaxResult):
+    @stage
+    def pair(self) -> Array:
+        return self.sample[self.sample[:, 2] < 2]
+
+    @costly(lambda r: len(r.pair) > 600)
+    def best(self) -> SoftmaxFit:
+        return fit_pair(self.pair, 0)
+
+    @stage
+    def yours(self) -> Array:
+        return np.append(-np.dot(self.p.normal, self.p.anchor), self.p.normal)
+
+    @stage
+    def your_g(self) -> Array:
+        return np.asarray(with_ones(self.pair[:, :2]) @ self.yours)
+
+    @readout("Your loss, y ∈ {0, 1}", Role.USER)
+    def your_loss(self) -> float:
+        """The cross-entropy: minus eq. 4.36."""
+        return logistic.loss_zero_one(self.your_g, 1 - self.pair[:, 2])
+
+    @readout("Your loss, y ∈ {+1, −1}", Role.USER)
+    def your_signed_loss(self) -> float:
+        """Eq. 4.47."""
+        return float(CROSS_ENTROPY.value(signs(self.pair) * self.your_g).sum())
+
+    @readout("The least possible", Role.TRUTH)
+    def least_loss(self) -> float:
+        """Found by Newton's method."""
+        return 0.0 if self.best.trace.last.value < 1e-7 else self.best.trace.last.value
+
+    @notice("boundary")
+    def no_best_boundary(self) -> str | None:
+        if self.value("least_loss") is None:
+            return "Add points of both the first and the second class."
+        return (
+            "These points are separable: a steeper boundary always does better."
+            if self.best.separated
+            else None
+        )
+
+    @notice("boundary", "surface", "descent", "separable")
+    def only_two(self) -> str | None:
+        if self.p.points is not None and len(self.pair) < len(self.sample):
+            return "This view uses the first two classes only."
+        return None
+
+    @stage
+    def signed(self) -> Array:
+        """Return y x for the centred points, on which a boundary needs no offset (eq. 4.50)."""
+        if not len(self.pair):
+            raise Unavailable("There are no points of the first two classes.")
+        return np.asarray(signs(self.pair)[:, None] * (self.pair[:, :2] - self.pair[:, :2].mean(axis=0)))
+
+    @costly()
+    def terrains(self) -> tuple[tuple[Array, Array], ...]:
+        return tuple(loss.terrain(self.signed, TERRAIN, TERRAIN) for loss in LOSSES)
+
+    @readout("Eigenvalues: cross-entropy", Role.BLUE, digits=3)
+    def entropy_eigenvalues(self) -> tuple[float, ...]:
+        """Of the Hessian 4.52 at your weights. They are never negative."""
+        return tuple(CROSS_ENTROPY.eigenvalues(self.signed, np.array(self.p.start)).round(12).tolist())
+
+    @readout("Eigenvalues: squared error", Role.ORANGE, digits=3)
+    def squared_eigenvalues(self) -> tuple[float, ...]:
+        """Of its Hessian at your weights. A negative one means that the surface is not convex."""
+        return tuple(SQUARED_ERROR.eigenvalues(self.signed, np.array(self.p.start)).round(12).tolist())
+
+    @stage
+    def descents(self) -> Array:
+        """Return (losses, steps, 2)."""
+        start = np.array(self.p.start)
+        return np.array(
+            [
+                list(islice(loss.descent(self.signed, start, self.p.rate), DESCENT_STEPS + 1))
+                for loss in LOSSES
+            ]
+        )
+
+    @stage
+    def descent_errors(self) -> Array:
+        return np.asarray(np.mean(self.descents @ self.signed.T <= 0, axis=-1))
+
+    @readout("Wrong: cross-entropy", Role.BLUE, percent=True)
+    def entropy_error(self) -> float:
+        """The share of the points misclassified at this step."""
+        return float(self.descent_errors[0, min(self.step, DESCENT_STEPS)])
+
+    @readout("Wrong: squared error", Role.ORANGE, percent=True)
+    def squared_error(self) -> float:
+        """The share of the points misclassified at this step."""
+        return float(self.descent_errors[1, min(self.step, DESCENT_STEPS)])
+
+    @readout("Gradient ratio at the start", digits=3)
+    def gradient_ratio(self) -> float:
+        """The length of the cross-entropy's gradient over that of the squared error."""
+        entropy, squared = (
+            np.linalg.norm(loss.slope(self.signed @ self.p.start) @ self.signed) for loss in LOSSES
+        )
+        if squared < 1e-200:
+            raise Unavailable("The squared error has no slope here.")
+        return float(entropy / squared)
+
+    @stage
+    def kept(self) -> Array:
+        """Mark the points that the view of separable data uses."""
+        if not self.p.drop_errors:
+            return np.ones(len(self.pair), dtype=bool)
+        return np.asarray(signs(self.pair) * (with_ones(self.pair[:, :2]) @ self.best.weights[1]) > 0)
+
+    @costly()
+    def unpenalised(self) -> SoftmaxFit:
+        return fit_pair(self.pair[self.kept], 0)
+
+    @costly(lambda r: len(r.pair) > 600)
+    def held_back(self) -> SoftmaxFit:
+        return fit_pair(self.pair[self.kept], self.p.penalty)
+
+    @property
+    def newton_steps(self) -> int:
+        return max(len(fit.trace.steps) for fit in (self.unpenalised, self.held_back)) - 1
+
+    @readout("Length of w, no penalty", Role.DANGER)
+    def free_length(self) -> float:
+        """At this Newton step, without the offset b."""
+        return float(np.hypot(*self.unpenalised.trace.at(self.step).free[0, 1:]))
+
+    @readout("With the penalty", Role.ESTIMATE)
+    def penalised_length(self) -> float:
+        """At this Newton step, without the offset b."""
+        return float(np.hypot(*self.held_back.trace.at(self.step).free[0, 1:]))
+
+    @readout("Separable")
+    def separable(self) -> bool:
+        """Whether the loss without a penalty has no minimum."""
+        return bool(self.unpenalised.separated)
+
+    @notice("separable")
+    def runs_away(self) -> str | None:
+        if self.value("separable"):
+            return "No finite weights are best: without a penalty they grow until the search gives up."
+        return None

@@ -1,0 +1,319 @@
+"""The pictures of logistic and softmax regression."""
+
+from typing import Any
+
+import numpy as np
+
+from tcml_gui.core.intake import column_name
+from tcml_gui.core.params import Changes
+from tcml_gui.core.roles import NEGATIVE, POSITIVE, Role, series
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.logistic import CROSS_ENTROPY, true_weights
+from tcml_gui.engine.softmax import sigmoid, softmax
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import SHAPES, Dash, Ramp
+from tcml_gui.kit.plot import Plot, contour_lines
+from tcml_gui.topics.logistic.model import (
+    DESCENT_STEPS,
+    LOSSES,
+    TERRAIN,
+    LogisticResult,
+    signs,
+    weights_along,
+)
+from tcml_gui.topics.logistic.softmax_model import REACH, WEIGHT_REACH, class_name, with_ones
+
+_GRID = np.linspace(-REACH, REACH, 101)
+_LOSS_LOOKS: tuple[tuple[str, Role, Dash], ...] = (
+    ("cross-entropy", Role.BLUE, "solid"),
+    ("squared error", Role.ORANGE, "dashed"),
+)
+
+
+def _plane(fig: Figure, r: LogisticResult, title: str) -> Plot:
+    x, y = (
+        column_name(r.p.origin, slot, name, standardised=True) for slot, name in (("x", "x₁"), ("y", "x₂"))
+    )
+    return fig.plot(title, Axis(x, -REACH, REACH), Axis(y, -REACH, REACH), equal=True)
+
+
+def _on_grid(weights: Array) -> Array:
+    """Return g (classes, rows, columns) for rows (b, w₁, w₂)."""
+    b, w1, w2 = weights.T[:, :, None, None]
+    return np.asarray(b + w1 * _GRID + w2 * _GRID[:, None])
+
+
+def _borders(g: Array) -> Array:
+    """Return the lines on which the most probable class changes, each once."""
+    lines = []
+    for k in range(1, len(g)):
+        line = contour_lines(_GRID, _GRID, g[k] - g[:k].max(axis=0), [0])
+        cells = np.nan_to_num((line + REACH) / (_GRID[1] - _GRID[0])).round().astype(int)
+        line[g[:, cells[:, 1], cells[:, 0]].argmax(axis=0) > k] = np.nan
+        lines.append(line)
+    return np.concatenate(lines)
+
+
+def _map(plot: Plot, r: LogisticResult, weights: Array, label: str = "") -> None:
+    g = _on_grid(weights)
+    plot.blend(np.moveaxis(softmax(g, axis=0), 0, -1), [series(k) for k in r.present], strength=0.3)
+    plot.path(_borders(g), Role.DATA, label, width=0.9)
+
+
+def _points(plot: Plot, r: LogisticResult, rows: Array, *, legend: bool = True, **style: Any) -> None:
+    for k in np.unique(rows[:, 2]).astype(int).tolist():
+        name = class_name(r.p.origin, k) * legend
+        plot.points(
+            rows[rows[:, 2] == k, :2],
+            series(k),
+            name,
+            shape=SHAPES[k],
+            **{"size": 0.9 if len(rows) < 300 else 0.55, **style},
+        )
+
+
+def _paint(plot: Plot, r: LogisticResult) -> None:
+    label = _brush(r)
+    plot.editable(r.sample, "points", new=lambda x, y: (x, y, label), paint=True)
+
+
+def _brush(r: LogisticResult) -> int:
+    return int(r.p.brush) - 1 if r.p.brush in list("12345") else 0
+
+
+def _edit_pair(plot: Plot, r: LogisticResult) -> None:
+    others, label = r.sample[r.sample[:, 2] >= 2], min(_brush(r), 1)
+
+    def store(rows: Array) -> Changes:
+        return {"points": np.vstack([rows.reshape(-1, 3), others])}
+
+    plot.editable(r.pair, store, new=lambda x, y: (x, y, label))
+
+
+def _shade(plot: Plot, w: Array) -> None:
+    plot.heat(np.tanh(_on_grid(w[None])[0] / 2), Ramp(POSITIVE, below=NEGATIVE, strength=0.25), -1, 1)
+
+
+def classes(fig: Figure, r: LogisticResult) -> None:
+    fig.layout("ab/ac", widths=(1, 1), heights=(1, 1))
+    plot, p = _plane(fig, r, "Paint points; colour is probability"), r.p
+    with plot.later():
+        _map(plot, r, r.fit.weights)
+    truth = true_weights(p.classes, p.spread) if p.points is None else None
+    if truth is not None:
+        plot.path(_borders(_on_grid(truth)), Role.TRUTH, "true", dash="dashed", width=0.8)
+    _points(plot, r, r.sample)
+    _paint(plot, r)
+    plot.hline(p.probe[1], Role.USER, width=0.4)
+    plot.handle(p.probe, "probe", name="Probe")
+
+    cut = fig.plot("Along the probe's line", plot.x, Axis("p(k | x)", -0.03, 1.03))
+    x = cut.x.grid(160)
+    line = np.column_stack([x, np.full(len(x), p.probe[1])])
+    if truth is not None:
+        cut.curve(
+            x,
+            softmax(truth @ with_ones(line).T, axis=0),
+            Role.TRUTH,
+            "true posteriors",
+            width=0.6,
+            dash="dashed",
+        )
+    with cut.later():
+        for k, curve in zip(r.present, r.probabilities(line), strict=True):
+            cut.curve(x, curve, series(k), width=1.2)
+    cut.xcursor(p.probe[0], lambda x: {"probe": (x, p.probe[1])}, name="Probe")
+    with fig.later():
+        fig.table("Weights, and the sum of each class's probabilities", r.weights)
+
+
+def boundary(fig: Figure, r: LogisticResult) -> None:
+    fig.layout("ab/ac", widths=(1, 1))
+    plot, p = _plane(fig, r, "Move the line, turn and stretch its arrow w"), r.p
+    _shade(plot, r.yours)
+    with plot.later():
+        plot.line(r.best.weights[1, 1:], r.best.weights[1, 0], Role.TRUTH, "best", dash="dashed")
+    _points(plot, r, r.pair)
+    _edit_pair(plot, r)
+    plot.line(p.normal, r.yours[0], Role.USER, "yours")
+    tip = np.add(p.anchor, p.normal)
+    plot.arrows(p.anchor, tip, Role.USER)
+    plot.handle(
+        tip.clip(-REACH, REACH),
+        lambda x, y: {"normal": np.subtract((x, y), p.anchor)},
+        name="Your weights",
+        minor=True,
+    )
+    plot.handle(p.anchor, "anchor", name="Your boundary")
+
+    labels, y, signed = r.pair[:, 2], signs(r.pair), p.coding == "±1"
+    g, line = r.your_g.clip(-8, 8), np.linspace(-8, 8, 120)
+    low, high = ("−1", "+1") if signed else ("0", "1")
+    ticks = ((0, "0"), (0.5, "½"), (1, "1"))
+    plot = fig.plot(
+        "The sigmoid, and each point's error",
+        Axis("g = wᵀx + b", -8, 8),
+        Axis(f"p(y = {high} | x)", -0.08, 1.08, ticks=ticks),
+    )
+    plot.curve(line, sigmoid(line), Role.USER)
+    plot.segments(np.column_stack([g, 1 - labels]), np.column_stack([g, sigmoid(g)]), Role.MUTED, width=0.4)
+    plot.classes(np.column_stack([g, 1 - labels]), labels, [f"y = {high}", f"y = {low}"], size=0.7)
+
+    title = "One curve for both: ln(1 + exp(−y g))" if signed else "Two curves: −y ln p − (1 − y) ln(1 − p)"
+    plot = fig.plot(
+        title, Axis("margin y g" if signed else "g = wᵀx + b", -8, 8), Axis("loss of a point", -0.3, 8.3)
+    )
+    plot.curve(line, CROSS_ENTROPY.value(line), Role.DATA if signed else POSITIVE, width=0.7)
+    if not signed:
+        plot.curve(line, CROSS_ENTROPY.value(-line), NEGATIVE, width=0.7)
+    plot.classes(
+        np.column_stack([g * y if signed else g, CROSS_ENTROPY.value(y * g)]), labels, ["", ""], size=0.8
+    )
+
+
+def _terrain(fig: Figure, r: LogisticResult, title: str, index: int, *, bends: bool) -> Plot:
+    span = (-WEIGHT_REACH, WEIGHT_REACH)
+    plot = fig.plot(title, Axis("w₁", *span), Axis("w₂", *span), equal=True)
+    with plot.later():
+        losses, smallest = r.terrains[index]
+        height = np.sqrt((losses - losses.min()) / (np.ptp(losses) or 1))
+        if bends:
+            plot.heat(np.where(smallest < -1e-9, -1.0, 1.0), Ramp(Role.TEAL, Role.DANGER, 0.22), -1, 1)
+            for role, label in ((Role.TEAL, "convex"), (Role.DANGER, "not convex"))[: 1 + index]:
+                plot.polygons([], role, label, strength=0.22)
+        else:
+            plot.heat(height, Ramp(Role.MUTED, strength=0.45), 0, 1)
+        plot.contours(TERRAIN, TERRAIN, height, np.linspace(0, 1, 14)[1:-1], Role.DATA, strength=0.6)
+        row, column = np.unravel_index(losses.argmin(), losses.shape)
+        plot.points(
+            (TERRAIN[column], TERRAIN[row]),
+            Role.TRUTH,
+            "lowest" * (not bends or not index),
+            shape="star",
+            size=1.7,
+        )
+    return plot
+
+
+def surface(fig: Figure, r: LogisticResult) -> None:
+    fig.layout("ab/cd", heights=(2, 1))
+    start, signed = np.array(r.p.start), r.signed
+    for index in range(2):
+        plot = _terrain(fig, r, _LOSS_LOOKS[index][0].capitalize(), index, bends=True)
+        plot.line((start[1], -start[0]), 0, Role.USER, width=0.5)
+        plot.handle(start, "start", name="Weights")
+    along = Axis("along the line through 0 and w", -10, 10)
+    length = float(np.hypot(*start))
+    ray = start / length if length else np.array([1.0, 0])
+    for loss, (_, role, _) in zip(LOSSES, _LOSS_LOOKS, strict=True):
+        values = loss.total(signed, along.grid(80)[:, None] * ray)
+        plot = fig.plot("", along, Axis.around("loss", 0, values))
+        plot.curve(along.grid(80), values, role)
+        plot.points((length, float(loss.total(signed, start))), Role.USER, size=1.3)
+
+
+def descent(fig: Figure, r: LogisticResult) -> None:
+    fig.layout("ab/ac", widths=(1, 1))
+    step, paths = min(r.step, DESCENT_STEPS), r.descents
+    plot = _terrain(fig, r, "Both descents, over the squared error", 1, bends=False)
+    errors = fig.plot(
+        "Misclassified on the way", Axis("step", 0, DESCENT_STEPS), Axis("share of the points", 0, 1.03)
+    )
+    margins = Axis("margin y g: badly wrong on the left", -10, 6)
+    pulls = fig.plot("How hard one point pulls", margins, Axis("slope of its loss", -0.03, 1.05))
+    for loss, (name, role, dash), path, wrong in zip(
+        LOSSES, _LOSS_LOOKS, paths, r.descent_errors, strict=True
+    ):
+        plot.path(path[: step + 1], role, name, width=1.4)
+        plot.points(path[step], role, size=1.5)
+        errors.curve(np.arange(len(wrong)), wrong, role, name, dash=dash)
+        pulls.curve(margins.grid(120), -loss.slope(margins.grid(120)), role, dash=dash)
+        m = (r.signed[:200] @ path[step]).clip(margins.low, margins.high)
+        pulls.points(np.column_stack([m, -loss.slope(m)]), role, size=0.7)
+    errors.xcursor(step, lambda x: {"@step": round(x)}, name="Step")
+    plot.handle(r.p.start, "start", name="Start")
+
+
+def separable(fig: Figure, r: LogisticResult) -> None:
+    fig.layout("ab/ac", widths=(1, 1))
+    plot = _plane(fig, r, "Dashed: where p is 0.1 and 0.9")
+    with plot.later():
+        free, held = (fit.trace.at(r.step).free[0] for fit in (r.unpenalised, r.held_back))
+        _shade(plot, held)
+        for w, role, name in ((held, Role.ESTIMATE, "penalised"), (free, Role.DANGER, "no penalty")):
+            plot.line(w[1:], w[0], role, name)
+            for offset in (-np.log(9), np.log(9)):
+                plot.line(w[1:], w[0] + offset, role, dash="dashed", width=0.6)
+    kept = r.kept if r.value("least_loss") is not None else np.ones(len(r.pair), dtype=bool)
+    _points(plot, r, r.pair[kept], legend=False)
+    _points(plot, r, r.pair[~kept], legend=False, hollow=True, size=1.1)
+    _edit_pair(plot, r)
+
+    with fig.later(2):
+        last, runs = (
+            r.newton_steps,
+            ((r.unpenalised, Role.DANGER, "no penalty"), (r.held_back, Role.ESTIMATE, "penalised")),
+        )
+        steps, index = Axis("Newton step", 0, last, integer=True), np.arange(last + 1)
+        lengths = [np.hypot(*weights_along(fit)[:, 1:].T).take(index, mode="clip") for fit, _, _ in runs]
+        values = [np.take([step.value for step in fit.trace.steps], index, mode="clip") for fit, _, _ in runs]
+        for title, axis, curves in (
+            ("The weights", Axis.around("length of w", 0, *lengths), lengths),
+            ("The objective", Axis.around("loss", *values, log=True), values),
+        ):
+            plot = fig.plot(title, steps, axis)
+            for curve, (_, role, name) in zip(curves, runs, strict=True):
+                plot.curve(
+                    index,
+                    curve,
+                    role,
+                    name * (curves is lengths),
+                    dash="solid" if role is Role.ESTIMATE else "dashdot",
+                )
+            plot.xcursor(min(r.step, last), lambda x: {"@step": round(x)}, name="Step")
+
+
+def softmax_view(fig: Figure, r: LogisticResult) -> None:
+    fig.layout("ab/ac", widths=(1, 1))
+    shifted, shift = r.shifted, r.p.shift
+    reach = max(2.5, np.ceil(2.6 * np.abs(r.centred_weights[:, 1:]).max()) / 2)
+    plot = fig.plot(
+        "Drag all weight vectors at once", Axis("w₁", -reach, reach), Axis("w₂", -reach, reach), equal=True
+    )
+    plot.hline(0)
+    plot.vline(0)
+    plot.points(r.centred_weights[:, 1:], Role.MUTED, "optimum", hollow=True)
+    plot.segments(shift, shifted[:, 1:], Role.USER, width=0.5)
+    for k, w in zip(r.present, shifted[:, 1:], strict=True):
+        plot.arrows((0, 0), w, series(k), width=1.3)
+        plot.text(w, class_name(r.p.origin, k), series(k), anchor="above" if w[1] > 0 else "below")
+    plot.handle(shift, "shift", name="Added to every w")
+
+    plot = _plane(fig, r, "Nothing moves here")
+    _map(plot, r, shifted)
+    _points(plot, r, r.sample, legend=False, size=0.5)
+    _paint(plot, r)
+
+    values = r.spectrum
+    place, floor = np.arange(1, len(values) + 1), 1e-4
+    plot = fig.plot(
+        "The Hessian's eigenvalues",
+        Axis("in rising order", 0.3, len(values) + 0.7, integer=True),
+        Axis("eigenvalue", floor, 1e3, log=True),
+    )
+    plot.bars(place, np.maximum(values, floor), Role.ESTIMATE, base=floor)
+    for k in place[values == 0]:
+        plot.text((k, 2 * floor), "0", Role.DANGER, anchor="above", bold=True, fixed=True)
+    if r.penalty:
+        plot.hline(r.penalty, Role.BOUND, "λ", width=1)
+
+
+PANEL = {
+    "classes": classes,
+    "boundary": boundary,
+    "surface": surface,
+    "descent": descent,
+    "separable": separable,
+    "softmax": softmax_view,
+}

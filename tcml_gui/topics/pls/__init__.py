@@ -1,0 +1,1 @@
+"""Partial least squares, beside principal components and canonical correlation."""

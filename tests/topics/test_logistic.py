@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+
+from tcml_gui.topics import compute, load_topic
+from tcml_gui.topics.logistic.model import LOSSES
+
+TOPIC = load_topic("logistic")
+
+
+def preset(name):
+    return TOPIC.compute(TOPIC.open_preset(TOPIC.preset(name)))
+
+
+@pytest.mark.parametrize("classes", [2, 5])
+def test_the_map_agrees_with_scikit_learn(classes):
+    r = compute("logistic", {"classes": classes, "penalised": True, "penalty": 2})
+    X, labels = np.column_stack([np.ones(len(r.sample)), r.sample[:, :2]]), r.sample[:, 2]
+    peer = LogisticRegression(C=0.5, fit_intercept=False, solver="newton-cholesky", tol=1e-12).fit(X, labels)
+    assert r.loss == pytest.approx(log_loss(labels, peer.predict_proba(X)))
+    assert r.at_probe == pytest.approx(peer.predict_proba([[1, *r.p.probe]])[0], abs=1e-3)
+
+
+def test_both_codings_give_one_loss_and_the_best_boundary_reaches_the_least():
+    state = TOPIC.start("boundary")
+    r = TOPIC.compute(state)
+    assert r.your_loss == pytest.approx(r.your_signed_loss)
+    assert r.your_loss == pytest.approx(
+        log_loss(r.pair[:, 2] == 0, 1 / (1 + np.exp(-r.your_g)), normalize=False)
+    )
+    best = TOPIC.compute(TOPIC.change(state, TOPIC.view("boundary").actions[0].changes(r)))
+    assert best.your_loss == pytest.approx(r.least_loss)
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+def test_slope_and_bend_match_finite_differences(loss):
+    m, h = np.linspace(-6, 6, 25), 1e-5
+    assert loss.slope(m) == pytest.approx((loss.value(m + h) - loss.value(m - h)) / (2 * h), abs=1e-8)
+    assert loss.bend(m) == pytest.approx((loss.slope(m + h) - loss.slope(m - h)) / (2 * h), abs=1e-8)
+
+
+def test_only_the_cross_entropy_is_convex_and_recovers_from_a_bad_start():
+    r = preset("Confidently wrong")
+    (_, entropy), (_, squared) = r.terrains
+    assert entropy.min() > 0 > squared.min()
+    assert r.entropy_error < 0.2 and r.squared_error > 0.8
+
+
+def test_a_penalty_brings_separable_weights_back():
+    r = preset("Separable: the weights run away")
+    assert r.separable and r.free_length > 5 * r.penalised_length
+    assert not compute("logistic", {"drop_errors": False}).separable
+
+
+def test_a_common_shift_is_free_until_it_is_penalised():
+    r = compute("logistic")
+    assert r.flat_directions == 3 and r.shifted_objective == pytest.approx(r.objective)
+    r = preset("A penalty makes softmax strictly convex")
+    assert r.spectrum[:3] == pytest.approx(1)
+    assert r.shifted_objective - r.objective == pytest.approx(3 / 2 * np.sum(np.square(r.p.shift)))
