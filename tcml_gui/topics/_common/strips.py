@@ -15,3 +15,8 @@ def spread_out(groups: Array) -> Array:
 
 def dot_size(count: int) -> float:
     return 1.1 if count < 60 else 0.7 if count < 500 else 0.45
+
+
+def dot_strength(count: int) -> float:
+    """Fade a crowd, so that the lines behind it show."""
+    return 1 if count < 200 else 0.35

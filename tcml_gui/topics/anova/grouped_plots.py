@@ -10,7 +10,7 @@ from tcml_gui.engine.base import Array
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.plot import Plot
-from tcml_gui.topics._common.strips import dot_size, spread_out
+from tcml_gui.topics._common.strips import dot_size, dot_strength, spread_out
 from tcml_gui.topics.anova.layout import Layout
 
 
@@ -50,6 +50,7 @@ def one_way_plot(fig: Figure, layout: Layout, title: str, *, split: bool = False
             strength=0.25,
         )
         plot.hline(y.mean(), Role.MUTED, "overall mean", dash="dashed")
+    if split and len(y) <= 150:
         plot.segments(
             np.column_stack([x, y]), np.column_stack([x, means[groups]]), Role.DATA, "within", width=0.5
         )
@@ -57,7 +58,7 @@ def one_way_plot(fig: Figure, layout: Layout, title: str, *, split: bool = False
         np.column_stack([centres - 0.4, means]), np.column_stack([centres + 0.4, means]), Role.ESTIMATE
     )
     at = np.column_stack([x, y])
-    plot.points(at, size=dot_size(len(y)) * (1 if split else 0.75))
+    plot.points(at, size=dot_size(len(y)) * (1 if split else 0.75), strength=dot_strength(len(y)))
     plot.editable(
         layout.rows, layout.field, at=at, moved=lambda row, _, y: (y, row[1]),
         new=lambda x, y: (y, np.clip(round(x), 0, len(means) - 1)),

@@ -9,7 +9,7 @@ from tcml_gui.engine.linear.model import Fit, Problem
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.plot import Plot
-from tcml_gui.topics._common.strips import dot_size
+from tcml_gui.topics._common.strips import dot_size, dot_strength
 from tcml_gui.topics.glm.model import LINKS, GlmResult
 from tcml_gui.topics.glm.panel_experiments import DASHES, counts, exposure, family, overdispersion
 from tcml_gui.topics.glm.responses import Responses, mean_curve, outcomes
@@ -25,7 +25,7 @@ def _response_plot(fig: Figure, data: Responses, title: str) -> Plot:
 
 def _edit(plot: Plot, data: Responses, field: str) -> None:
     at = np.column_stack([data.x, data.y])
-    plot.points(at, size=dot_size(len(at)))
+    plot.points(at, size=dot_size(len(at)), strength=dot_strength(len(at)))
     plot.editable(
         data.rows, field, at=at, moved=lambda row, x, y: data.row_at(x, y, row[2]),
         new=lambda x, y: data.row_at(x, y, data.trials),

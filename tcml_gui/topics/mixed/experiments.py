@@ -75,6 +75,15 @@ class ExperimentsResult(Result[Params]):
     def coverage(self, found: Estimates, *, large_sample: bool) -> float:
         return float(covers(self.intervals(found, large_sample=large_sample), 0).mean())
 
+    @costly()
+    def coverage_by_count(self) -> dict[bool, Array]:
+        """By whether the interval is the large-sample one."""
+        fits = [reml for reml, _ in self.by_count]
+        return {
+            large: np.array([self.coverage(fit, large_sample=large) for fit in fits])
+            for large in (True, False)
+        }
+
     @readout("Large-sample covers", Role.ORANGE, percent=True)
     def large_sample_coverage(self) -> float:
         """How often the interval 9.144 holds the true mean, in 4,000 samples."""

@@ -12,13 +12,14 @@ from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import Dash, Ramp
 from tcml_gui.kit.plot import Plot
-from tcml_gui.topics._common.strips import dot_size, spread_out
+from tcml_gui.topics._common.strips import dot_size, dot_strength, spread_out
 from tcml_gui.topics.mixed.grouped import Grouped
 from tcml_gui.topics.mixed.model import MixedResult
 from tcml_gui.topics.mixed.one_way import RATIOS, SIMULATED_RATIOS
 from tcml_gui.topics.mixed.panel_experiments import bias, intervals
 from tcml_gui.topics.mixed.panel_structures import groupings, matrix_plot, slopes
 
+_MOST_HANDLES = 20
 _WAYS: tuple[tuple[str, Role, Dash], ...] = (
     ("complete", Role.ORANGE, "dashed"),
     ("none", Role.PURPLE, "dashdot"),
@@ -37,7 +38,7 @@ def _strips(fig: Figure, data: Grouped, title: str, *, strength: float) -> Plot:
     count = max(len(data.sizes), 2)
     plot = fig.plot(title, _group_axis(data, count), Axis(data.name("y"), *data.window, follows_data=True))
     at = np.column_stack([data.groups + 1 + 0.6 * spread_out(data.groups), data.y])
-    plot.points(at, size=0.7 * dot_size(len(at)), strength=strength)
+    plot.points(at, size=0.7 * dot_size(len(at)), strength=strength * dot_strength(len(at)))
     labels = [*data.labels, *np.setdiff1d([0, 1], data.labels)]
     plot.editable(
         data.rows, "points", at=at, moved=lambda row, _, y: (y, row[1]),
@@ -71,7 +72,8 @@ def pooling(fig: Figure, r: MixedResult) -> None:
     def lift(index: int, _: float, y: float) -> Changes:
         return {"points": data.rows + np.outer(data.groups == index, (y - data.means[index], 0))}
 
-    separate.handles(places, lift, Role.PURPLE, "Mean of the group", minor=True)
+    if len(places) <= _MOST_HANDLES:
+        separate.handles(places, lift, Role.PURPLE, "Mean of the group", minor=True)
 
     partial = _strips(fig, data, "Partial pooling: shrunk", strength=0.25)
     with partial.later():
@@ -199,16 +201,28 @@ def matrices(fig: Figure, r: MixedResult) -> None:
 def effects(fig: Figure, r: MixedResult) -> None:
     fig.layout("ab", widths=(1, 1))
     data, chosen, ends = r.data, r.chosen, r.posterior_intervals
-    low, high = np.subtract(data.window, r.mean)
-    values = Axis("effect u", low, high, follows_data=True)
+    values = Axis.around("effect u", ends, data.means - r.mean, -ends, r.mean - data.means, pad=0.2)
+    low, high = values.low, values.high
     places, raw, predicted = np.arange(1, len(ends) + 1), data.means - r.mean, r.predicted - r.mean
-    plot = fig.plot("Drag a group's mean; click to choose it", _group_axis(data, len(ends)), values)
+    plot = fig.plot(
+        "Click a group" + ", or drag its mean" * (len(ends) <= _MOST_HANDLES),
+        _group_axis(data, len(ends)),
+        values,
+    )
     plot.boxes(chosen + 0.55, 2 * low - high, chosen + 1.45, 2 * high - low, Role.USER, strength=0.07)
     plot.hline(0, Role.TRUTH, dash="dashed")
     plot.bars(
-        places, ends[:, 1], Role.ESTIMATE, "posterior interval", base=ends[:, 0], width=0.3, strength=0.35
+        places,
+        ends[:, 1],
+        Role.ESTIMATE,
+        "posterior interval",
+        base=ends[:, 0],
+        width=0.3 if len(ends) < 20 else 0.6,
+        strength=0.35,
     )
-    plot.points(np.column_stack([places, predicted]), Role.ESTIMATE, "predicted", size=1.1)
+    plot.points(
+        np.column_stack([places, predicted]), Role.ESTIMATE, "predicted", size=dot_size(3 * len(ends))
+    )
     plot.on_press(lambda x, _: {"chosen": int(np.clip(round(x), 1, len(ends)))})
 
     def lift(index: int, _: float, y: float) -> Changes:
@@ -217,7 +231,8 @@ def effects(fig: Figure, r: MixedResult) -> None:
             "chosen": index + 1,
         }
 
-    plot.handles(np.column_stack([places, raw]), lift, Role.PURPLE, "Mean of the group", minor=True)
+    if len(places) <= _MOST_HANDLES:
+        plot.handles(np.column_stack([places, raw]), lift, Role.PURPLE, "Mean of the group", minor=True)
 
     size, u = data.sizes[chosen], values.grid(300)
     curves: list[tuple[str, float, float, Role, Dash]] = [

@@ -53,7 +53,7 @@ def intervals(fig: Figure, r: ExperimentsResult) -> None:
     kinds = (("large-sample", Role.ORANGE, True), ("Satterthwaite", Role.BLUE, False))
     with plot.later():
         for name, role, large in kinds:
-            shares = [100 * r.coverage(reml, large_sample=large) for reml, _ in r.by_count]
+            shares = 100 * r.coverage_by_count[large]
             plot.points(
                 np.column_stack([GROUP_COUNTS, shares]),
                 role,

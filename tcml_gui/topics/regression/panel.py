@@ -11,7 +11,7 @@ from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import Ramp
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.repeated_samples import RUNGS, interval_ladder
-from tcml_gui.topics._common.strips import dot_size
+from tcml_gui.topics._common.strips import dot_size, dot_strength
 from tcml_gui.topics.regression.model import RegressionResult
 from tcml_gui.topics.regression.panel_repeats import coverage, sampling, variance
 
@@ -29,7 +29,7 @@ def _line(plot: Plot, coef: Array, role: Role, label: str = "", *, dashed: bool 
 
 
 def _edit(plot: Plot, r: RegressionResult, *, choose: bool = False) -> None:
-    plot.points(r.points, size=dot_size(len(r.points)))
+    plot.points(r.points, size=dot_size(len(r.points)), strength=dot_strength(len(r.points)))
     if choose:
         with plot.later():
             plot.points(r.points[r.chosen], Role.USER, size=2.1, hollow=True)
@@ -53,15 +53,15 @@ def squares(fig: Figure, r: RegressionResult) -> None:
     if len(x) <= _MOST_SQUARES:
         far = x * stretch - np.copysign(y - on_line, (y - on_line) * (slope or 1))
         plot.boxes(x * stretch, y, far, on_line, Role.USER, strength=0.2)
-    plot.segments(
-        np.column_stack([x * stretch, y]), np.column_stack([x * stretch, on_line]), Role.USER, width=0.5
-    )
+        plot.segments(
+            np.column_stack([x * stretch, y]), np.column_stack([x * stretch, on_line]), Role.USER, width=0.5
+        )
     if r.p.show_best:
         with plot.later():
             _line(plot, r.fit.coef / (1, stretch), Role.ESTIMATE, "least squares", dashed=True)
     _line(plot, np.array([intercept, slope / stretch]), Role.USER, "your line")
     at = r.points * (stretch, 1)
-    plot.points(at, size=dot_size(len(r.points)))
+    plot.points(at, size=dot_size(len(at)), strength=dot_strength(len(at)))
     plot.editable(
         r.points, "points", at=at, moved=lambda _, x, y: (x / stretch, y), new=lambda x, y: (x / stretch, y)
     )

@@ -31,7 +31,7 @@ _WHAT_BREAKS = {
 
 
 def _is_large(r: "RepeatsResult") -> bool:
-    return r.p.n > 25
+    return r.p.n > 12
 
 
 class RepeatsResult(Result[Params]):
