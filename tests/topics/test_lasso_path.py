@@ -40,8 +40,7 @@ def test_the_cursor_is_solved_and_its_penalty_suits_scikit_learn(method, peer):
 def test_a_multinomial_cursor_matches_scikit_learn():
     settings = {"dataset": "iris", "formula": "Species ~ .", "method": "enet", "family": "multinomial"}
     r = compute("lasso-path", {**settings, "alpha": 0, "penalty": 0.03})
-    gamma, delta = r.course_penalty
-    peer = LogisticRegression(C=1 / (gamma / 2 + delta), solver="newton-cholesky", tol=1e-12)
+    peer = LogisticRegression(C=r.sklearn_alpha[0], solver="newton-cholesky", tol=1e-12)
     assert r.stop.coef == pytest.approx(peer.fit(standardised(r), r.design.response.codes).coef_, abs=1e-6)
 
 

@@ -22,9 +22,9 @@ def _swap_control(r: LassoResult) -> Changes:
 VIEWS = (
     View(
         "path", "Path", "Which predictors survive as the penalty tightens?",
-        controls=(*_MODEL, "against"),
-        more=("units", "formula", *_RARE),
-        actions=(Action("Slide the place or type the penalty", _swap_control),),
+        controls=("dataset", *_MODEL, "against"),
+        more=("units", "formula", "max_steps", "drop_rows"),
+        actions=(Action("Switch between place and penalty", _swap_control),),
         readouts=("active", "explained", "course_penalty", "glmnet_lambda", "sklearn_alpha"),
         source=(lars.least_angle_steps, lars.stepwise_steps, ridge.Ridge, quadratic.minimise),
     ),

@@ -180,13 +180,21 @@ class PathResult(Result[Params]):
         n = self.design.n
         return float(self.stop.l1 / 2 + self.stop.l2 * np.sqrt(self.track.null_deviance / n)) / n
 
-    @readout("scikit-learn's alpha")
+    @readout("scikit-learn's alpha or C")
     def sklearn_alpha(self) -> float | tuple[float, float]:
-        """For Lasso or Ridge on standardised columns; for ElasticNet, alpha and l1_ratio."""
+        """On standardised columns: the alpha of Lasso, Ridge or ElasticNet, or the C of LogisticRegression.
+
+        The second number is l1_ratio.
+        """
         self._require_objective()
         l1, l2 = self.stop.l1 / 2, self.stop.l2
         if isinstance(self.track, NetTrack):
-            return (l1 + l2) / self.track.net.total_weight, l1 / (l1 + l2) if l1 else 0.0
+            if self.family == "poisson":
+                raise Unavailable("scikit-learn has no elastic net for counts.")
+            strength = (l1 + l2) / self.track.net.total_weight
+            if self.family != "gaussian":
+                strength = 1 / (l1 + l2) if l1 + l2 else np.inf
+            return strength, l1 / (l1 + l2) if l1 else 0.0
         return l2 if self.p.method == "ridge" else l1 / self.design.n
 
     @stage

@@ -113,7 +113,7 @@ class KnotTrack(_SquaresTrack):
         self.path = path = knot_path(squares, method, max_steps=max_steps)
         self.last = last = len(path.levels) - 1
         self._unit = 2 * np.sqrt(squares.n)  # from the level to γ
-        pieces = 1 if method == "stepwise" else max(1, 130 // max(last, 1))
+        pieces = 1 if method == "stepwise" else int(np.clip(200 // max(last, 1), 1, 30))
         self.steps = np.arange(last * pieces + 1) / pieces
         if method != "stepwise":  # the L1 norm bends where a coefficient changes its sign
             knot, column = np.nonzero(path.coefs[:-1] * path.coefs[1:] < 0)
