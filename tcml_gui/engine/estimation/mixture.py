@@ -24,7 +24,7 @@ class Mixture:
     means: Array  # (..., k, d)
     covariances: Array  # (..., k, d, d)
 
-    def __getitem__(self, index: int) -> "Mixture":
+    def __getitem__(self, index: int | Array) -> "Mixture":
         return Mixture(self.weights[index], self.means[index], self.covariances[index])
 
 
@@ -201,7 +201,9 @@ def with_first_mean(mixture: Mixture, means: Array) -> Mixture:
     many = means.shape[:-1]
     moved = np.broadcast_to(mixture.means, (*many, *mixture.means.shape)).copy()
     moved[..., 0, :] = means
-    return replace(mixture, means=moved)
+    return Mixture(
+        mixture.weights, moved, np.broadcast_to(mixture.covariances, (*moved.shape, moved.shape[-1]))
+    )
 
 
 def between(sample: Sample, start: Mixture, end: Mixture, shares: Array, shape: Shape) -> Mixture:
@@ -231,3 +233,19 @@ def component_densities(mixture: Mixture, points: Array) -> Array:
     """Return p(x, u = j) for each component j (rows) and each point (columns)."""
     grid = Sample(points)
     return np.asarray(np.exp(grid.coefficients(mixture) @ grid.statistics))
+
+
+def draw(mixture: Mixture, count: int, seed: int) -> Array:
+    """Generate points: pick each one's hidden component, then draw from that Gaussian."""
+    hidden = np.searchsorted(np.cumsum(mixture.weights)[:-1], stream(seed, 0).random(count))
+    noise = stream(seed, 1).standard_normal((count, mixture.means.shape[1], 1))
+    return np.asarray(
+        mixture.means[hidden] + (np.linalg.cholesky(mixture.covariances)[hidden] @ noise)[..., 0]
+    )
+
+
+def divergence_from_posterior(sample: Sample, responsibilities: Array, mixture: Mixture) -> float:
+    """Return KL(Q‖p(u | x; w)) by its definition 3.47, summed over the points."""
+    joint = sample.coefficients(mixture) @ sample.statistics
+    log_posterior = joint - np.logaddexp.reduce(joint, axis=0)
+    return float(np.sum(responsibilities * (np.log(responsibilities) - log_posterior)))

@@ -1,0 +1,152 @@
+"""Views, presets and exercises of the EM topic."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from tcml_gui.core.intake import Intake, Sample, Slot
+from tcml_gui.core.params import Changes
+from tcml_gui.core.result import END
+from tcml_gui.core.topic import Exercise, Playback, Preset, Topic, View
+from tcml_gui.data.table import Table
+from tcml_gui.engine.estimation import mixture as em
+from tcml_gui.topics.em.model import EMResult, Run
+from tcml_gui.topics.em.params import MOST_POINTS, Params
+
+
+def _playback(run: Callable[[EMResult], Run], start: int = END) -> Playback:
+    return Playback(
+        lambda r: run(r).last_step if len(r.points) else 0,
+        rate=2,
+        start=start,
+        caption=lambda r: run(r).caption(r.step) if len(r.points) else "no points",
+    )
+
+
+_DATA = ("samples", "points", "seed")
+
+VIEWS = (
+    View(
+        "plane", "In the plane", "How does EM find clusters that nobody has labelled?",
+        controls=("source", "components", "covariance", "points"),
+        more=("samples", "iterations", "starts", "seed"),
+        readouts=("log_likelihood", "true_log_likelihood", "iterations_used"),
+        playback=_playback(lambda r: r.plane),
+        source=(em.em_steps, em.expect, em.maximise, em.Sample),
+    ),
+    View(
+        "line", "On the line", "How is a point shared between overlapping components?",
+        controls=("source", "components", "points"),
+        more=("samples", "iterations", "starts", "seed"),
+        readouts=("line_log_likelihood", "true_line_log_likelihood", "line_weights"),
+        playback=_playback(lambda r: r.line),
+        source=(em.em_steps, em.expect, em.maximise),
+    ),
+    View(
+        "bound", "Lower bound", "Why can a step of EM never lower the likelihood?",
+        controls=("moving", "first_mean"),
+        more=("source", *_DATA),
+        readouts=("climb_log_likelihood", "lower_bound", "gap", "divergence"),
+        playback=_playback(lambda r: r.climb, start=2),
+        source=(em.Posterior, em.expect, em.divergence_from_posterior),
+    ),
+    View(
+        "shapes", "Shapes", "What does a freer covariance buy?",
+        controls=("source", "components"),
+        more=(*_DATA, "iterations"),
+        readouts=("spherical_log_likelihood", "diagonal_log_likelihood", "full_log_likelihood"),
+        source=(em.Sample, em.maximise),
+    ),
+    View(
+        "restarts", "Restarts", "Does EM end in the same place from every start?",
+        controls=("source", "components", "covariance", "restart"),
+        more=_DATA,
+        readouts=("best_log_likelihood", "chosen_log_likelihood", "success_rate"),
+        source=(em.random_starts, em.fit_mixture),
+    ),
+    View(
+        "collapse", "Collapse", "Is the highest likelihood always the best fit?",
+        controls=("spike", "few_points"),
+        readouts=("spike_width", "spike_points", "collapse_log_likelihood"),
+        playback=Playback(lambda r: r.collapse.last_step, rate=2, caption=lambda r: r.collapse.caption(r.step)),
+        source=(em.Sample, em.restart_empty),
+    ),
+)  # fmt: skip
+
+_CIGARS = {"source": "two cigars", "components": 2, "starts": ((-3.5, 2.5, 0.9), (3.5, -2, 0.9))}
+_FIVE = {"source": "five clusters", "components": 5, "covariance": "spherical"}
+_STUCK = {
+    **_FIVE,
+    "starts": ((-4.6, 3.4, 0.9), (-2.6, 3.4, 0.9), (-1.8, -4.4, 0.9), (2.6, 1.2, 0.9), (4.6, -3.2, 0.9)),
+}
+_CENTRES = ((-3.6, 2.4, 0.9), (0, 0.4, 0.9), (-1.8, -2.8, 0.9), (1.8, 3.2, 0.9), (3.6, -2, 0.9))
+
+PRESETS = (
+    Preset("Step by step from the start", "plane", section="3.6", step=0),
+    Preset("Stuck on a local optimum", "plane", {**_STUCK, "iterations": 200}, section="3.6"),
+    Preset("Overlap makes EM slow", "plane", {"source": "overlapping", "components": 2, "iterations": 200}, section="3.6"),
+    Preset("Which component made x? (Fig. 3.4)", "line", {"source": "overlapping", "components": 2}, section="3.6", step=5),
+    Preset("The E step makes the bound touch", "bound", section="3.6", step=1),
+    Preset("A ladder of bounds", "bound", {"first_mean": 1.3}, section="3.6", step=12),
+    Preset("The same with every parameter free", "bound", {"moving": "all"}, section="3.6", step=4),
+    Preset("Cigars need full covariances", "shapes", _CIGARS, section="3.6"),
+    Preset("Five clusters, many optima", "restarts", _FIVE, section="3.6"),
+    Preset("A component collapses", "collapse", section="3.6"),
+)  # fmt: skip
+
+EXERCISES: tuple[Exercise[EMResult], ...] = (
+    Exercise(
+        title="Free the trapped component",
+        view="plane",
+        goal="Move the five starts until the fit is likelier than the true mixture.",
+        start=_STUCK,
+        check=lambda r: (
+            r.p.source == "five clusters" and len(r.starts) == 5 and r.log_likelihood > r.true_log_likelihood
+        ),
+        hint="Two components share one cluster, and another covers two.",
+        solution={"starts": _CENTRES},
+        why="EM only climbs. The spare component would have to cross empty ground, where ln L is lower, so only a new "
+        "start gets it there. The best fit beats the truth a little, since it is tuned to this sample.",
+    ),
+    Exercise(
+        title="Reach the highest hill",
+        view="bound",
+        goal="Choose a starting mean from which EM ends on the highest peak of ln L.",
+        start={"first_mean": -4.5},
+        check=lambda r: r.p.moving == "mean" and r.climb.trace.last.log_likelihood > r.section[2].max() - 0.1,
+        hint="Each bound lies under ln L and touches it, so a step rarely crosses a valley.",
+        solution={"first_mean": 2},
+        why="Every step raises ln L, which leads to the top of the hill that you start on and to no other.",
+    ),
+    Exercise(
+        title="Prevent the collapse",
+        view="collapse",
+        goal="Keep the start where it is, and add or move points until the blue component stays wider than 0.1.",
+        check=lambda r: (
+            r.p.spike == Params().spike and r.collapse.trace.last.mixture.covariances[0, 0, 0] > 0.01
+        ),
+        hint="The variance of one point is zero. What about two?",
+        solution={"few_points": (*Params().few_points, (3.0,))},
+        why="The M step sets the variance to that of the points held. With one it is zero and the density infinite. "
+        "The poles of ln L are still there, one at each point, but EM no longer falls into one.",
+    ),
+)
+
+
+def _adopt(sample: Sample) -> Changes:
+    points = np.column_stack([sample.standardised("x"), sample.standardised("y")])
+    return {"points": points, "starts": None, "first_mean": 2}
+
+
+def _give(result: EMResult) -> Table:
+    return Table({"x": result.points[:, 0], "y": result.points[:, 1]})
+
+
+TOPIC = Topic(
+    params=Params,
+    result=EMResult,
+    views=VIEWS,
+    presets=PRESETS,
+    exercises=EXERCISES,
+    intake=Intake((Slot("x", "x₁"), Slot("y", "x₂")), MOST_POINTS, _adopt, _give),
+)

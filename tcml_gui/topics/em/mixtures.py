@@ -1,0 +1,88 @@
+"""Drawing a mixture with its points and its starting handles, in the plane and on the line."""
+
+import numpy as np
+
+from tcml_gui.core.intake import column_name
+from tcml_gui.core.params import Changes
+from tcml_gui.core.roles import SERIES, Role, series
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.estimation.mixture import Mixture, Step, component_densities
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.plot import Plot
+from tcml_gui.topics.em.model import EMResult
+
+_PEAK = 1 / np.sqrt(2 * np.pi)
+
+
+def data_axis(r: EMResult, slot: str) -> Axis:
+    reach = np.ceil(np.abs(r.points).max(initial=5.9 if r.p.origin is None else 2.9))
+    return Axis(
+        column_name(r.p.origin, slot, "x₁" if slot == "x" else "x₂", standardised=True), -reach, reach
+    )
+
+
+def plane_plot(fig: Figure, r: EMResult, title: str) -> Plot:
+    return fig.plot(title, data_axis(r, "x"), data_axis(r, "y"), equal=True)
+
+
+def coloured_points(plot: Plot, xy: Array, responsibilities: Array | None, size: float = 0.8) -> None:
+    size *= 1 if len(xy) < 700 else 0.65
+    if responsibilities is None:
+        plot.points(xy, Role.MUTED, size=size)
+    else:
+        plot.points(xy, size=size, weights=responsibilities.T, roles=SERIES[: len(responsibilities)])
+
+
+def responsibilities_at(step: Step) -> Array | None:
+    return None if step.posterior is None else step.posterior.responsibilities
+
+
+def ellipses(plot: Plot, mixture: Mixture) -> None:
+    for k, (mean, covariance) in enumerate(zip(mixture.means, mixture.covariances, strict=True)):
+        plot.ellipse(mean, covariance, series(k), radius=2, width=0.8)
+        plot.points(mean, series(k), shape="plus", size=1.6)
+
+
+def move_start(r: EMResult, index: int, **new: float) -> Changes:
+    starts = r.starts.copy()
+    for column, name in enumerate(("x", "y", "width")):
+        starts[index, column] = new.get(name, starts[index, column])
+    return {"starts": starts}
+
+
+def start_handles(plot: Plot, r: EMResult) -> None:
+    def add(k: int) -> None:
+        plot.handle(
+            r.starts[k, :2], lambda x, y: move_start(r, k, x=x, y=y), series(k), f"Start of component {k + 1}"
+        )
+
+    for k in range(len(r.starts)):
+        add(k)
+
+
+def bell_top(width: Array | float, weight: float) -> Array:
+    """Return the height of a weighted Gaussian from its width; equally, its width from its height."""
+    return np.asarray(weight * _PEAK / np.maximum(width, 1e-3))
+
+
+def bells(plot: Plot, mixture: Mixture, *, total: bool = True) -> None:
+    # Extra nodes at the means keep a narrow spike from falling between the others.
+    near = mixture.means + np.sqrt(mixture.covariances[:, 0]) * np.linspace(-4, 4, 17)
+    x = np.sort(np.append(plot.x.grid(180), near))
+    densities = np.minimum(component_densities(mixture, x[:, None]), 10 * plot.y.high)
+    for k, density in enumerate(densities):
+        plot.band(x, 0, density, series(k), strength=0.2)
+        plot.curve(x, density, series(k), width=0.7)
+    if total:
+        plot.curve(x, densities.sum(axis=0), Role.DATA, "mixture", width=0.7, dash="dashed")
+
+
+def data_histogram(plot: Plot, x: Array) -> None:
+    counts, edges = np.histogram(x, 36, (plot.x.low, plot.x.high))
+    plot.stairs(edges, counts / max(len(x), 1) / np.diff(edges), Role.MUTED, "data", width=0.6)
+
+
+def posteriors(mixture: Mixture, x: Array) -> Array:
+    densities = component_densities(mixture, x[:, None]) + 1e-300
+    return np.asarray(densities / densities.sum(axis=0))

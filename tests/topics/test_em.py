@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from tcml_gui.data.builtin import load_dataset
+from tcml_gui.topics import compute, load_topic
+
+
+def preset(name):
+    topic = load_topic("em")
+    return topic.compute(topic.open_preset(topic.preset(name)))
+
+
+def test_one_component_is_the_gaussian_mle():
+    r = compute("em", {"components": 1})
+    best = stats.multivariate_normal(r.points.mean(axis=0), np.cov(r.points.T, bias=True))
+    assert r.log_likelihood == pytest.approx(best.logpdf(r.points).sum())
+
+
+def test_the_fit_beats_the_truth_unless_it_is_stuck():
+    found, stuck = compute("em"), preset("Stuck on a local optimum")
+    assert 0 < found.log_likelihood - found.true_log_likelihood < 20
+    assert stuck.log_likelihood < stuck.true_log_likelihood - 50
+
+
+@pytest.mark.parametrize("moving", ["mean", "all"])
+def test_the_gap_closes_at_e_and_is_the_divergence_after_m(moving):
+    after_e, after_m = (compute("em", {"moving": moving}, step=step) for step in (3, 4))
+    assert after_e.gap == after_e.divergence == 0
+    assert after_m.gap == pytest.approx(after_m.divergence, abs=1e-6)
+    assert after_m.gap > 0.01
+    assert after_m.lower_bound > after_e.lower_bound
+
+
+def test_restarts_find_several_optima():
+    r = preset("Five clusters, many optima")
+    assert 0.1 < r.success_rate < 0.8
+    assert r.best_log_likelihood > r.true_log_likelihood
+
+
+def test_a_collapse_ends_on_the_floor_with_a_notice():
+    r = compute("em")
+    assert r.spike_width == pytest.approx(1e-3 * np.std(r.p.few_points))
+    assert "collapsed" in r.collapse_remark
+
+
+def test_a_table_has_no_truth_and_setosa_stands_apart():
+    topic = load_topic("em")
+    state = topic.take(
+        topic.start(changes={"components": 2}),
+        load_dataset("iris"),
+        {"x": "Petal.Length", "y": "Petal.Width"},
+    )
+    r = topic.compute(state)
+    assert r.value("true_log_likelihood") is None
+    assert sorted(r.component_table.columns["weight"]) == pytest.approx([1 / 3, 2 / 3], abs=0.01)
