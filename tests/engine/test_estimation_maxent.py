@@ -8,10 +8,6 @@ DIE, INTERVAL = m.Support(1, 6, discrete=True), m.Support(0, 6)
 HALF_LINE, LINE = m.Support(0, np.inf), m.Support(-np.inf, np.inf)
 
 
-def entropy(gibbs):
-    return m.cross_entropy(gibbs.masses, gibbs.density(gibbs.nodes))
-
-
 def test_the_loaded_die_agrees_with_direct_maximisation():
     faces = np.arange(1, 7)
     direct = optimize.minimize(
@@ -23,7 +19,7 @@ def test_the_loaded_die_agrees_with_direct_maximisation():
     )
     gibbs = m.maximise_entropy(DIE, {"mean": 4.5}).gibbs
     assert gibbs.masses == pytest.approx(direct.x, abs=1e-6)
-    assert entropy(gibbs) == pytest.approx(-direct.fun)
+    assert gibbs.entropy == pytest.approx(-direct.fun)
     assert np.exp(gibbs.log_partition) == pytest.approx(np.exp(gibbs.multipliers[0] * faces).sum())
 
 
@@ -48,7 +44,7 @@ def test_known_distributions_emerge(support, targets, known):
     assert solution.verdict is m.Verdict.SOLVED
     x = known.ppf([0.1, 0.5, 0.9])
     assert solution.gibbs.density(x) == pytest.approx(known.pdf(x), rel=1e-5)
-    assert entropy(solution.gibbs) == pytest.approx(known.entropy(), abs=1e-6)
+    assert solution.gibbs.entropy == pytest.approx(known.entropy(), abs=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -92,6 +88,6 @@ def test_rivals_meet_the_constraints_and_lose_by_their_divergence(support, targe
         masses = gibbs.masses * factor
         assert masses.sum() == pytest.approx(1)
         assert m.features(gibbs.names, gibbs.nodes) @ masses == pytest.approx(list(targets.values()))
-        loss = entropy(gibbs) - m.cross_entropy(masses, gibbs.density(gibbs.nodes) * factor)
+        loss = gibbs.entropy - m.cross_entropy(masses, gibbs.density(gibbs.nodes) * factor)
         assert loss == pytest.approx(special.xlogy(masses, factor).sum())
         assert loss > 0.01

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -74,16 +75,24 @@ class Gibbs:
     def log_weights(self, x: Array) -> Array:
         return np.asarray(np.log(self.prior(x)) + self.multipliers @ features(self.names, x))
 
-    @property
+    @cached_property
     def log_partition(self) -> float:
         return float(log_sum_exp(self.log_weights(self.nodes) + np.log(self.widths)))
 
     def density(self, x: Array) -> Array:
         return np.asarray(np.exp(self.log_weights(x) - self.log_partition))
 
-    @property
+    @cached_property
     def masses(self) -> Array:
         return np.asarray(self.density(self.nodes) * self.widths)
+
+    @property
+    def entropy(self) -> float:
+        return float(cross_entropy(self.masses, self.masses / self.widths))
+
+    @property
+    def deviation(self) -> float:
+        return float(np.sqrt(self.masses @ (self.nodes - self.expectation("mean")) ** 2))
 
     def expectation(self, name: str) -> float:
         return float(self.masses @ FEATURES[name].function(self.nodes))
@@ -98,6 +107,10 @@ class Gibbs:
 class Solution:
     verdict: Verdict
     gibbs: Gibbs | None = None  # if the maximum is not attained, the limit that is approached
+
+    @property
+    def attained(self) -> bool:
+        return self.verdict in (Verdict.SOLVED, Verdict.ON_EDGE)
 
 
 def features(names: tuple[str, ...], x: Array) -> Array:
@@ -114,6 +127,11 @@ def cross_entropy(masses: Array, density: Array) -> Array:
     return np.asarray(-(masses * np.log(np.maximum(density, 1e-300))).sum(axis=-1))
 
 
+def divergence(masses: Array, others: Array) -> float:
+    """Return KL = ∫ q ln(q/p) (3.47) from the masses of q and p on the same nodes."""
+    return float(cross_entropy(masses, others) - cross_entropy(masses, masses))
+
+
 _UNIT_NODES, _UNIT_WIDTHS = np.polynomial.legendre.leggauss(8)
 
 
@@ -125,10 +143,15 @@ def quadrature(support: Support, targets: Mapping[str, float]) -> tuple[Array, A
     sizes = [abs(value) ** (1 / p) for name, value in targets.items() if (p := FEATURES[name].power)]
     reach = (40 if "second" in targets else 400) * max([0.25, *sizes])
     low, high = max(support.low, -reach), min(support.high, reach)
-    anchors = {0.0, *sizes, *(-size for size in sizes), min(support.high, 6.0)}
+    anchors = {
+        0.0,
+        *sizes,
+        *(-size for size in sizes),
+        *(end for end in (support.low, support.high) if np.isfinite(end)),
+    }
     if "tail" in targets:
         anchors.add(TAIL_START)
-    near = np.concatenate([[0], 2.0 ** np.arange(-10, -1), -(2.0 ** np.arange(-10, -1))])
+    near = np.outer([-1, 0, 1], 2.0 ** np.arange(-10, 2)).ravel()
     far = 8 * 1.4 ** np.arange(20)
     edges: list[Array] = [np.array([low, high]), np.arange(-8, 8, 0.5), far, -far]
     edges += [anchor + near for anchor in anchors]
@@ -226,8 +249,7 @@ class Rivals:
 def rivals_of(gibbs: Gibbs, place: float, discrete: bool) -> Rivals:
     """Raise p around `place`, and correct the rest so that the total and every expectation stay."""
     masses, nodes = gibbs.masses, gibbs.nodes
-    centre = masses @ nodes
-    spread = np.sqrt(masses @ (nodes - centre) ** 2) + 1e-9
+    centre, spread = gibbs.expectation("mean"), gibbs.deviation + 1e-9
 
     def parts(x: Array) -> tuple[Array, Array, Array]:
         rows = np.vstack([np.ones_like(x), features(gibbs.names, x)])

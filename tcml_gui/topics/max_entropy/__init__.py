@@ -1,0 +1,1 @@
+"""The least committed distribution that meets given constraints."""

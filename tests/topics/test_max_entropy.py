@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+from scipy import optimize, special, stats
+
+from tcml_gui.topics import compute
+
+
+def run(**parameters):
+    return compute("max-entropy", parameters)
+
+
+@pytest.mark.parametrize("mean", [1.2, 3.5, 4.5, 5.9])
+def test_the_die_agrees_with_root_finding(mean):
+    faces = np.arange(1, 7)
+    tilt = optimize.brentq(lambda t: special.softmax(t * faces) @ faces - mean, -9, 9)
+    r = run(support="die", mean=mean)
+    assert r.entropy == pytest.approx(stats.entropy(special.softmax(tilt * faces)))
+    assert r.multipliers == pytest.approx((tilt,), abs=1e-7)
+    assert r.partition_function == pytest.approx(np.exp(tilt * faces).sum())
+
+
+@pytest.mark.parametrize(
+    ("parameters", "name", "known"),
+    [
+        ({"support": "interval", "mean": 3}, "uniform", stats.uniform(0, 6)),
+        ({"support": "half-line", "mean": 2}, "exponential", stats.expon(scale=2)),
+        (
+            {"support": "line", "constraints": ["mean", "second"], "mean": 10, "second": 100.09},
+            "normal",
+            stats.norm(10, 0.3),
+        ),
+        ({"support": "line", "constraints": ["absolute"], "absolute": 2}, "Laplace", stats.laplace(scale=2)),
+    ],
+)
+def test_named_distributions_emerge(parameters, name, known):
+    r = run(**parameters)
+    assert (r.distribution, r.entropy) == (name, pytest.approx(known.entropy(), abs=1e-6))
+
+
+def test_what_has_no_answer_is_explained():
+    assert run(mean=6).entropy == 0
+    for parameters, word in (({"mean": 7}, "infeasible"), ({"support": "line"}, "no maximum")):
+        r = run(**parameters)
+        assert r.value("entropy") is None
+        assert word in r.trouble
+
+
+@pytest.mark.parametrize("support", ["die", "interval", "half-line"])
+def test_the_theorems_hold_on_each_support(support):
+    r = run(support=support)
+    assert r.slope == pytest.approx(r.your_mean, abs=1e-4)
+    assert r.rival_cross_entropy == pytest.approx(r.entropy)
+    assert r.entropy - r.rival_entropy == pytest.approx(r.rival_divergence, abs=1e-6)
+    assert r.rival_divergence > 0.005
+    assert r.prior_divergence < r.flat_divergence
+    assert r.prior_entropy < r.entropy
+
+
+def test_a_skew_nears_the_normals_entropy_and_never_reaches_it():
+    r = run()
+    assert r.limit_entropy == pytest.approx(stats.norm.entropy())
+    assert np.all(np.diff([*r.entropy_over_cutoff[:, 1], r.limit_entropy]) > 0)
+    assert r.uncut_verdict == "not attained"
