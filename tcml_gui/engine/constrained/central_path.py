@@ -11,51 +11,43 @@ from tcml_gui.engine.iterate import Outcome, Trace, drive
 
 
 class KktSystem:
-    """An iterate's free variables are x and then the μ of the equalities."""
+    """Equalities need no slack: a step restores them, and otherwise moves only along them."""
 
     def __init__(self, program: Program) -> None:
-        self._program = program
-        equal = program.equality
-        self._rows = np.hstack([program.A[~equal], np.zeros(((~equal).sum(), equal.sum()))])
-        self._offsets = program.d[~equal]
-        self._matrix = np.block(
-            [[program.K, program.A[equal].T], [program.A[equal], np.zeros((equal.sum(),) * 2)]]
-        )
-        self._constant = np.append(program.c, program.d[equal])
-        # Keeps the steps finite where no constraint stops x, or where equalities repeat each other.
-        self._damping = 1e-10 * np.diag(np.append([1, 1], -np.ones(equal.sum())))
+        self._walls = program.only(np.flatnonzero(~program.equality).tolist())
+        self._rails = program.only(np.flatnonzero(program.equality).tolist())
+        self._restore = np.linalg.pinv(self._rails.A, rtol=1e-9).T
+        self._along = np.eye(2) - self._rails.A.T @ self._restore  # projects onto their common directions
 
     def start(self, x: Array) -> Iterate:
         """Start at any x. Outside a constraint, ξ is positive all the same and 7.132 is not yet met."""
-        free = np.append(x, np.zeros(len(self._constant) - 2))
-        slack = np.maximum(np.abs(self._rows @ free + self._offsets), 0.05)
-        return Iterate(free, slack, 20 / slack)
+        slack = np.maximum(np.abs(self._walls.constraints(x)), 0.05)
+        return Iterate(x.astype(float), slack, 20 / slack)
 
-    def residuals(self, point: Iterate) -> tuple[Array, Array]:
-        """Return what is left of 7.131 with the equalities, and of 7.132."""
-        balance = point.free @ self._matrix + self._constant + point.multiplier @ self._rows
-        return balance, point.free @ self._rows.T + self._offsets + point.slack
+    def residuals(self, point: Iterate) -> tuple[Array, Array, Array]:
+        """Return what is left of 7.131 with the best μ, of 7.132, and of the equalities."""
+        x, walls = point.free, self._walls
+        balance = (walls.gradient(x) + point.multiplier @ walls.A) @ self._along
+        return balance, walls.constraints(x) + point.slack, self._rails.constraints(x)
 
     def residual(self, point: Iterate) -> Array:
         return np.asarray(np.abs(np.concatenate(self.residuals(point), axis=-1)).max(axis=-1))
 
-    def multipliers(self, point: Iterate) -> Array:
-        """Return α and μ in the order of the program's constraints."""
-        merged = np.empty(len(self._program.d))
-        merged[self._program.equality], merged[~self._program.equality] = point.free[2:], point.multiplier
-        return merged
-
     def newton(self, point: Iterate) -> Callable[[Array], Iterate]:
-        balance, excess = self.residuals(point)
-        stiffness = point.multiplier / point.slack
-        system = self._matrix + self._damping + (self._rows.T * stiffness[..., None, :]) @ self._rows
-        system[..., [0, 1], [0, 1]] *= 1 + 1e-14  # α/ξ grows until it would round the damping away
+        balance, excess, astray = self.residuals(point)
+        normals, stiffness = self._walls.A, point.multiplier / point.slack
+        curvature = self._walls.K + (normals.T * stiffness[..., None, :]) @ normals
+        size = np.trace(curvature, axis1=-2, axis2=-1)[..., None, None]
+        # The damping keeps a step finite where no constraint stops x.
+        padding = (1 + size) * (np.eye(2) - self._along) + (1e-10 + 1e-14 * size) * np.eye(2)
+        system, back = self._along @ curvature @ self._along + padding, -astray @ self._restore
+        balance = balance + np.vecdot(curvature, back[..., None, :])
 
         def direction(change: Array) -> Iterate:
             push = change / point.slack
-            right = -balance - (push + stiffness * excess) @ self._rows
-            free = np.linalg.solve(system, right[..., None])[..., 0]
-            slack = -excess - free @ self._rows.T
+            right = (-balance - (push + stiffness * excess) @ normals) @ self._along
+            free = back + np.linalg.solve(system, right[..., None])[..., 0]
+            slack = -excess - free @ normals.T
             return Iterate(free, slack, push - stiffness * slack)
 
         return direction
@@ -98,4 +90,4 @@ def central_path(program: Program, targets: Array) -> Array:
             aim = np.maximum(targets, 0.1 * product.mean(axis=1))  # far from η, close in on it by stages
             direction = system.newton(point)(aim[:, None] - product)
             point = point.moved(direction, step_length(point, direction, 0.95))
-    return np.asarray(point.free[arrived, :2])
+    return np.asarray(point.free[arrived])

@@ -55,15 +55,31 @@ _MANY = ((2.5, -1.2, -5, 0), (2.1, 1.5, 35, 0), (-0.3, 2.7, 85, 0), (-3, 0.5, 16
 PRESETS = (
     Preset("A linear program ends in a corner", "program", _LINEAR, section="7.3"),
     Preset("No constraint is active", "program", {"centre": (-0.8, -0.7)}, section="7.3"),
-    Preset("An equality pushes either way", "program", {"constraints": _ON_A_LINE, "centre": (1.8, -2.4)}, section="7.3"),
+    Preset(
+        "An equality pushes either way",
+        "program",
+        {"constraints": _ON_A_LINE, "centre": (1.8, -2.4)},
+        section="7.3",
+    ),
     Preset("Infeasible: three that conflict", "program", {"constraints": _CONFLICT}, section="7.3"),
     Preset("Unbounded: a wall is missing", "program", {**_LINEAR, "constraints": _FENCE[1:]}, section="7.3"),
     Preset("A slack constraint costs nothing", "price", {"priced": 3}, section="7.3"),
-    Preset("Linear prices hold until the corner changes", "price", {**_LINEAR, "constraints": _MANY, "priced": 2, "shift": 0.6}, section="7.3"),
+    Preset(
+        "Linear prices hold until the corner changes",
+        "price",
+        {**_LINEAR, "constraints": _MANY, "priced": 2, "shift": 0.6},
+        section="7.3",
+    ),
     Preset("Not convex: the gap stays open", "saddle", {"hump": 2.5, "alpha": 2}, section="7.3"),
-    Preset("Along the central path", "interior", {**_LINEAR, "constraints": _MANY, "downhill": (1, -0.4)}, section="7.3", step=4),
+    Preset(
+        "Along the central path",
+        "interior",
+        {**_LINEAR, "constraints": _MANY, "downhill": (1, -0.4)},
+        section="7.3",
+        step=4,
+    ),
     Preset("From outside, in a few steps", "interior", {"adaptive": True, "start": (-3.3, 3)}, section="7.3"),
-)  # fmt: skip
+)
 
 EXERCISES: tuple[Exercise[DualityResult], ...] = (
     Exercise(

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from tcml_gui.core.params import Choice, Covariance, Point, Points, Position, Range, Rows, Toggle
-from tcml_gui.core.result import Grid, Result, Unavailable, notice, readout, stage, tabulation
+from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
 from tcml_gui.engine.constrained import program as programs
@@ -56,7 +56,9 @@ class Params:
     alpha: Annotated[float, Range("Multiplier α", 0, MAX_ALPHA)] = 3.5
     start: Annotated[Point, Position("Start", _FRAME, _FRAME)] = (-2.2, 0.8)
     adaptive: Annotated[bool, Toggle("Let the predictor choose η", help="Mehrotra's rule.")] = False
-    shrink: Annotated[float, Range("Shrink η by", 0.01, 0.6, when=lambda p: not p.adaptive)] = 0.4
+    shrink: Annotated[float, Range("Factor on η at each step", 0.01, 0.6, when=lambda p: not p.adaptive)] = (
+        0.4
+    )
 
 
 class ProgramResult(Result[Params]):
@@ -263,7 +265,7 @@ class DualityResult(ProgramResult):
         shrink = None if self.p.adaptive else self.p.shrink
         return follow_central_path(self.program, np.array(self.p.start), shrink=shrink)
 
-    @stage
+    @costly()
     def path(self) -> Array:
         _ = self.trace, self.optimum
         return central_path(self.program, np.geomspace(100, 3e-3, 36))
@@ -292,7 +294,7 @@ class DualityResult(ProgramResult):
     @readout("f at this step", Role.ESTIMATE)
     def interior_value(self) -> float:
         """The objective at the present iterate."""
-        return float(self.program.value(self.trace.at(self.step).point.free[:2]))
+        return float(self.program.value(self.trace.at(self.step).point.free))
 
     @notice("interior")
     def not_converged(self) -> str | None:

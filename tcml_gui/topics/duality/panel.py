@@ -159,7 +159,7 @@ def saddle(fig: Figure, r: DualityResult) -> None:
         anchor="right",
     )
     plot.hline(p.alpha, Role.USER)
-    plot.handle(r.floor[0:1] + (p.alpha,), lambda x, y: {"alpha": y}, name="Multiplier α")
+    plot.handle((r.floor[0], p.alpha), lambda x, y: {"alpha": y}, name="Multiplier α")
 
     lowest = min(float(wells.value(x).min()), r.dual_optimum)
     values = Axis.around("value", lowest - 1.5, middle + 2.5)
@@ -186,10 +186,10 @@ def interior(fig: Figure, r: DualityResult) -> None:
         plot.path(r.path, Role.TRUTH, "central path", width=1.8, strength=0.35)
     with plot.later():
         steps = r.trace.steps[: r.step + 1]
-        visited = np.array([step.point.free[:2] for step in steps])
+        visited = np.array([step.point.free for step in steps])
         if r.step < r.steps:
             plot.arrows(
-                visited[-1], r.trace.steps[r.step + 1].predicted.free[:2], Role.PURPLE, "predictor", width=0.7
+                visited[-1], r.trace.steps[r.step + 1].predicted.free, Role.PURPLE, "predictor", width=0.7
             )
         plot.path(visited, Role.ESTIMATE, width=0.7)
         plot.points(visited, Role.ESTIMATE, "steps", size=0.9)

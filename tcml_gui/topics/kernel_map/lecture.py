@@ -60,13 +60,30 @@ PRESETS = (
     Preset("The map 6.2 fails on spirals", "lift", _SPIRALS, section="6.1"),
     Preset("Three features, one square (eq. 6.2)", "trick", {"feature_map": "squares"}, section="6.1"),
     Preset("The endless features of the RBF", "trick", {"feature_map": "rbf"}, section="6.1"),
-    Preset("The cubic map 6.3 parts the moons", "projection", {"cloud": "moons", "kernel": "polynomial", "camera": (40, 14)}, section="6.1"),
+    Preset(
+        "The cubic map 6.3 parts the moons",
+        "projection",
+        {"cloud": "moons", "kernel": "polynomial", "camera": (40, 14)},
+        section="6.1",
+    ),
     Preset("The RBF unwinds the spirals", "svm", {**_SPIRALS, "width": 0.6}, section="6.1"),
     Preset("Too narrow: learning by heart", "svm", {**_MOONS, "width": 0.15}, section="6.1"),
-    Preset("Laplace: nearly every point supports", "svm", {"cloud": "xor", "kernel": "laplace", "samples": 30}, section="6.1"),
-    Preset("The sigmoid is no dot product", "svm", {**_MOONS, "kernel": "sigmoid", "width": 1.5}, section="6.1"),
-    Preset("Two thousand points", "svm", {**_SPIRALS, "samples": 2000, "noise": 0.15, "width": 0.6}, section="6.1"),
-)  # fmt: skip
+    Preset(
+        "Laplace: nearly every point supports",
+        "svm",
+        {"cloud": "xor", "kernel": "laplace", "samples": 30},
+        section="6.1",
+    ),
+    Preset(
+        "The sigmoid is no dot product", "svm", {**_MOONS, "kernel": "sigmoid", "width": 1.5}, section="6.1"
+    ),
+    Preset(
+        "Two thousand points",
+        "svm",
+        {**_SPIRALS, "samples": 2000, "noise": 0.15, "width": 0.6},
+        section="6.1",
+    ),
+)
 
 EXERCISES: tuple[Exercise[KernelMapResult], ...] = (
     Exercise(

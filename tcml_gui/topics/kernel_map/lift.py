@@ -20,8 +20,8 @@ UPRIGHT = np.array([[0, 0, np.sqrt(2)], [-1, 1, 0], [2, 2, 0]])
 _APEX = np.array([0, 0, -1])
 _SQUARE = np.array([(-1.0, -1), (1, -1), (1, 1), (-1, 1)])
 # Circles and spokes of the unit disc, which show the surface on which the points lie.
-_CIRCLES = np.sqrt(np.linspace(0.2, 1, 5))[:, None, None] * directions(np.linspace(-np.pi, np.pi, 145))
-_SPOKES = np.linspace(0, 1, 9)[:, None] * directions(np.linspace(-np.pi, np.pi, 25))[:, None]
+_CIRCLES = np.sqrt(np.linspace(0.2, 1, 5))[:, None, None] * directions(np.linspace(-np.pi, np.pi, 97))
+_SPOKES = np.linspace(0, 1, 6)[:, None] * directions(np.linspace(-np.pi, np.pi, 25))[:, None]
 
 
 def _dots(space: Space, r: KernelMapResult, places: Array, shown: Array) -> None:
@@ -54,7 +54,7 @@ def explicit_space(fig: Figure, r: KernelMapResult) -> None:
     for lines in (_CIRCLES, _SPOKES):
         space.flat.path(space.project(wrapped(lines, share)), Role.SLATE, width=0.4, strength=0.3)
     if share == 1:
-        tips = space.project(_APEX + UPRIGHT.T * np.array([[1.1], [1.1], [1.2]]))
+        tips = space.project(_APEX + UPRIGHT.T * np.array([[1.1], [1.1], [0.85]]))
         space.flat.arrows(space.project(_APEX), tips, Role.SLATE, width=0.6)
         for tip, name in zip(tips, ("x₁²", "x₂²", "√2 x₁x₂"), strict=True):
             space.flat.text(tip, name, Role.SLATE, anchor="above")

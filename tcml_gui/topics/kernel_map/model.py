@@ -21,7 +21,7 @@ CUBES = Kernel(Kind.POLYNOMIAL, degree=3, offset=1)  # the map 6.3
 _CLOUDS = {"rings": "Rings", "xor": "XOR", "moons": "Moons", "spirals": "Spirals", "blobs": "Blobs"}
 _MAPS = {"squares": "Eq. 6.2: 3 features", "cubes": "Eq. 6.3: 10 features", "rbf": "RBF: endless features"}
 _KERNELS = {kind: name for kind, name in KERNEL_NAMES.items() if kind != Kind.BOX}
-_FEW, _GRAM_SIZE, _FRESH = 150, 150, 2000
+_FEW, _GRAM_SIZE, _FRESH = 100, 150, 2000
 _FRAME = (-3, 3)
 
 
@@ -57,7 +57,7 @@ class KernelMapResult(PointResult[Params]):
     def plane_arrival(self) -> float:
         return min(max(self.step - LIFT_STEPS, 0) / PLANE_STEPS, 1)
 
-    @costly(lambda r: len(r.rows) > 2 * _FEW)
+    @costly()
     def line_svm(self) -> Svm:
         return fit_svm(*self.sample, Kernel(Kind.LINEAR), self.p.C)
 
@@ -103,13 +103,13 @@ class KernelMapResult(PointResult[Params]):
     def decision_map(self) -> Array:
         """Return f on a square grid; a coarser one where each cell needs every support vector."""
         f = self.svm.decision
-        budget = 8e6 if len(self.rows) > _FEW else 4e5
+        budget = 8e6 if len(self.rows) > _FEW else 2.5e5
         size = 200 if f.factorises else int(np.clip(np.sqrt(budget / max(len(f.centres), 1)), 50, 200))
         return f.on_grid(*self._grid(size))
 
     @costly(lambda r: len(r.rows) > _FEW)
     def relief(self) -> Array:
-        return self.svm.decision.on_grid(*self._grid(29))
+        return self.svm.decision.on_grid(*self._grid(25))
 
     @readout("Training errors", Role.DANGER)
     def training_errors(self) -> int:
@@ -126,7 +126,7 @@ class KernelMapResult(PointResult[Params]):
         """Measured in the kernel's feature space."""
         return _margin(self.svm)
 
-    @costly(lambda r: len(r.rows) > _FEW)
+    @costly()
     def fresh_mistakes(self) -> Array:
         p = self.p
         if p.points is not None:
@@ -163,7 +163,9 @@ class KernelMapResult(PointResult[Params]):
         """Return the points of the Gram matrix: by class, then by angle, thinned evenly if there are many."""
         points, labels = self.sample
         order = np.lexsort((np.arctan2(points[:, 1], points[:, 0]), -labels))
-        return order[np.linspace(0, len(order) - 1, min(len(order), _GRAM_SIZE)).round().astype(int)]
+        return np.asarray(
+            order[np.linspace(0, len(order) - 1, min(len(order), _GRAM_SIZE)).round().astype(int)]
+        )
 
     @stage
     def gram(self) -> Array:

@@ -61,18 +61,36 @@ _SLANTED = ((-0.6, -0.9, -1), (0.9, 1.7, 1), (0.5, -1.6, 1), (-1.2, 1.5, -1), *_
 _OUTLIER = (*_TRIANGLE, (-0.8, 0.5, 1))
 
 PRESETS = (
-    Preset("Scale w, and 1/‖w‖ means nothing", "canonical", {"form": "drawn", "normal": (1.8, 0.3)}, section="5.5"),
+    Preset(
+        "Scale w, and 1/‖w‖ means nothing",
+        "canonical",
+        {"form": "drawn", "normal": (1.8, 0.3)},
+        section="5.5",
+    ),
     Preset("The best offset (Fig. 5.11)", "canonical", {"form": "centred"}, section="5.5"),
     Preset("The widest margin revealed", "canonical", {"reveal": True}, section="5.5"),
     Preset("A soft margin for mixed classes", "soft", {"noise": 0.9, "samples": 40, "C": 1}, section="5.6"),
     Preset("One outlier squeezes a hard margin", "soft", {"points": _OUTLIER}, section="5.6"),
-    Preset("Discs in a sphere (Figs. 5.9, 5.10)", "fan", {"points": _TRIANGLE, "required_margin": 0.7}, section="5.5"),
-    Preset("All are essential (Fig. 5.12, left)", "essential", {"points": _TRIANGLE, "removed": 2}, section="5.6"),
+    Preset(
+        "Discs in a sphere (Figs. 5.9, 5.10)",
+        "fan",
+        {"points": _TRIANGLE, "required_margin": 0.7},
+        section="5.5",
+    ),
+    Preset(
+        "All are essential (Fig. 5.12, left)", "essential", {"points": _TRIANGLE, "removed": 2}, section="5.6"
+    ),
     Preset("Three are not (Fig. 5.12, right)", "essential", {"points": _ROW, "removed": 3}, section="5.6"),
-    Preset("Overlap leaves two bounds", "leave-one-out", {"noise": 0.9, "samples": 60, "C": 1}, section="5.6"),
-    Preset("A gap helps the radius bound", "averages", {"gap": 0.3, "bounds": ("5.75", "5.77")}, section="5.6"),
-    Preset("Overlap: the risk levels off", "averages", {"gap": -0.3, "C": 1, "bounds": ("5.79",)}, section="5.6"),
-)  # fmt: skip
+    Preset(
+        "Overlap leaves two bounds", "leave-one-out", {"noise": 0.9, "samples": 60, "C": 1}, section="5.6"
+    ),
+    Preset(
+        "A gap helps the radius bound", "averages", {"gap": 0.3, "bounds": ("5.75", "5.77")}, section="5.6"
+    ),
+    Preset(
+        "Overlap: the risk levels off", "averages", {"gap": -0.3, "C": 1, "bounds": ("5.79",)}, section="5.6"
+    ),
+)
 
 EXERCISES: tuple[Exercise[MarginResult], ...] = (
     Exercise(

@@ -53,7 +53,7 @@ class Params(PointParams):
     ] = 0.0
     hard_margin: Annotated[bool, Toggle("Hard margin", when=lambda p: p.gap >= 0)] = True
     bounds: Annotated[tuple[str, ...], Subset("Bounds shown", tuple(BOUNDS))] = ("5.75",)
-    repetitions: Annotated[int, Range("Samples of each size", 10, 1000, log=True)] = 40
+    repetitions: Annotated[int, Range("Samples of each size", 10, 1000, log=True, slider=(10, 80))] = 40
 
 
 class LineResult(PointResult[Params]):
@@ -199,7 +199,7 @@ class LineResult(PointResult[Params]):
 class MarginResult(LineResult):
     """Adds the removal of points, and the average bounds (5.6)."""
 
-    @costly(lambda r: len(r.rows) > 150 or len(r.rows) * r.support_vectors > 1200)
+    @costly(lambda r: len(r.rows) * r.support_vectors > 300)
     def removal(self) -> Removal:
         return leave_one_out.remove_each(self.sample[0], *self.fit)
 

@@ -61,13 +61,20 @@ PRESETS = (
     Preset("Twelve terms rebuild the RBF", "mercer", {"terms": 12}, section="6.1"),
     Preset("A cubic kernel has four features", "mercer", {"kernel": "polynomial", "terms": 4}, section="6.1"),
     Preset("The Laplace peak needs many terms", "mercer", {"kernel": "laplace", "terms": 15}, section="6.1"),
-    Preset("The box has negative eigenvalues", "mercer", {"kernel": "box", "width": 1, "terms": 12}, section="6.1"),
+    Preset(
+        "The box has negative eigenvalues",
+        "mercer",
+        {"kernel": "box", "width": 1, "terms": 12},
+        section="6.1",
+    ),
     Preset("The sigmoid is refuted too", "definite", {"suspect": "sigmoid"}, section="6.1"),
     Preset("The RBF passes every test", "definite", {"suspect": "rbf"}, section="6.1"),
     Preset("Large weights, small norm", "function", {"centres": ((-0.1, 2.5), (0.1, -2.5))}, section="6.2"),
-    Preset("Laplace: taut between the points", "interpolant", {"kernel": "laplace", "width": 2}, section="6.2"),
+    Preset(
+        "Laplace: taut between the points", "interpolant", {"kernel": "laplace", "width": 2}, section="6.2"
+    ),
     Preset("Ridge calms a noisy fit", "ridge", {"data": _NOISY, "penalty": 0.3}, section="6.2"),
-)  # fmt: skip
+)
 
 EXERCISES: tuple[Exercise[HilbertResult], ...] = (
     Exercise(

@@ -152,7 +152,7 @@ class HilbertResult(MercerResult):
     @readout("Norm ‖f‖", Role.ESTIMATE)
     def norm(self) -> float:
         """The root of Σ aᵢaⱼ k(xᵢ, xⱼ), eq. 6.16."""
-        return max(hilbert.inner_product(self.f, self.f), 0.0) ** 0.5
+        return float(np.sqrt(max(hilbert.inner_product(self.f, self.f), 0.0)))
 
     @readout("Without cross terms")
     def diagonal_norm(self) -> float:
