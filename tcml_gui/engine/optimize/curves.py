@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from tcml_gui.engine.base import Array
+from tcml_gui.engine.optimize.objective import Objective
 
 Shape: TypeAlias = Callable[[Any, Array], Array]
 
@@ -45,7 +46,7 @@ CURVES = {
 
 
 @dataclass(frozen=True, eq=False)
-class CurveProblem:
+class CurveProblem(Objective):
     """The error R(a, b) = Σ (a φ(b, x) − y)² of 7.62."""
 
     curve: Curve
@@ -57,6 +58,13 @@ class CurveProblem:
 
     def jacobian(self, w: Array) -> Array:
         return np.array([self.curve.shape(w[1], self.x), w[0] * self.curve.slope(w[1], self.x)]).T
+
+    def value(self, w: Array) -> float:
+        e = self.residuals(w)
+        return float(e @ e)
+
+    def gradient(self, w: Array) -> Array:
+        return np.asarray(2 * self.residuals(w) @ self.jacobian(w))
 
     def outer_product_hessian(self, w: Array) -> Array:
         """2 JᵀJ (7.66): the Hessian without the terms that the residuals multiply."""
@@ -74,3 +82,8 @@ class CurveProblem:
         shape = self.curve.shape(b[..., None], self.x)
         expanded = a * a * np.sum(shape * shape, axis=-1) - 2 * a * (shape @ self.y) + self.y @ self.y
         return np.asarray(np.maximum(expanded, 0))
+
+    def least_error(self, b: Array) -> float:
+        """Return the least R over these values of b, each with its least-squares a."""
+        shape = self.curve.shape(b[:, None], self.x)
+        return float(self.height(shape @ self.y / (np.sum(shape * shape, axis=1) + 1e-100), b).min())

@@ -14,9 +14,9 @@ from tcml_gui.engine.optimize.objective import Metered, Step
 
 @dataclass
 class FixedRate:
-    rate: float = 1.0
+    rate: float | Array = 1.0
 
-    def __call__(self, f: Metered, here: Step, d: Array) -> float:
+    def __call__(self, f: Metered, here: Step, d: Array) -> float | Array:
         return self.rate
 
 

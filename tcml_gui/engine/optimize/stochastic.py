@@ -85,6 +85,16 @@ def stream_likelihood(family: Location, samples: Array, start: float, rates: Arr
     return np.array(list(robbins_monro(lambda w, x: -family.score(x - w), starts, rates, samples)))
 
 
+def batch_likelihood(family: Location, samples: Array) -> float:
+    """Return the centre that makes all the samples likeliest, from ever finer grids around their median."""
+    best, reach = float(np.median(samples)), 4.0
+    for _ in range(4):
+        centres = best + np.linspace(-reach, reach, 41)
+        best = centres[np.log(family.density(samples - centres[:, None])).sum(axis=1).argmax()]
+        reach /= 15
+    return float(best)
+
+
 def variance_ratio(scale: float, information: float) -> float:
     """The limit of the variance under ηᵢ = a / i over the Cramér-Rao bound; infinite unless 2aI > 1."""
     gain = scale * information
@@ -119,8 +129,8 @@ def batch_noise_floor(X: Array, y: Array, rate: float, batch: int) -> float:
 
 
 def track(observations: Array, rates: Array) -> Array:
-    """Follow a target through its noisy observations, from 0. Each column of `rates` is a run of its own."""
-    start = np.zeros(rates.shape[1])
+    """Follow a target through its noisy observations, from 0. Further axes of `rates` are runs of their own."""
+    start = np.zeros(rates.shape[1:])
     return np.array(list(robbins_monro(np.subtract, start, rates, observations)))
 
 

@@ -27,7 +27,7 @@ class Surface(Objective):
     def slopes(self, x: float, y: float) -> tuple[float, float]: ...
 
     @abstractmethod
-    def curvatures(self, x: float, y: float) -> tuple[float, float, float]:
+    def curvatures(self, x: Any, y: Any) -> tuple[Any, Any, Any]:
         """Return the second derivatives xx, xy and yy."""
 
     def value(self, w: Array) -> float:
@@ -70,7 +70,7 @@ class Bowl(Surface):
     def slopes(self, x: float, y: float) -> tuple[float, float]:
         return self.xx * x + self.xy * y, self.xy * x + self.yy * y
 
-    def curvatures(self, x: float, y: float) -> tuple[float, float, float]:
+    def curvatures(self, x: Any, y: Any) -> tuple[Any, Any, Any]:
         return self.xx, self.xy, self.yy
 
 
@@ -89,7 +89,7 @@ class Rosenbrock(Surface):
         off = y - x * x
         return (2 * (x - 1) / self.b - 4 * x * off) / 3, 2 * off / 3
 
-    def curvatures(self, x: float, y: float) -> tuple[float, float, float]:
+    def curvatures(self, x: Any, y: Any) -> tuple[Any, Any, Any]:
         return (2 / self.b + 12 * x * x - 4 * y) / 3, -4 * x / 3, 2 / 3
 
 
@@ -108,7 +108,7 @@ class Plateau(Surface):
         r = 1 / (1 + self.well.height(x, y))
         return gx * r * r, gy * r * r
 
-    def curvatures(self, x: float, y: float) -> tuple[float, float, float]:
+    def curvatures(self, x: Any, y: Any) -> tuple[Any, Any, Any]:
         gx, gy = self.well.slopes(x, y)
         r = 1 / (1 + self.well.height(x, y))
         return (
@@ -131,7 +131,7 @@ class Saddle(Surface):
     def slopes(self, x: float, y: float) -> tuple[float, float]:
         return x, 2 * y * (y * y - 1)
 
-    def curvatures(self, x: float, y: float) -> tuple[float, float, float]:
+    def curvatures(self, x: Any, y: Any) -> tuple[Any, Any, Any]:
         return 1.0, 0.0, 6 * y * y - 2
 
 
@@ -154,7 +154,7 @@ class Basins(Surface):
             self.SCALE * (4 * p + 16 * y * q) + 2 * self.TILT * (y - 1),
         )
 
-    def curvatures(self, x: float, y: float) -> tuple[float, float, float]:
+    def curvatures(self, x: Any, y: Any) -> tuple[Any, Any, Any]:
         p, q = 4 * x * x + 2 * y - 11, 2 * x + 4 * y * y - 7
         return (
             self.SCALE * (16 * p + 128 * x * x + 8) + 2 * self.TILT,

@@ -22,7 +22,7 @@ def first_hits(rounds: Iterable[Round], landscape: Landscape, budget: int, enoug
     """
     hits: list[Array] = []
     pending: list[Array] = []
-    found: Array | bool = False
+    found = np.zeros(1, dtype=bool)
     spent = looked = 0
     for step in rounds:
         pending.append(step.points)
