@@ -1,0 +1,58 @@
+"""Draws an error over two weights as a map, and the routes that methods take on it."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TypeAlias
+
+import numpy as np
+
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.marks import Dash, Ramp, Shape
+from tcml_gui.kit.plot import Plot, contour_lines
+
+Height: TypeAlias = Callable[[Array, Array], Array]
+
+DEPTH = Ramp(Role.TEAL, strength=0.3)
+_LEVELS = 13
+
+
+def depths(errors: Array) -> tuple[Array, Array]:
+    """Return contour levels, and each error's depth from 0 to 1.
+
+    The areas within the levels grow as squares, which spaces the lines evenly whatever the error's scale.
+    """
+    shares = np.linspace(0, 1, _LEVELS + 1)
+    ordered = np.sort(errors, axis=None)
+    levels = ordered[(shares**2 * (len(ordered) - 1)).astype(int)]
+    return levels[1:-1], np.interp(errors, levels, (1 - shares) ** 1.3)
+
+
+@lru_cache(maxsize=6)
+def _survey(height: Height, across: Axis, up: Axis, cells: int) -> tuple[Array, Array]:
+    x, y = across.grid(cells), up.grid(cells * 4 // 5)
+    errors = height(x, y[:, None])
+    levels, depth = depths(errors)
+    return depth, contour_lines(x, y, errors, levels)
+
+
+def terrain(plot: Plot, height: Height, cells: int = 110) -> None:
+    """Shade low errors dark, under level lines. The map is kept for as long as `height` is the same."""
+    depth, lines = _survey(height, plot.x, plot.y, cells)
+    plot.heat(depth, DEPTH, 0, 1)
+    plot.path(lines, Role.TEAL, width=0.4, strength=0.36)
+
+
+def route(
+    plot: Plot, points: Array, role: Role, label: str = "", *, dash: Dash = "solid", shape: Shape = "circle"
+) -> None:
+    """Join the iterates, with a dot on each that stands apart and a marker on the last."""
+    apart = np.hypot(*np.diff(points, axis=0).T) > abs(plot.x.high - plot.x.low) / 70
+    plot.path(points, role, label, width=0.8, dash=dash)
+    plot.points(points[:-1][apart], role, size=0.6)
+    plot.points(points[-1], role, shape=shape, size=1.35)
+
+
+def goal(plot: Plot, minima: object) -> None:
+    plot.points(minima, Role.TRUTH, shape="star", size=2)

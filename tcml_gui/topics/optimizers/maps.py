@@ -1,0 +1,72 @@
+"""The maps, handles and colours that the views share."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from tcml_gui.core.params import Changes
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.optimize.surfaces import Bowl, Rosenbrock, Surface
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import SHAPES, Dash, Shape
+from tcml_gui.kit.plot import Plot
+from tcml_gui.topics._common.terrain import goal, terrain
+from tcml_gui.topics.optimizers.params import RACERS
+from tcml_gui.topics.optimizers.race import RaceResult
+
+# Pink is left to the handles, and teal, the colour of the map, comes last.
+_COLOURS = (Role.BLUE, Role.ORANGE, Role.GREEN, Role.PURPLE, Role.OLIVE, Role.SLATE, Role.TEAL)
+_WAIST = 0.22  # the short half axis of the ellipse that shapes the bowl
+
+
+class Look(NamedTuple):
+    role: Role
+    label: str
+    dash: Dash
+    shape: Shape
+
+
+def looks(names: Iterable[str]) -> dict[str, Look]:
+    """Give each method its own colour if it is free, else any free one; past those, a dash."""
+    free = list(_COLOURS)
+    found = {}
+    for index, name in enumerate(names):
+        racer, shape = RACERS[name], SHAPES[index % 5]
+        if free:
+            role = free.pop(free.index(racer.colour) if racer.colour in free else 0)
+            found[name] = Look(role, racer.label, "solid", shape)
+        else:
+            found[name] = Look(_COLOURS[index % len(_COLOURS)], racer.label, "dashed", shape)
+    return found
+
+
+def window(surface: Surface, start: tuple[float, float]) -> tuple[Axis, Axis]:
+    """Return the axes for a surface, moved up or down only if the start would lie outside."""
+    low = float(np.clip(-1.2 if isinstance(surface, Rosenbrock) else -2, start[1] - 4, start[1]))
+    return Axis("w₁", -2.5, 2.5), Axis("w₂", low, low + 4)
+
+
+def surface_map(fig: Figure, r: RaceResult, surface: Surface, title: str, start: str = "start") -> Plot:
+    plot = fig.plot(title, *window(surface, getattr(r.p, start)), equal=True)
+    terrain(plot, surface.height)
+    goal(plot, surface.minima)
+    return plot
+
+
+def add_handles(plot: Plot, r: RaceResult, surface: Surface, start: str = "start") -> None:
+    """Add the start and, on the bowl, the ends of a level line, which stretch and turn it."""
+
+    def reshape(_: int, x: float, y: float) -> Changes:
+        degrees = np.degrees(np.arctan2(y, x))
+        return {"condition": (x * x + y * y) / _WAIST**2, "rotation": (degrees + 90) % 180 - 90}
+
+    if isinstance(surface, Bowl):
+        angle = np.radians(r.p.rotation)
+        end = _WAIST * r.p.condition**0.5 * np.array([np.cos(angle), np.sin(angle)])
+        shape = r.p.curvature * np.linalg.inv(surface.hessian(end))
+        plot.ellipse((0, 0), shape, Role.USER, radius=_WAIST, width=0.5)
+        plot.handles([-end, end], reshape, name="Shape of the bowl", minor=True)
+    plot.on_press(lambda x, y: {start: (x, y)})
+    plot.handle(getattr(r.p, start), start, name="Start")

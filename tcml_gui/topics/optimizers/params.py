@@ -1,0 +1,161 @@
+"""The settings of the race, and the methods and surfaces that they name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
+
+from tcml_gui.core.params import Camera, Choice, Point, Position, Range, Subset, Toggle
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.optimize.descent import Method
+from tcml_gui.engine.optimize.directions import (
+    BFGS,
+    Adam,
+    ConjugateGradient,
+    LookAhead,
+    Newton,
+    Quickprop,
+    steepest,
+)
+from tcml_gui.engine.optimize.rates import (
+    AdaptiveRate,
+    DeltaBarDelta,
+    DeltaDelta,
+    EigenvalueRate,
+    FixedRate,
+    LineSearch,
+)
+
+
+class Racer(NamedTuple):
+    label: str
+    colour: Role  # unless another racer has it already
+    build: Callable[["Params"], Method]
+    uses: tuple[str, ...] = ()  # the settings that it has a control for
+
+
+RACERS = {
+    "gradient": Racer("Gradient", Role.BLUE, lambda p: Method(steepest, FixedRate(p.rate)), ("rate",)),
+    "momentum": Racer(
+        "Momentum", Role.ORANGE, lambda p: Method(steepest, FixedRate(p.rate), p.momentum), ("rate", "momentum")
+    ),
+    "nesterov": Racer(
+        "Nesterov", Role.OLIVE, lambda p: Method(LookAhead(p.momentum), FixedRate(p.rate), p.momentum),
+        ("rate", "momentum"),
+    ),
+    "adam": Racer("Adam", Role.PURPLE, lambda p: Method(Adam(), FixedRate(p.rate)), ("rate",)),
+    "adaptive": Racer(
+        "Adaptive η", Role.GREEN, lambda p: Method(steepest, AdaptiveRate(p.rate, p.grow, p.shrink)),
+        ("rate", "grow", "shrink"),
+    ),
+    "eigenvalue": Racer(
+        "η from λmax", Role.OLIVE, lambda p: Method(steepest, EigenvalueRate(p.limit_share)), ("limit_share",)
+    ),
+    "delta-delta": Racer(
+        "Delta-delta", Role.GREEN, lambda p: Method(steepest, DeltaDelta(p.rate, p.gamma)), ("rate", "gamma")
+    ),
+    "delta-bar-delta": Racer(
+        "Delta-bar-delta", Role.PURPLE, lambda p: Method(steepest, DeltaBarDelta(p.rate, p.kappa, p.phi, p.theta)),
+        ("rate", "kappa", "phi", "theta"),
+    ),
+    "quickprop": Racer("Quickprop", Role.ORANGE, lambda p: Method(Quickprop(p.rate), FixedRate()), ("rate",)),
+    "steepest": Racer("Line search", Role.BLUE, lambda p: Method(steepest, LineSearch())),
+    "newton": Racer("Newton", Role.PURPLE, lambda p: Method(Newton(), FixedRate())),
+    "damped": Racer("Newton + λI", Role.ORANGE, lambda p: Method(Newton(p.damping), FixedRate()), ("damping",)),
+    "diagonal": Racer("Diagonal Newton", Role.OLIVE, lambda p: Method(Newton(diagonal=True), FixedRate())),
+    "bfgs": Racer("BFGS", Role.GREEN, lambda p: Method(BFGS(), LineSearch())),
+    "conjugate": Racer(
+        "Conjugate", Role.ORANGE, lambda p: Method(ConjugateGradient(p.formula), LineSearch()), ("formula",)
+    ),
+}  # fmt: skip
+
+_METHODS = {name: racer.label for name, racer in RACERS.items()}
+_SURFACES = {
+    "quadratic": "Quadratic bowl",
+    "rosenbrock": "Rosenbrock's valley",
+    "plateau": "Plateau",
+    "saddle": "Saddle",
+    "minima": "Several minima",
+}
+_FORMULAS = {
+    "hestenes-stiefel": "Hestenes-Stiefel",
+    "polak-ribiere": "Polak-Ribière",
+    "fletcher-reeves": "Fletcher-Reeves",
+}
+
+
+def _used(setting: str) -> Callable[["Params"], bool]:
+    return lambda p: any(setting in RACERS[name].uses for name in (*p.methods, p.method))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Params:
+    surface: Annotated[str, Choice("Surface", _SURFACES)] = "rosenbrock"
+    methods: Annotated[tuple[str, ...], Subset("Methods", _METHODS)] = (
+        "gradient",
+        "momentum",
+        "adam",
+        "bfgs",
+    )
+    start: Annotated[Point, Position("Start w", (-2.5, 2.5), (-2, 2.8))] = (-1.5, 1.4)
+    steps: Annotated[int, Range("Most steps", 5, 1000, log=True)] = 110
+    rate: Annotated[
+        float,
+        Range(
+            "Learning rate η",
+            1e-3,
+            10,
+            log=True,
+            slider=(0.01, 1),
+            help="For rules that adapt it, the first.",
+        ),
+    ] = 0.17
+    momentum: Annotated[
+        float, Range("Momentum μ", 0, 1, help="The share of the last move that is repeated.")
+    ] = 0.85
+
+    condition: Annotated[
+        float, Range("Condition of the bowl", 1, 1e4, log=True, slider=(1, 100), help="λmax / λmin.")
+    ] = 14.0
+    rotation: Annotated[
+        float, Range("Rotation of the bowl", -90, 90, help="Of its valley, in degrees.")
+    ] = -34.0
+    curvature: Annotated[float, Range("Largest curvature λmax", 1, 100, log=True, slider=(3, 40))] = 10.0
+    narrowness: Annotated[
+        float,
+        Range(
+            "Narrowness b",
+            1,
+            100,
+            log=True,
+            when=lambda p: p.surface == "rosenbrock",
+            help="Rosenbrock took 100.",
+        ),
+    ] = 4.0
+
+    grow: Annotated[
+        float, Range("Growth ρ", 1, 2, when=_used("grow"), help="After a good step, eq. 7.9.")
+    ] = 1.1
+    shrink: Annotated[
+        float, Range("Shrinkage σ", 0.1, 0.9, when=_used("shrink"), help="After a bad step, eq. 7.9.")
+    ] = 0.5
+    limit_share: Annotated[float, Range("Share of 2/λmax", 0.05, 1.2, when=_used("limit_share"))] = 0.5
+    gamma: Annotated[float, Range("Delta-delta gain γ", 1e-4, 100, log=True, when=_used("gamma"))] = 0.005
+    kappa: Annotated[float, Range("Increase κ", 1e-3, 1, log=True, when=_used("kappa"), help="Eq. 7.15.")] = (
+        0.04
+    )
+    phi: Annotated[float, Range("Decrease φ", 0, 0.9, when=_used("phi"), help="Eq. 7.15.")] = 0.3
+    theta: Annotated[float, Range("Memory θ", 0, 0.99, when=_used("theta"), help="Eq. 7.16.")] = 0.7
+    damping: Annotated[
+        float, Range("Damping λ", 1e-3, 100, log=True, help="Newton + λI adds it to the Hessian's diagonal.")
+    ] = 2.0
+    formula: Annotated[Any, Choice("Conjugate β", _FORMULAS, help="Equal on a quadratic.")] = "polak-ribiere"
+
+    method: Annotated[str, Choice("Method", _METHODS)] = "momentum"
+    detail: Annotated[
+        str, Choice("Lower plot", {"profile": "Along the step", "rates": "The rate in effect"})
+    ] = "profile"
+    show_model: Annotated[bool, Toggle("Local quadratic and Newton's arrow")] = True
+    weights: Annotated[int, Range("Weights W", 2, 30, help="Of the larger quadratic.")] = 8
+    newton_surface: Annotated[str, Choice("Surface", _SURFACES)] = "minima"
+    newton_start: Annotated[Point, Position("Start w", (-2.5, 2.5), (-2, 2.8))] = (0.95, 1.85)
+    camera: Annotated[Point, Camera()] = (-16.0, 44.0)

@@ -1,0 +1,125 @@
+"""The pictures that set each convergence result beside a run."""
+
+import numpy as np
+
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.optimize.descent import kantorovich_factor
+from tcml_gui.engine.optimize.surfaces import Bowl
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.topics._common.terrain import goal, route, terrain
+from tcml_gui.topics.optimizers.maps import add_handles, looks, surface_map
+from tcml_gui.topics.optimizers.model import (
+    MOST_DIGITS,
+    NEWTON_STEPS,
+    PRODUCTS,
+    ZIGZAG_STEPS,
+    OptimizersResult,
+)
+
+_ROUND = Bowl(1, 0, 1)
+
+
+def limit(fig: Figure, r: OptimizersResult) -> None:
+    fig.layout("ab/ac", widths=(4, 3), heights=(3, 2))
+    plot = surface_map(fig, r, r.bowl, "Thirty steps of gradient descent")
+    route(plot, r.plain.path[: r.step + 1], Role.ESTIMATE)
+    add_handles(plot, r, r.bowl)
+
+    rates = Axis("learning rate η", 0, 1.25 * r.rate_limit)
+    predicted = r.predicted_errors(rates.grid(126))
+    errors = Axis.around("error R", max(predicted.min() / 3, 1e-12), 1e3, log=True)
+    sweep = fig.plot("Drag the rate", rates, errors)
+    sweep.boxes(r.rate_limit, errors.low, rates.high, errors.high, Role.BOUND, "η > 2/λmax", strength=0.14)
+    sweep.curve(rates.grid(126), predicted, Role.TRUTH, "theory")
+    sweep.points(r.rate_trials, Role.EXPERIMENT, "runs", size=0.85)
+    with sweep.later():
+        sweep.points((r.p.rate, r.final_error), Role.ESTIMATE, size=1.35)
+    sweep.xcursor(min(r.p.rate, rates.high), "rate", name="Learning rate")
+
+    counts = np.arange(1, PRODUCTS + 1)
+    products = Axis("products with H", 0.5, PRODUCTS + 0.5, integer=True)
+    power = fig.plot("Power iteration finds λmax", products, Axis("‖Ha‖", 0, 1.15 * r.p.curvature))
+    power.hline(r.p.curvature, Role.TRUTH, width=0.8)
+    power.curve(counts, r.power_estimates, Role.EXPERIMENT, width=0.7)
+    power.points(np.column_stack([counts, r.power_estimates]), Role.EXPERIMENT, size=0.85)
+
+
+def zigzag(fig: Figure, r: OptimizersResult) -> None:
+    plot = surface_map(fig, r, r.bowl, "Steepest descent with exact line search")
+    route(plot, r.zigzag.path[: r.step + 1], Role.EXPERIMENT)
+    add_handles(plot, r, r.bowl)
+
+    steps, errors = np.arange(ZIGZAG_STEPS + 1), r.zigzag.errors[: r.step + 1]
+    decay = fig.plot(
+        "Never slower than the bound", Axis("step", 0, ZIGZAG_STEPS), Axis("error R", 1e-10, 100, log=True)
+    )
+    decay.curve(steps, errors[0] * r.kantorovich**steps, Role.BOUND, "Kantorovich")
+    decay.points(np.column_stack([steps[: len(errors)], errors]), Role.EXPERIMENT, "your run", size=0.7)
+
+    conditions = Axis("condition λmax / λmin", 1, 100, log=True)
+    shares = fig.plot("Narrow bowls are slow", conditions, Axis("share left", -0.04, 1.04))
+    shares.points(r.share_trials, Role.MUTED, "other starts", size=0.5)
+    shares.curve(conditions.grid(60), [kantorovich_factor(c) for c in conditions.grid(60)], Role.BOUND)
+    with shares.later():
+        shares.points((r.p.condition, r.share_left), Role.EXPERIMENT, "yours", size=1.3)
+    shares.xcursor(min(r.p.condition, conditions.high), "condition", name="Condition")
+
+
+def conjugate(fig: Figure, r: OptimizersResult) -> None:
+    fig.layout("ab/ac", widths=(4, 3), heights=(1, 1))
+    plot = surface_map(fig, r, r.bowl, "The second direction aims at the minimum")
+    route(plot, r.zigzag.path, Role.BLUE, "steepest descent")
+    route(plot, r.conjugate.path, Role.ORANGE, "conjugate gradient", shape="triangle")
+    add_handles(plot, r, r.bowl)
+
+    # Scaled and turned so that the start lies at (−1, 0), wherever it is dragged.
+    x, y = -(r.conjugate.path[0] @ r.whitening)
+    rounding = r.whitening @ np.array([[x, -y], [y, x]]) / max(x * x + y * y, 1e-12)
+    circles = fig.plot(
+        "The same, on the bowl made round", Axis("z₁", -1.2, 1.2), Axis("z₂", -0.6, 0.6), equal=True
+    )
+    terrain(circles, _ROUND.height)
+    goal(circles, (0, 0))
+    route(circles, r.zigzag.path @ rounding, Role.BLUE)
+    route(circles, r.conjugate.path @ rounding, Role.ORANGE, shape="triangle")
+
+    size = r.p.weights
+    steps, shares = Axis("step", 0, size + 6, integer=True), Axis("error left", 1e-18, 10, log=True)
+    large = fig.plot(f"With {size} weights", steps, shares)
+    for (name, run), role in zip(r.large_runs.items(), (Role.BLUE, Role.ORANGE), strict=True):
+        xy = np.column_stack([np.arange(len(run.errors)), np.maximum(run.errors / run.errors[0], shares.low)])
+        large.path(xy, role, width=0.8)
+        large.points(xy, role, size=0.7, shape="circle" if name == "steepest" else "triangle")
+    large.xcursor(size, "weights", name="Weights W")
+
+
+def _not_convex(r: OptimizersResult, x: Array, y: Array) -> Array:
+    xx, xy, yy = r.newton_surface.curvatures(x, y[:, None])
+    return np.asarray(np.hypot((xx - yy) / 2, xy) - (xx + yy) / 2 + np.zeros((len(y), len(x))))
+
+
+def newton(fig: Figure, r: OptimizersResult) -> None:
+    plot = surface_map(fig, r, r.newton_surface, "Drag the start across the red line", "newton_start")
+    x, y = plot.x.grid(80), plot.y.grid(64)
+    plot.contours(
+        x, y, _not_convex(r, x, y), [0], Role.DANGER, "H turns indefinite", width=0.6, dash="dashed"
+    )
+    steps = Axis("step", 0, NEWTON_STEPS, integer=True)
+    digits = fig.plot("The digits double", steps, Axis("correct digits", -1, MOST_DIGITS + 1))
+    near = Axis("distance before a step", 1e-8, 3, log=True)
+    orders = fig.plot("The distance is squared", near, Axis("after it", 1e-15, 30, log=True))
+    for power, text in ((1, "order 1"), (2, "order 2")):
+        orders.curve(near.grid(2), near.grid(2) ** power, Role.TRUTH, dash="dashed", width=0.6)
+        orders.text((3e-7, 3e-7**power), text, Role.TRUTH, anchor="above" if power == 1 else "right")
+    for name, look in looks(r.newton_runs).items():
+        route(plot, r.newton_runs[name].path[: r.step + 1], look.role, look.label, shape=look.shape)
+        distances = r.newton_distances[name][: r.step + 1]
+        gained = np.column_stack([np.arange(len(distances)), np.maximum(-np.log10(distances), 0)])
+        digits.path(gained, look.role, width=0.8)
+        digits.points(gained, look.role, shape=look.shape, size=0.85)
+        orders.points(
+            np.column_stack([distances[:-1], distances[1:]]), look.role, shape=look.shape, size=0.85
+        )
+    add_handles(plot, r, r.newton_surface, "newton_start")

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+
+from tcml_gui.topics import compute, load_topic
+from tcml_gui.topics.optimizers.lecture import VIEWS
+from tcml_gui.topics.optimizers.params import RACERS
+
+
+def preset(beginning):
+    topic = load_topic("optimizers")
+    (found,) = [p for p in topic.presets if p.name.startswith(beginning)]
+    return topic.compute(topic.open_preset(found))
+
+
+def test_every_method_solves_a_mild_bowl():
+    settings = {"surface": "quadratic", "condition": 3, "rate": 0.05, "steps": 300, "gamma": 1e-4}
+    result = compute("optimizers", {**settings, "methods": list(RACERS)})
+    assert set(result.arrivals) == set(RACERS)
+    assert result.fewest_steps == "Newton, 1"
+
+
+def test_the_quadratic_model_is_exact_only_on_the_bowl():
+    bowl, valley = (compute("optimizers", {"surface": name}, step=1) for name in ("quadratic", "rosenbrock"))
+    assert bowl.predicted_change == pytest.approx(bowl.error_change)
+    assert valley.predicted_change != pytest.approx(valley.error_change, rel=0.01)
+
+
+def test_runs_lie_on_the_closed_form_on_both_sides_of_the_limit():
+    result = compute("optimizers", {"curvature": 25})
+    rates, errors = result.rate_trials.T
+    np.testing.assert_allclose(errors, result.predicted_errors(rates))
+    assert result.estimated_limit == pytest.approx(0.08)
+    assert "diverges" in result.past_the_limit
+
+
+def test_the_worst_start_meets_the_bound_and_no_other_passes_it():
+    (action,) = next(view for view in VIEWS if view.id == "zigzag").actions
+    result = compute("optimizers", action.changes(compute("optimizers")))
+    assert result.share_left == pytest.approx((13 / 15) ** 2)
+    conditions, shares = result.share_trials.T
+    assert (shares <= ((conditions - 1) / (conditions + 1)) ** 2 + 1e-12).all()
+
+
+def test_conjugate_steps_and_newtons_order():
+    result = compute("optimizers")
+    assert (result.conjugate_steps, result.large_steps) == (2, 8)
+    assert result.conjugate_turn == pytest.approx(90)
+    assert result.newton_order == pytest.approx(2, abs=0.15)
+
+
+def test_presets_show_what_they_name():
+    assert preset("Momentum calms").fewest_steps.startswith("Momentum")
+    assert list(preset("Momentum crosses").arrivals) == ["momentum"]
+    assert "gradient" not in preset("Rates that adapt").arrivals
+    assert preset("A saddle traps").runs["newton"].ending == "saddle point"
+    assert len({tuple(np.sign(run.path[-1])) for run in preset("One start").runs.values()}) == 4
+    assert preset("Newton climbs").newton_ending == "maximum"
