@@ -1,0 +1,330 @@
+"""Parameters and results of the line searches."""
+
+from dataclasses import dataclass
+from itertools import islice
+from typing import Annotated
+
+import numpy as np
+
+from tcml_gui.core.params import Choice, Numbers, Point, Position, Range, Toggle
+from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, readout, stage, tabulation
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.iterate import Outcome, Trace
+from tcml_gui.engine.optimize import linesearch
+from tcml_gui.engine.optimize.descent import Method, minimise
+from tcml_gui.engine.optimize.directions import BFGS, ConjugateGradient
+from tcml_gui.engine.optimize.linesearch import Bracket, Probe
+from tcml_gui.engine.optimize.objective import Direction, Objective, Slice, Step
+from tcml_gui.engine.optimize.rates import LineSearch
+from tcml_gui.engine.optimize.roots import EQUATIONS, Equation, RootStep, find_root
+from tcml_gui.engine.optimize.surfaces import Basins, Bowl, Plateau, Quadratic, Surface
+
+REACH = 3.0  # the largest rate on show
+TOLERANCE = 1e-6
+WEIGHTS, MOST_STEPS, MOST_PROBES = 10, 80, 24
+PROBE_COUNTS = range(MOST_PROBES + 1)
+SOLVED = 1e-12  # the share of the first error that counts as none
+BOWL = Bowl.of(18, 12, -20)
+_SURFACES: dict[str, Surface] = {"minima": Basins(), "plateau": Plateau(), "quadratic": Bowl.of(3, 4, -20)}
+_PLANE = ((-2.5, 2.5), (-2, 2))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Params:
+    surface: Annotated[
+        str,
+        Choice("Surface", {"minima": "Several minima", "plateau": "Plateau", "quadratic": "Quadratic bowl"}),
+    ] = "minima"
+    start: Annotated[Point, Position("Point w", *_PLANE)] = (0.05, 0.1)
+    angle: Annotated[float, Range("Direction d, in degrees", -180, 180)] = 12.0
+    rate: Annotated[float, Range("Rate η", 0, REACH, help="The distance along d, which has length 1.")] = 1.1
+    bracket: Annotated[tuple[float, ...], Numbers("First a, c, b", 0, REACH, count=(3, 3))] = (0.1, 0.8, 2.4)
+    zoom: Annotated[bool, Toggle("Zoom in on the bracket")] = False
+    demand: Annotated[
+        float,
+        Range("Decrease demanded", 0, 0.95, help="Backtracking wants this share of what the slope promises."),
+    ] = 0.5
+    probes: Annotated[
+        int,
+        Range(
+            "Probes in each search", 0, MOST_PROBES, help="Golden-section probes, after the bracket is found."
+        ),
+    ] = 1
+    bowl_start: Annotated[Point, Position("Start w", *_PLANE)] = (-2.1, 1.3)
+    condition: Annotated[float, Range("Condition, with 10 weights", 2, 1000, log=True)] = 200.0
+    equation: Annotated[
+        str,
+        Choice(
+            "Equation",
+            {
+                "exponential": "eʷ − 2 = 0",
+                "square": "w² − 2 = 0",
+                "arctangent": "arctan w = 0",
+                "double": "(w − 1)² = 0",
+            },
+        ),
+    ] = "exponential"
+    guess: Annotated[float, Range("First guess w", -2, 3)] = 2.4
+
+
+class LineSearchResult(Result[Params]):
+    @stage
+    def surface(self) -> Surface:
+        return _SURFACES[self.p.surface]
+
+    @stage
+    def direction(self) -> Array:
+        angle = np.radians(self.p.angle)
+        return np.array([np.cos(angle), np.sin(angle)])
+
+    @stage
+    def error(self) -> Slice:
+        return self.surface.along(np.array(self.p.start), self.direction)
+
+    def point(self, rate: float | Array) -> Array:
+        return np.asarray(self.p.start + np.multiply.outer(rate, self.direction))
+
+    def errors(self, rates: Array) -> Array:
+        return np.asarray(self.surface.height(*self.point(rates).T))
+
+    def slopes(self, rates: Array) -> Array:
+        return np.array([self.surface.gradient(w) @ self.direction for w in self.point(rates)])
+
+    @stage
+    def new_gradient(self) -> Array:
+        return self.surface.gradient(self.point(self.p.rate))
+
+    @readout("Error there", Role.ESTIMATE)
+    def error_at_rate(self) -> float:
+        """R(w + η d), eq. 7.22."""
+        return self.error(self.p.rate)
+
+    @readout("Slope gᵀd", Role.ESTIMATE, digits=3)
+    def slope(self) -> float:
+        """The new gradient's part along d, eq. 7.36."""
+        return float(self.new_gradient @ self.direction)
+
+    @readout("Angle of −g to d, in degrees", Role.ESTIMATE, digits=3)
+    def gradient_angle(self) -> float:
+        """A right angle wherever the slice is level."""
+        if (length := np.hypot(*self.new_gradient)) < 1e-6:
+            raise Unavailable("The gradient vanishes here.")
+        return float(np.degrees(np.arccos(np.clip(-self.slope / length, -1, 1))))
+
+    @stage
+    def own_bracket(self) -> Bracket | None:
+        a, c, b = sorted(self.p.bracket)
+        own = Bracket(a, c, b, self.error(a), self.error(c), self.error(b))
+        return own if a < c < b and own.rc < min(own.ra, own.rb) else None
+
+    @stage
+    def first_bracket(self) -> Bracket:
+        found = self.own_bracket or linesearch.find_bracket(
+            self.error, self.error(0), sorted(self.p.bracket)[1] or 1
+        )
+        if found is None or found.c < TOLERANCE:
+            raise Unavailable("The direction leads uphill, so there is no minimum to bracket.")
+        return found
+
+    @notice("bracket", "rivals")
+    def no_bracket(self) -> str | None:
+        if self.own_bracket is not None:
+            return None
+        outcome = (
+            "The search has found its own." if self.value("best_rate") else "The direction leads uphill."
+        )
+        return f"Your three points are no bracket: the middle one must be the lowest. {outcome}"
+
+    @stage
+    def parabolic(self) -> list[Probe]:
+        probes = list(islice(linesearch.parabolic_search(self.error, self.first_bracket, TOLERANCE), 80))
+        if not probes:
+            raise Unavailable("The bracket is already as narrow as the search would make it.")
+        return probes
+
+    @stage
+    def golden(self) -> list[Probe]:
+        return list(linesearch.golden_search(self.error, self.first_bracket, TOLERANCE))
+
+    @stage
+    def shown_index(self) -> int:
+        return min(self.step, len(self.parabolic) - 1)
+
+    @readout("Minimum at η", Role.TRUTH, digits=6)
+    def best_rate(self) -> float:
+        """Where Algorithm 7.1 ends."""
+        return self.parabolic[-1].after.c
+
+    @readout("This probe d", Role.ESTIMATE, digits=6)
+    def probe_rate(self) -> float:
+        """The rate that is tried at the step shown."""
+        return self.parabolic[self.shown_index].d
+
+    @readout("Chosen as")
+    def probe_kind(self) -> str:
+        """The parabola's vertex, a golden section where that fails, or a check right beside c."""
+        kinds = {"parabola": "the vertex", "golden": "a golden section", "check": "a last check"}
+        return kinds[self.parabolic[self.shown_index].kind]
+
+    @readout("Probes with parabolas", Role.BLUE)
+    def parabolic_probes(self) -> int:
+        """Until the bracket is narrower than 10⁻⁶."""
+        return len(self.parabolic)
+
+    @readout("With golden sections", Role.ORANGE)
+    def golden_probes(self) -> int:
+        """Until the bracket is narrower than 10⁻⁶."""
+        return len(self.golden)
+
+    @readout("Theory for those", Role.TRUTH, digits=3)
+    def golden_theory(self) -> float:
+        """The number of times that the first width must be multiplied by 0.618 to reach 10⁻⁶."""
+        first = self.first_bracket
+        return float(np.log(TOLERANCE / (first.b - first.a)) / np.log(1 - linesearch.GOLDEN))
+
+    @stage
+    def first_slope(self) -> float:
+        return float(self.slopes(np.zeros(1))[0])
+
+    @stage
+    def backtracking(self) -> Array:
+        """Return rows of rate and error; the last one passed."""
+        if self.first_slope > -1e-9:
+            raise Unavailable("Backtracking needs a direction that starts downhill.")
+        return np.array(
+            list(linesearch.backtrack(self.error, self.error(0), self.first_slope, REACH, self.p.demand))
+        )[:, :2]
+
+    @readout("With backtracking", Role.PURPLE)
+    def backtracking_probes(self) -> int:
+        """Until a rate is good enough. It does not seek the minimum."""
+        return len(self.backtracking)
+
+    @tabulation("The probes of Algorithm 7.1")
+    def probe_table(self) -> Grid:
+        rows = [(*probe.before[:3], probe.d, probe.rd, probe.kind) for probe in self.parabolic]
+        return Grid(dict(zip(("a", "c", "b", "d", "R(d)", "Kind"), zip(*rows, strict=True), strict=True)))
+
+    def descent(
+        self, objective: Objective, start: Array, direction: Direction, probes: int | None
+    ) -> Trace[Step]:
+        """Descend with so many golden-section probes a step or, given None, with an exact search."""
+        rule = LineSearch() if probes is None else LineSearch(linesearch.golden_search, 1e-12, probes)
+        return minimise(objective, start, Method(direction, rule), limit=MOST_STEPS, tolerance=1e-7)
+
+    def bowl_path(self, probes: int | None) -> Array:
+        trace = self.descent(BOWL, np.array(self.p.bowl_start), ConjugateGradient(), probes)
+        return np.array([step.w for step in trace.steps])
+
+    @stage
+    def bowl_paths(self) -> tuple[Array, Array]:
+        return self.bowl_path(None), self.bowl_path(self.p.probes)
+
+    def shares_left(self, direction: Direction, probes: int | None) -> Array:
+        quadratic = Quadratic.random(WEIGHTS, self.p.condition, seed=3)
+        errors = np.array(
+            [step.value for step in self.descent(quadratic, np.ones(WEIGHTS), direction, probes).steps]
+        )
+        return np.asarray(errors / errors[0])
+
+    @stage
+    def exact_shares(self) -> Array:
+        return self.shares_left(ConjugateGradient(), None)
+
+    @stage
+    def sloppy_shares(self) -> tuple[Array, Array]:
+        """Return the share of the error left at each step, by conjugate gradient and by BFGS."""
+        return self.shares_left(ConjugateGradient(), self.p.probes), self.shares_left(BFGS(), self.p.probes)
+
+    @costly()
+    def steps_by_probes(self) -> Array:
+        """Return the steps that conjugate gradient and BFGS need, (2, probe counts); NaN is over the limit."""
+        runs = [
+            [self.shares_left(make(), count) for count in PROBE_COUNTS] for make in (ConjugateGradient, BFGS)
+        ]
+        return np.array([[np.argmax(run < SOLVED) or np.nan for run in row] for row in runs])
+
+    def _steps(self, shares: Array) -> int:
+        if shares.min() >= SOLVED:
+            raise Unavailable(f"It needs more than {MOST_STEPS} steps.")
+        return int(np.argmax(shares < SOLVED))
+
+    @readout("Steps, exact search", Role.TRUTH)
+    def exact_steps(self) -> int:
+        """Of conjugate gradient with 10 weights, until 10⁻¹² of the error is left."""
+        return self._steps(self.exact_shares)
+
+    @readout("Conjugate, sloppy", Role.ORANGE)
+    def sloppy_steps(self) -> int:
+        """The same with your number of probes. A dash means more than 80."""
+        return self._steps(self.sloppy_shares[0])
+
+    @readout("BFGS, sloppy", Role.BLUE)
+    def bfgs_steps(self) -> int:
+        """BFGS with the same sloppy search."""
+        return self._steps(self.sloppy_shares[1])
+
+    @stage
+    def equation(self) -> Equation:
+        return EQUATIONS[self.p.equation]
+
+    @stage
+    def newton(self) -> Trace[RootStep]:
+        return find_root(self.equation, self.p.guess, correct=False, limit=30)
+
+    @stage
+    def corrected(self) -> Trace[RootStep]:
+        return find_root(self.equation, self.p.guess, correct=True, limit=30)
+
+    def root_distances(self, trace: Trace[RootStep]) -> Array:
+        w = np.array([step.w for step in trace.steps])
+        return np.asarray(
+            np.maximum(abs((abs(w) if self.p.equation == "square" else w) - self.equation.root), 1e-15)
+        )
+
+    def _root_steps(self, trace: Trace[RootStep]) -> int:
+        if trace.outcome is not Outcome.CONVERGED and trace.last.value != 0:
+            raise Unavailable("It does not reach the root.")
+        return len(trace.steps) - 1
+
+    def _order(self, trace: Trace[RootStep]) -> float:
+        distances = self.root_distances(trace)
+        logs = np.log(distances[distances > 1e-14][-3:])
+        if len(logs) < 3 or not logs[0] > logs[1] > logs[2] or logs[2] > -3:
+            raise Unavailable("There are too few steps near the root to measure it.")
+        return float((logs[2] - logs[1]) / (logs[1] - logs[0]))
+
+    @readout("Newton's steps", Role.BLUE)
+    def newton_steps(self) -> int:
+        """Until |R| < 10⁻¹⁵."""
+        return self._root_steps(self.newton)
+
+    @readout("Its order", Role.BLUE, digits=3)
+    def newton_order(self) -> float:
+        """Measured on the last steps. Theory says 2 at a simple root."""
+        return self._order(self.newton)
+
+    @readout("Corrected steps", Role.ORANGE)
+    def corrected_steps(self) -> int:
+        """Until |R| < 10⁻¹⁵."""
+        return self._root_steps(self.corrected)
+
+    @readout("Their order", Role.ORANGE, digits=3)
+    def corrected_order(self) -> float:
+        """Measured on the last steps. Theory says 3 at a simple root."""
+        return self._order(self.corrected)
+
+    @notice("roots")
+    def root_trouble(self) -> str | None:
+        lost = [self.value(name) is None for name in ("newton_steps", "corrected_steps")]
+        if any(lost):
+            who = (
+                "Neither method reaches"
+                if all(lost)
+                else ("Newton" if lost[0] else "The corrected method") + " misses"
+            )
+            return f"{who} the root from here: where the curve is nearly level, its tangent leads far away."
+        if self.p.equation == "double":
+            return "The slope vanishes at a double root, and both methods fall to order 1."
+        return None

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from scipy import optimize
+
+from tcml_gui.topics import compute
+
+
+def test_the_search_ends_where_scipy_does_with_the_gradient_at_a_right_angle():
+    result = compute("line-search")
+    expected = optimize.minimize_scalar(result.error, bracket=result.p.bracket).x
+    assert result.best_rate == pytest.approx(expected, abs=1e-6)
+    assert compute("line-search", {"rate": result.best_rate}).gradient_angle == pytest.approx(90, abs=0.01)
+    assert abs(result.golden_probes - result.golden_theory) < 2
+    assert result.backtracking_probes < result.parabolic_probes < result.golden_probes
+
+
+def test_one_parabola_is_exact_on_a_quadratic():
+    result = compute("line-search", {"surface": "quadratic", "start": (-2, -0.4), "angle": 45}, step=0)
+    w, d = np.array(result.p.start), result.direction
+    H = result.surface.hessian(w)
+    assert result.probe_rate == pytest.approx(-(d @ H @ w) / (d @ H @ d))
+
+
+def test_an_uphill_direction_is_a_notice():
+    result = compute("line-search", {"surface": "quadratic", "start": (1, 0), "angle": 0})
+    assert result.value("best_rate") is None
+    assert "uphill" in result.no_bracket
+
+
+def test_sloppiness_hurts_conjugate_gradient_more_than_bfgs():
+    result = compute("line-search")
+    assert result.exact_steps == 10
+    assert result.sloppy_steps > 2 * result.bfgs_steps
+
+
+@pytest.mark.parametrize(("equation", "orders"), [("exponential", (2, 3)), ("double", (1, 1))])
+def test_orders_of_convergence(equation, orders):
+    result = compute("line-search", {"equation": equation})
+    assert (result.newton_order, result.corrected_order) == pytest.approx(orders, abs=0.2)
