@@ -1,0 +1,355 @@
+"""Parameters and results of the searches that need no gradient."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice, repeat
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from tcml_gui.core.params import Choice, Point, Position, Range, Seed
+from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, readout, stage, tabulation
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array, stream
+from tcml_gui.engine.optimize import search
+from tcml_gui.engine.optimize.landscapes import (
+    LANDSCAPES,
+    Landscape,
+    boltzmann_mean,
+    random_search_median,
+    random_search_success,
+)
+from tcml_gui.engine.optimize.search import Round
+from tcml_gui.engine.optimize.trials import first_hits, gradient_first_hits
+from tcml_gui.engine.progress import checkpoint
+
+METHODS = {
+    "random": "Random search",
+    "exhaustive": "Exhaustive search",
+    "climbing": "Hill climbing",
+    "genetic": "Genetic algorithm",
+    "swarm": "Particle swarm",
+    "annealing": "Annealing",
+}
+_SURFACES = {
+    "rugged": "Rugged",
+    "stepped": "Stepped",
+    "separable": "Separable",
+    "needle": "Needle in a haystack",
+    "smooth": "Smooth",
+}
+RUNS, WALKERS = 200, 200
+SIZES, SIZE_RUNS, SIZE_BUDGET = (1, 2, 3, 5, 8, 12, 16), 15, 1200
+_BOX = ((-1, 1), (-1, 1))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Params:
+    surface: Annotated[str, Choice("Surface", _SURFACES)] = "rugged"
+    method: Annotated[str, Choice("Method", METHODS)] = "swarm"
+    optimum: Annotated[Point, Position("Optimum", (-0.9, 0.9), (-0.9, 0.9))] = (0.42, 0.31)
+    start: Annotated[Point, Position("Start", *_BOX, help="Of hill climbing and annealing.")] = (-0.7, -0.6)
+    budget: Annotated[int, Range("Evaluations", 100, 2000, log=True, help="What each run may spend.")] = 300
+    population: Annotated[int, Range("Population", 4, 50, help="Of the genetic algorithm and the swarm.")] = (
+        14
+    )
+    reach: Annotated[float, Range("Reach of a jump", 0.01, 1, log=True, help="In hill climbing.")] = 0.12
+    mutation_size: Annotated[float, Range("Size of a mutation", 0.01, 1, log=True)] = 0.25
+    mutation: Annotated[
+        float, Range("Mutations in a child", 0, 2, help="The mean number of genes that mutate.")
+    ] = 0.7
+    crossover: Annotated[float, Range("Chance of crossover", 0, 1)] = 0.9
+    inertia: Annotated[float, Range("Inertia of the swarm", 0, 1)] = 0.55
+    schedule: Annotated[
+        str, Choice("Cooling", {"geometric": "Geometric", "linear": "Linear", "logarithmic": "Logarithmic"})
+    ] = "geometric"
+    hot: Annotated[float, Range("First temperature T", 0.001, 3, log=True)] = 0.6
+    cold: Annotated[
+        float, Range("Last temperature T", 0.001, 3, log=True, when=lambda p: p.schedule != "logarithmic")
+    ] = 0.015
+    jump: Annotated[float, Range("Reach in annealing", 0.01, 1, log=True)] = 0.3
+    large_surface: Annotated[str, Choice("Surface", _SURFACES)] = "smooth"
+    weights: Annotated[int, Range("Weights W", 1, SIZES[-1], help="The nearest measured number is read.")] = 8
+    seed: Annotated[int, Seed()] = 0
+
+
+class History(NamedTuple):
+    """One run, with every evaluation in order."""
+
+    rounds: list[Round]
+    points: Array
+    values: Array
+    spent: Array  # evaluations by the end of each round
+
+    @classmethod
+    def of(cls, rounds: list[Round]) -> "History":
+        points, values = (np.concatenate([step[k] for step in rounds], axis=1)[0] for k in (0, 1))
+        return cls(rounds, points, values, np.cumsum([step.values.shape[1] for step in rounds]))
+
+
+class GlobalSearchResult(Result[Params]):
+    @stage
+    def landscape(self) -> Landscape:
+        return Landscape(LANDSCAPES[self.p.surface], np.array(self.p.optimum))
+
+    def temperatures(self, budget: int) -> Array:
+        return search.cooling(self.p.schedule, self.p.hot, self.p.cold, budget - 1)
+
+    def rounds(
+        self,
+        method: str,
+        error: Landscape,
+        runs: int,
+        budget: int,
+        *,
+        start: Point | None = None,
+        crossover: float | None = None,
+    ) -> Iterator[Round]:
+        """Start a method's runs. Without `start`, a walker begins at a random point."""
+        p, size = self.p, len(error.optimum)
+        rng = stream(p.seed, list(METHODS).index(method))
+        if method in ("climbing", "annealing"):
+            first = rng.uniform(-1, 1, (runs, 1, size)) if start is None else np.tile(start, (runs, 1, 1))
+            if method == "climbing":
+                return search.anneal(error, first, rng, p.reach, repeat(0.0, budget - 1))
+            return search.anneal(error, first, rng, p.jump, self.temperatures(budget).tolist())
+        shape = (runs, p.population, size)
+        if method == "genetic":
+            chance = p.crossover if crossover is None else crossover
+            steps = search.evolve(error, shape, rng, p.mutation_size, chance, p.mutation / size)
+        elif method == "swarm":
+            steps = search.swarm(error, shape, rng, p.inertia)
+        elif method == "random":
+            steps = search.random_search(error, shape, rng)
+        else:
+            return search.exhaustive_search(error, shape, rng, budget)
+        return islice(steps, budget // p.population)
+
+    @costly(lambda r: r.p.budget > 300)
+    def history(self) -> History:
+        start = self.p.start if self.walks else None
+        return History.of(list(self.rounds(self.p.method, self.landscape, 1, self.p.budget, start=start)))
+
+    @stage
+    def walks(self) -> bool:
+        return self.p.method in ("climbing", "annealing")
+
+    @stage
+    def round_index(self) -> int:
+        return min(self.step, len(self.history.rounds) - 1)
+
+    @readout("Evaluations spent")
+    def spent(self) -> int:
+        """By the round shown."""
+        return int(self.history.spent[self.round_index])
+
+    @readout("Best error so far", Role.ESTIMATE, digits=3)
+    def best_error(self) -> float:
+        """The optimum has the error 0."""
+        return float(self.history.values[: self.spent].min())
+
+    @readout("First hit the target at", Role.TRUTH)
+    def first_hit(self) -> int:
+        """The first evaluation within 0.05 of the optimum in both weights."""
+        hits = self.landscape.hits(self.history.points[: self.spent])
+        if not hits.any():
+            raise Unavailable("No point has hit the target yet.")
+        return int(hits.argmax()) + 1
+
+    @notice("search")
+    def missed(self) -> str | None:
+        if self.landscape.hits(self.history.points).any():
+            return None
+        return "This run never hits the target. One run proves little: take a new sample, or see Many runs."
+
+    @stage
+    def generations(self) -> list[Round]:
+        return list(islice(self.rounds("genetic", self.landscape, 1, 2000), 21))
+
+    @stage
+    def generation_index(self) -> int:
+        return min(self.step, len(self.generations) - 2) + 1
+
+    @readout("Best error in the population", Role.ESTIMATE, digits=3)
+    def fittest(self) -> float:
+        """After the generation shown."""
+        return float(self.generations[self.generation_index].held_values.min())
+
+    @costly()
+    def crossover_trial(self) -> Array:
+        """Return the mean best error of 40 runs with 10 weights: (yours, without crossover) × generations."""
+        error = Landscape(self.landscape.shape, np.resize(self.p.optimum, 10))
+        return np.array(
+            [
+                [
+                    step.held_values.min(axis=1).mean()
+                    for step in islice(self.rounds("genetic", error, 40, 5000, crossover=chance), 41)
+                ]
+                for chance in (self.p.crossover, 0.0)
+            ]
+        )
+
+    @readout("10 weights, with crossover", Role.ORANGE, digits=3)
+    def with_crossover(self) -> float:
+        """The best error after 40 generations, averaged over 40 runs."""
+        return float(self.crossover_trial[0, -1])
+
+    @readout("Mutation alone", Role.PURPLE, digits=3)
+    def without_crossover(self) -> float:
+        """The same with no crossover."""
+        return float(self.crossover_trial[1, -1])
+
+    @costly()
+    def walkers(self) -> tuple[Array, Array]:
+        """Return the positions and errors of many annealing runs from the start: (steps, walkers, …)."""
+        rounds = self.rounds("annealing", self.landscape, WALKERS, self.p.budget, start=self.p.start)
+        positions, errors = [], []
+        for count, step in enumerate(rounds):
+            checkpoint(count / self.p.budget)
+            positions.append(step.held[:, 0])
+            errors.append(step.held_values[:, 0])
+        return np.array(positions), np.array(errors)
+
+    @stage
+    def schedule(self) -> Array:
+        """Return the temperature at the start and after each jump."""
+        temperatures = self.temperatures(self.p.budget)
+        return np.append(temperatures[0], temperatures)
+
+    @stage
+    def jump_index(self) -> int:
+        return min(self.step, self.p.budget - 1)
+
+    @stage
+    def grid_errors(self) -> Array:
+        centres = np.linspace(-0.99, 0.99, 100)
+        return self.landscape(np.dstack(np.meshgrid(centres, centres)))
+
+    @stage
+    def equilibrium(self) -> Array:
+        """Return rows of a jump's number and the Boltzmann mean error at its temperature."""
+        jumps = np.linspace(0, self.p.budget - 1, 20).round().astype(int)
+        return np.column_stack([jumps, boltzmann_mean(self.grid_errors, self.schedule[jumps])])
+
+    @readout("Temperature T", digits=3)
+    def temperature(self) -> float:
+        """At the jump shown."""
+        return float(self.schedule[self.jump_index])
+
+    @readout("Mean error of the walkers", Role.EXPERIMENT, digits=3)
+    def walker_error(self) -> float:
+        """Of 200 runs at the jump shown."""
+        return float(self.walkers[1][self.jump_index].mean())
+
+    @readout("Boltzmann's mean", Role.TRUTH, digits=3)
+    def boltzmann_error(self) -> float:
+        """The mean error under p ∝ exp(−R/T), by summing over a grid."""
+        return float(boltzmann_mean(self.grid_errors, np.array([self.temperature]))[0])
+
+    @readout("End near the optimum", Role.EXPERIMENT, percent=True)
+    def walkers_home(self) -> float:
+        """The share of the walkers within 0.2 of it after the last jump."""
+        return float(np.mean(np.hypot(*(self.walkers[0][-1] - self.p.optimum).T) < 0.2))
+
+    @costly()
+    def trials(self) -> dict[str, tuple[Array, Array]]:
+        """Return, for each method, when each run first hit the target, and the median best error so far."""
+        found = {}
+        for count, method in enumerate(METHODS):
+            checkpoint(count / len(METHODS))
+            rounds = list(self.rounds(method, self.landscape, RUNS, self.p.budget))
+            best = np.minimum.accumulate(np.hstack([step.values for step in rounds]), axis=1)
+            found[method] = first_hits(rounds, self.landscape, self.p.budget), np.median(best, axis=0)
+        return found
+
+    @stage
+    def success(self) -> dict[str, float]:
+        return {method: float(np.isfinite(hits).mean()) for method, (hits, _) in self.trials.items()}
+
+    @readout("Most reliable")
+    def most_reliable(self) -> str:
+        """The method whose runs hit the target most often; of equals, the one that is sooner."""
+        waits = {method: np.minimum(hits, self.p.budget).mean() for method, (hits, _) in self.trials.items()}
+        method = max(METHODS, key=lambda name: (self.success[name], -waits[name]))
+        return f"{METHODS[method]}, {self.success[method]:.0%}"
+
+    @readout("Random search", Role.SLATE, percent=True)
+    def random_success(self) -> float:
+        """The share of 200 runs that hit the target."""
+        return self.success["random"]
+
+    @readout("Theory for it", Role.TRUTH, percent=True)
+    def random_theory(self) -> float:
+        """1 − (1 − p)ⁿ, for n evaluations and a target that fills the share p = 0.0025 of the square."""
+        return float(random_search_success(2, self.p.budget // self.p.population * self.p.population))
+
+    @tabulation("Success over 200 runs")
+    def success_table(self) -> Grid:
+        medians = [np.median(hits) for hits, _ in self.trials.values()]
+        return Grid(
+            {
+                "Method": list(METHODS.values()),
+                "Share that hit": list(self.success.values()),
+                "Median evaluations": medians,
+            }
+        )
+
+    @costly()
+    def costs(self) -> dict[str, Array]:
+        """Return each method's median evaluations to the target for each size; infinite past the budget."""
+        costs = {
+            method: np.full(len(SIZES), np.inf) for method in ("gradient", *METHODS) if method != "exhaustive"
+        }
+        for count, (method, medians) in enumerate(costs.items()):
+            for index, size in enumerate(SIZES):
+                checkpoint((count + index / len(SIZES)) / len(costs))
+                error = Landscape(LANDSCAPES[self.p.large_surface], np.resize(self.p.optimum, size))
+                if method == "gradient":
+                    hits = gradient_first_hits(
+                        error, stream(self.p.seed, 9).uniform(-1, 1, (SIZE_RUNS // 2, size))
+                    )
+                else:
+                    hits = first_hits(
+                        self.rounds(method, error, SIZE_RUNS, SIZE_BUDGET), error, SIZE_BUDGET, 0.5
+                    )
+                medians[index] = np.median(hits)
+                if np.isinf(medians[index]):
+                    break  # more weights are no easier
+        return costs
+
+    @stage
+    def size_index(self) -> int:
+        """Return the place of the measured size that is nearest to the chosen one."""
+        return int(np.argmin(abs(np.subtract(SIZES, self.p.weights))))
+
+    @readout("Gradient descent", Role.DATA)
+    def gradient_cost(self) -> int:
+        """Its median evaluations at the cursor, a gradient counting as one."""
+        if np.isinf(cost := self.costs["gradient"][self.size_index]):
+            raise Unavailable("Gradient descent does not find the optimum.")
+        return int(cost)
+
+    @readout("Cheapest without a gradient")
+    def best_search(self) -> str:
+        """The search with the fewest median evaluations at the cursor."""
+        costs = {
+            method: medians[self.size_index] for method, medians in self.costs.items() if method != "gradient"
+        }
+        method = min(costs, key=costs.__getitem__)
+        if np.isinf(costs[method]):
+            raise Unavailable("No search finds the optimum within the budget.")
+        return f"{METHODS[method]}, {costs[method]:.0f}"
+
+    @readout("Random, in theory", Role.TRUTH, digits=2)
+    def random_cost(self) -> float:
+        """The median evaluations of random search at the cursor."""
+        return float(random_search_median(np.array(SIZES[self.size_index])))
+
+    @notice("dimension")
+    def gradient_fails(self) -> str | None:
+        if np.isfinite(self.costs["gradient"][-1]):
+            return None
+        flat = self.p.large_surface in ("stepped", "needle")
+        return "With many weights, gradient descent fails here: " + (
+            "the gradient is zero." if flat else "it ends in a local minimum."
+        )

@@ -1,0 +1,29 @@
+import numpy as np
+import pytest
+
+from tcml_gui.topics import compute
+
+
+def test_on_a_needle_only_the_grid_beats_random_search():
+    result = compute("global-search", {"surface": "needle", "budget": 420})
+    assert result.random_theory == pytest.approx(1 - 0.9975**420)
+    assert result.random_success == pytest.approx(result.random_theory, abs=0.08)
+    assert result.success["exhaustive"] == 1
+    assert max(share for name, share in result.success.items() if name != "exhaustive") < 0.72
+
+
+def test_slow_cooling_keeps_up_with_boltzmann_and_quenching_does_not():
+    slow = compute("global-search", {"budget": 1200, "cold": 0.03})
+    # Near the minimum the error is quadratic in two weights, so its mean is about T.
+    assert slow.boltzmann_error == pytest.approx(0.03, rel=0.25)
+    assert slow.walker_error == pytest.approx(slow.boltzmann_error, rel=0.25)
+    quenched = compute("global-search", {"hot": 0.01, "cold": 0.005, "jump": 0.12})
+    assert quenched.walker_error > 10 * quenched.boltzmann_error
+
+
+@pytest.mark.parametrize("method", ["random", "exhaustive", "climbing", "genetic", "swarm", "annealing"])
+def test_a_run_keeps_to_the_budget_and_the_box(method):
+    result = compute("global-search", {"method": method})
+    assert 280 < result.spent <= 300
+    assert np.abs(result.history.points).max() <= 1
+    assert result.best_error == pytest.approx(result.landscape(result.history.points).min())
