@@ -1,0 +1,1 @@
+"""Levenberg-Marquardt fits a nonlinear curve."""

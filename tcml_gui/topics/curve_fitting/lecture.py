@@ -1,0 +1,131 @@
+"""Views, presets and exercises of the nonlinear fit."""
+
+import numpy as np
+
+from tcml_gui.core.intake import Intake, Sample, Slot
+from tcml_gui.core.params import Changes
+from tcml_gui.core.topic import Exercise, Playback, Preset, Topic, View
+from tcml_gui.data.table import Table
+from tcml_gui.engine.optimize import curves, least_squares
+from tcml_gui.topics.curve_fitting.model import MOST_POINTS, X_SPAN, CurveFittingResult, Params
+
+_TRIALS = Playback(lambda r: r.trials, noun="trial", rate=1.5)
+_MORE = ("start", "samples", "seed")
+
+VIEWS = (
+    View(
+        "fit", "The fit", "How does a curve find its way to the data?",
+        controls=("curve", "damping", "noise", "points"),
+        more=(*_MORE, "factor"),
+        readouts=("weights", "error", "trials", "rejected"),
+        playback=_TRIALS,
+        source=(least_squares.levenberg_marquardt, curves.CurveProblem),
+    ),
+    View(
+        "damping", "The damping", "How far can the linear model of the residuals be trusted?",
+        controls=("curve", "damping"),
+        more=("noise", *_MORE),
+        readouts=("angle_to_gauss_newton", "angle_to_gradient", "promised_change", "true_change"),
+        source=(least_squares.damped_step,),
+    ),
+    View(
+        "trials", "Accept or reject", "How does the method choose λ by itself?",
+        controls=("curve", "damping", "factor"),
+        more=("noise", *_MORE),
+        readouts=("trials", "rejected", "error", "gauss_newton_ending"),
+        playback=_TRIALS,
+        source=(least_squares.levenberg_marquardt, least_squares.fit_least_squares),
+    ),
+    View(
+        "hessian", "JᵀJ and the Hessian", "When can first derivatives stand in for the second?",
+        controls=("curve", "noise", "points"),
+        more=_MORE,
+        readouts=("typical_residual", "hessian_gap", "start_gap"),
+        source=(curves.CurveProblem,),
+    ),
+)  # fmt: skip
+
+_DECAY = {"curve": "decay", "start": (0.5, 3.2), "damping": 0.001}
+_WAVE = {"curve": "wave", "start": (2.5, 2.9), "samples": 24}
+_PEAK = {"curve": "peak", "start": (0.6, 3.0)}
+_TWO_PEAKS = {
+    **_PEAK,
+    "points": [
+        (x, 2.2 * np.exp(-5 * (abs(x - 1.9) - 0.68) ** 2)) for x in np.linspace(0.2, 3.8, 17).round(3)
+    ],
+}
+
+PRESETS = tuple(
+    Preset(name, view, changes, section="7.1.5")
+    for name, view, changes in (
+        ("A neuron learns its weights", "fit", {}),
+        ("A peak finds its place", "fit", _PEAK),
+        ("A wave in the wrong valley", "fit", _WAVE),
+        ("Small λ: the step overshoots", "damping", {**_DECAY, "start": (0.9, 2.8), "damping": 0.03}),
+        ("Large λ: a short gradient step", "damping", {**_DECAY, "start": (0.9, 2.8), "damping": 4}),
+        ("Rejections rescue a bad start", "trials", _DECAY),
+        ("No residuals: JᵀJ is exact", "hessian", {"noise": 0}),
+        ("The wrong model: JᵀJ misleads", "hessian", _TWO_PEAKS),
+    )
+)
+
+EXERCISES: tuple[Exercise[CurveFittingResult], ...] = (
+    Exercise(
+        title="Catch the wave",
+        view="fit",
+        goal="Leave the data as they are, and find a start from which the wave gets an error below 1.5.",
+        start=_WAVE,
+        check=lambda r: (r.p.curve, r.p.points, r.p.samples) == ("wave", None, 24) and r.fit.last.value < 1.5,
+        hint="The weight b is the frequency. Each band of the map is another valley.",
+        solution={"start": (1.5, 1.6)},
+        why="Levenberg-Marquardt only ever goes downhill. If the frequency is off by much, the curve is out of "
+        "step with the data, and the nearest minimum is a poor one.",
+    ),
+    Exercise(
+        title="Trust it just enough",
+        view="damping",
+        goal="From this start, choose λ so that one step removes more than 70% of the error.",
+        start={**_DECAY, "start": (0.9, 2.8)},
+        check=lambda r: r.p.start == (0.9, 2.8) and r.true_change < -0.7 * r.fit.steps[0].value,
+        hint="Drag the cursor to the bottom of the blue curve.",
+        solution={"damping": 0.06},
+        why="A small λ follows the linear model beyond where it holds. A large one takes a step too short to "
+        "matter. The best λ lies between.",
+    ),
+    Exercise(
+        title="Break the approximation",
+        view="hessian",
+        goal="Make 2JᵀJ miss the true Hessian at the fit by more than 30%.",
+        start=_PEAK,
+        check=lambda r: r.hessian_gap > 0.3,
+        hint="Random residuals average out. Give the data a shape that the curve cannot follow, such as two peaks.",
+        solution=_TWO_PEAKS,
+        why="The dropped term sums each residual times its second derivative. It is large only where residuals "
+        "are large and follow a pattern.",
+    ),
+)
+
+
+def _adopt(sample: Sample) -> Changes:
+    """Fit the points to the plot. The curves have no offset, so y is scaled but not shifted."""
+    x, y = sample.values["x"], sample.values["y"]
+    return {
+        "points": np.column_stack(
+            [X_SPAN[1] * (x - x.min()) / (np.ptp(x) or 1), 2.5 * y / (abs(y).max() or 1)]
+        )
+    }
+
+
+TOPIC = Topic(
+    params=Params,
+    result=CurveFittingResult,
+    views=VIEWS,
+    presets=PRESETS,
+    exercises=EXERCISES,
+    intake=Intake(
+        (Slot("x", "x"), Slot("y", "y")),
+        MOST_POINTS,
+        _adopt,
+        lambda r: Table({"x": r.sample[:, 0], "y": r.sample[:, 1]}),
+    ),
+)

@@ -1,0 +1,242 @@
+"""Parameters and results of the nonlinear fit."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from tcml_gui.core.intake import FROM_TABLE, Origin
+from tcml_gui.core.params import Choice, Point, Points, Position, Range, Rows, Seed
+from tcml_gui.core.result import Grid, Result, Unavailable, notice, readout, stage, tabulation
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array, stream
+from tcml_gui.engine.iterate import Outcome, Trace
+from tcml_gui.engine.optimize.curves import CURVES, CurveProblem
+from tcml_gui.engine.optimize.descent import Method, minimise
+from tcml_gui.engine.optimize.directions import steepest
+from tcml_gui.engine.optimize.least_squares import Attempt, damped_step, fit_least_squares
+from tcml_gui.engine.optimize.objective import Step
+from tcml_gui.engine.optimize.rates import AdaptiveRate
+
+X_SPAN, Y_SPAN, A_SPAN, B_SPAN = (0, 4), (-3, 3), (-1, 4), (-0.5, 4)
+TRUTH = np.array([2.2, 1.3])
+MOST_TRIALS, MOST_POINTS, GRADIENT_STEPS = 60, 300, 40
+_ESCAPE = 50
+_CURVES = {
+    "peak": "Peak: a exp(−(x − b)²)",
+    "decay": "Decay: a exp(−b x)",
+    "neuron": "Neuron: a tanh(b x)",
+    "wave": "Wave: a sin(b x)",
+}
+_OWN_POINTS = ("points", "origin")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Params:
+    curve: Annotated[str, Choice("Curve", _CURVES, help="Points that you have edited stay as they are.")] = (
+        "neuron"
+    )
+    start: Annotated[Point, Position("Start (a, b)", A_SPAN, B_SPAN)] = (0.6, 3.0)
+    damping: Annotated[float, Range("Damping λ", 1e-4, 1e4, log=True, help="Of the first trial.")] = 0.1
+    factor: Annotated[
+        float,
+        Range(
+            "Factor on λ",
+            1.5,
+            30,
+            log=True,
+            help="λ is divided by it after a success and multiplied after a failure.",
+        ),
+    ] = 10.0
+    noise: Annotated[float, Range("Noise σ", 0, 1.5, resets=_OWN_POINTS)] = 0.2
+    samples: Annotated[int, Range("Samples l", 2, MOST_POINTS, log=True, resets=_OWN_POINTS)] = 14
+    points: Annotated[Rows | None, Points("Points", [X_SPAN, Y_SPAN], count=(0, MOST_POINTS))] = None
+    seed: Annotated[int, Seed(resets=_OWN_POINTS)] = 0
+    origin: Annotated[Origin | None, FROM_TABLE] = None
+
+
+def _angle(u: Array, v: Array) -> float:
+    if not (u.any() and v.any()):
+        raise Unavailable("The error is level at the start, so there is no step.")
+    return float(np.degrees(abs(np.arctan2(u[0] * v[1] - u[1] * v[0], u @ v))))
+
+
+class CurveFittingResult(Result[Params]):
+    @stage
+    def sample(self) -> Array:
+        if self.p.points is not None:
+            return np.reshape(self.p.points, (-1, 2))
+        # Multiples of the golden ratio spread evenly, however many are taken.
+        x = X_SPAN[1] * (np.arange(1, self.p.samples + 1) * 0.6180339887 % 1)
+        y = CURVES[self.p.curve].predict(TRUTH, x) + self.p.noise * stream(self.p.seed).normal(size=len(x))
+        return np.column_stack([x, y.clip(*Y_SPAN)])
+
+    @stage
+    def problem(self) -> CurveProblem:
+        if not len(self.sample):
+            raise Unavailable("There are no points to fit. Click in the data to add some.")
+        return CurveProblem(CURVES[self.p.curve], *self.sample.T)
+
+    def _fit(self, damping: float) -> Trace[Attempt]:
+        problem, p = self.problem, self.p
+        return fit_least_squares(
+            problem.residuals,
+            problem.jacobian,
+            p.start,
+            damping=damping,
+            factor=p.factor,
+            limit=MOST_TRIALS,
+            tolerance=1e-5,
+            escape=_ESCAPE,
+        )
+
+    @stage
+    def fit(self) -> Trace[Attempt]:
+        return self._fit(self.p.damping)
+
+    @readout("Weights (a, b)", Role.ESTIMATE, digits=3)
+    def weights(self) -> tuple[float, ...]:
+        """At the trial shown."""
+        return tuple(self.fit.at(self.step).w.tolist())
+
+    @readout("Error R", Role.ESTIMATE)
+    def error(self) -> float:
+        """The sum of squared residuals at the trial shown, eq. 7.62."""
+        return self.fit.at(self.step).value
+
+    @readout("Trials", Role.ESTIMATE)
+    def trials(self) -> int:
+        """Of Levenberg-Marquardt in all, the rejected ones included."""
+        return len(self.fit.steps) - 1
+
+    @readout("Rejected", Role.DANGER)
+    def rejected(self) -> int:
+        """Trials that did not lower the error."""
+        return sum(not step.accepted for step in self.fit.steps)
+
+    @stage
+    def least_error(self) -> float:
+        """Return the least error over the map's range of b, each b with its best a."""
+        return self.problem.least_error(np.linspace(*B_SPAN, 200))
+
+    @notice("fit", "trials", "hessian")
+    def ending(self) -> str | None:
+        if self.value("error") is None:
+            return "There are no points to fit. Click in the data to add some."
+        if self.fit.outcome is Outcome.DIVERGED:
+            return "The weights run off the map: from this start the error keeps falling, ever more slowly."
+        if self.fit.last.value > 1.02 * self.least_error + 1e-6:
+            return "This is not the best fit: the map has a deeper minimum. Try another start."
+        if self.fit.outcome is Outcome.OUT_OF_STEPS:
+            return f"The fit has not settled after {MOST_TRIALS} trials."
+        return (
+            "One point cannot fix two weights: a whole line of fits is perfect."
+            if len(self.sample) == 1
+            else None
+        )
+
+    @tabulation("Trials")
+    def trial_table(self) -> Grid:
+        rows = [(step.damping, *step.trial, step.trial_value, step.accepted) for step in self.fit.steps[1:]]
+        return Grid(
+            {name: [row[k] for row in rows] for k, name in enumerate(("λ", "a", "b", "Error", "Accepted"))}
+        )
+
+    def first_steps(self, dampings: float | Array) -> Array:
+        start = np.array(self.p.start)
+        return damped_step(self.problem.jacobian(start), self.problem.residuals(start), dampings)
+
+    def errors_after(self, moves: Array) -> tuple[Array, Array]:
+        """Return the true errors after these moves from the start, and those of the linear model 7.64."""
+        start = np.array(self.p.start)
+        linear = self.problem.residuals(start) + moves @ self.problem.jacobian(start).T
+        ends = np.clip(start + moves, -_ESCAPE, _ESCAPE)  # beyond this the curves overflow
+        return self.problem.height(ends[..., 0], ends[..., 1]), np.sum(linear * linear, axis=-1)
+
+    @stage
+    def first_step(self) -> Array:
+        return self.first_steps(self.p.damping)
+
+    @readout("Degrees off Gauss-Newton", Role.PURPLE, digits=3)
+    def angle_to_gauss_newton(self) -> float:
+        """The angle between the step and the one with λ = 0."""
+        return _angle(self.first_step, self.first_steps(0.0))
+
+    @readout("Degrees off −g", Role.ORANGE, digits=3)
+    def angle_to_gradient(self) -> float:
+        """The angle between the step and the negative gradient."""
+        return _angle(self.first_step, -self.fit.steps[0].gradient)
+
+    @readout("Change promised", Role.TRUTH, digits=3)
+    def promised_change(self) -> float:
+        """Of the error, if the residuals were linear in the weights, eq. 7.64."""
+        return float(self.errors_after(self.first_step)[1] - self.fit.steps[0].value)
+
+    @readout("True change", Role.ESTIMATE, digits=3)
+    def true_change(self) -> float:
+        """The step is accepted if this is negative."""
+        return float(self.errors_after(self.first_step)[0] - self.fit.steps[0].value)
+
+    @stage
+    def gauss_newton(self) -> Trace[Attempt]:
+        return self._fit(0.0)
+
+    @stage
+    def gradient(self) -> Trace[Step]:
+        method = Method(steepest, AdaptiveRate(0.02))
+        return minimise(self.problem, self.p.start, method, limit=GRADIENT_STEPS, escape=_ESCAPE)
+
+    @readout("Gauss-Newton", Role.PURPLE)
+    def gauss_newton_ending(self) -> str:
+        """How the run with λ = 0, which takes every step, ends."""
+        run = self.gauss_newton
+        if run.outcome is not Outcome.CONVERGED:
+            return "diverges" if run.outcome is Outcome.DIVERGED else "never settles"
+        return (
+            f"{len(run.steps) - 1} steps"
+            if run.last.value < 1.02 * self.least_error + 1e-6
+            else "goes astray"
+        )
+
+    @stage
+    def hessians(self) -> tuple[Array, Array]:
+        """Return 2JᵀJ and the true Hessian where the fit ends."""
+        return self.problem.outer_product_hessian(self.fit.last.w), self.problem.hessian(self.fit.last.w)
+
+    def _gap(self, w: Array) -> float:
+        true = self.problem.hessian(w)
+        if not true.any():
+            raise Unavailable("The error has no curvature here.")
+        return float(np.linalg.norm(true - self.problem.outer_product_hessian(w)) / np.linalg.norm(true))
+
+    @readout("Gap at the fit", Role.ESTIMATE, percent=True)
+    def hessian_gap(self) -> float:
+        """‖H − 2JᵀJ‖ / ‖H‖ where the fit ends."""
+        return self._gap(self.fit.last.w)
+
+    @readout("Gap at the start", Role.USER, percent=True)
+    def start_gap(self) -> float:
+        """The same where the fit began."""
+        return self._gap(np.array(self.p.start))
+
+    @readout("Typical residual", Role.DANGER, digits=3)
+    def typical_residual(self) -> float:
+        """The root mean square of the residuals where the fit ends."""
+        return float(np.sqrt(self.fit.last.value / len(self.sample)))
+
+    @tabulation("Second derivatives")
+    def hessian_table(self) -> Grid:
+        w, entries = self.fit.last.w, np.triu_indices(2)
+        gradient = self.problem.gradient
+        differences = (
+            np.array([gradient(w + nudge) - gradient(w - nudge) for nudge in 1e-5 * np.eye(2)]) / 2e-5
+        )
+        outer, true = self.hessians
+        return Grid(
+            {
+                "By": ["a, a", "a, b", "b, b"],
+                "2JᵀJ": outer[entries],
+                "H": true[entries],
+                "Numerical": differences[entries],
+            }
+        )

@@ -1,0 +1,187 @@
+"""The pictures of the nonlinear fit."""
+
+import numpy as np
+
+from tcml_gui.core.intake import column_name
+from tcml_gui.core.params import Changes
+from tcml_gui.core.result import Unavailable
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.plot import Plot
+from tcml_gui.topics._common.terrain import route, terrain
+from tcml_gui.topics.curve_fitting.model import (
+    A_SPAN,
+    B_SPAN,
+    MOST_POINTS,
+    X_SPAN,
+    Y_SPAN,
+    CurveFittingResult,
+)
+
+_X = np.linspace(*X_SPAN, 100)
+_DAMPINGS = Axis("damping λ", 1e-3, 1e3, log=True)
+
+
+def _data(fig: Figure, r: CurveFittingResult, title: str) -> Plot:
+    signed = r.p.curve == "wave" or (r.sample[:, 1] < -1).any()
+    low = Y_SPAN[0] - 0.1 if signed else -1
+    scaled = " (rescaled)" * (r.p.origin is not None)
+    x, y = (column_name(r.p.origin, name, name) + scaled for name in "xy")
+    return fig.plot(title, Axis(x, X_SPAN[0] - 0.1, X_SPAN[1] + 0.1), Axis(y, low, Y_SPAN[1] + 0.1))
+
+
+def _curve(plot: Plot, r: CurveFittingResult, w: Array, label: str = "") -> None:
+    """Draw the curve of these weights, and its residuals."""
+    predict, x = r.problem.curve.predict, r.problem.x
+    plot.segments(r.sample, np.column_stack([x, predict(w, x)]), Role.DANGER, width=0.5)
+    plot.curve(_X, predict(w, _X), Role.ESTIMATE, label, width=1.2)
+
+
+def _points(plot: Plot, r: CurveFittingResult) -> None:
+    plot.points(r.sample, size=1 if len(r.sample) < 60 else 0.65)
+    plot.editable(r.sample, "points", new=(lambda x, y: (x, y)) if len(r.sample) < MOST_POINTS else None)
+
+
+def _map(fig: Figure, r: CurveFittingResult, title: str) -> Plot:
+    plot = fig.plot(title, Axis("weight a", *A_SPAN), Axis("weight b", *B_SPAN), equal=True)
+    with plot.later():
+        terrain(plot, r.problem.height)
+    return plot
+
+
+def _path(plot: Plot, r: CurveFittingResult, label: str, legend: str = "") -> None:
+    steps = r.fit.steps[: r.step + 1]
+    refused = np.reshape([(step.w, step.trial) for step in steps if not step.accepted], (-1, 2, 2))
+    plot.path(refused, Role.DANGER, width=0.5)
+    route(plot, np.array([step.w for step in steps]), Role.ESTIMATE, label)
+    plot.points(refused[:, 1], Role.DANGER, legend, shape="cross", size=1.2)
+
+
+def fit(fig: Figure, r: CurveFittingResult) -> None:
+    data = _data(fig, r, "The curve: drag, add or remove points")
+    with data.later():
+        predict, now = r.problem.curve.predict, r.fit.at(r.step)
+        earlier = [predict(step.w, _X) for step in r.fit.steps[: r.step + 1][:15] if step.accepted]
+        data.curve(_X, np.array(earlier), Role.ESTIMATE, width=0.5, strength=0.45)
+        data.curve(_X, earlier[0], Role.USER, "start", dash="dashed", width=0.8)
+        if not now.accepted:
+            data.curve(_X, predict(np.clip(now.trial, -50, 50), _X), Role.DANGER, dash="dotted", width=0.8)
+        _curve(data, r, now.w, "fit")
+    _points(data, r)
+    plot = _map(fig, r, "Its weights: drag the start")
+    with plot.later():
+        _path(plot, r, "accepted", "rejected")
+    plot.handle(r.p.start, "start", name="Start")
+
+
+def _swing(plot: Plot, r: CurveFittingResult) -> None:
+    start, move = np.array(r.p.start), r.first_step
+    dampings = np.geomspace(1e-4, 1e4, 160)
+    ends = start + r.first_steps(dampings)
+    plot.circle(start, float(np.hypot(*move)), Role.MUTED, width=0.5)
+    plot.path(ends, Role.DATA, "every λ", width=0.7, dash="dotted")
+    plot.arrows(start, start + r.first_steps(0.0), Role.PURPLE, "Gauss-Newton")
+    if slope := np.hypot(*r.fit.steps[0].gradient):
+        plot.arrows(start, start - r.fit.steps[0].gradient / slope, Role.ORANGE, "−g")
+    plot.arrows(start, start + move, Role.ESTIMATE, "step", width=1.3)
+
+    def slide(x: float, y: float) -> Changes:
+        return {"damping": dampings[np.hypot(*(ends - (x, y)).T).argmin()]}
+
+    plot.handle(start + move, slide, Role.ESTIMATE, "Damping", minor=True)
+
+
+def damping(fig: Figure, r: CurveFittingResult) -> None:
+    fig.layout("ab/ac", widths=(1, 1))
+    plot = _map(fig, r, "Slide the tip of the step")
+    with plot.later():
+        _swing(plot, r)
+    plot.handle(r.p.start, "start", name="Start")
+
+    with fig.later():
+        dampings, before = _DAMPINGS.grid(100), r.fit.steps[0].value
+        true, promised = r.errors_after(r.first_steps(dampings))
+        after = fig.plot("The error after the step", _DAMPINGS, Axis.around("error R", 0, 1.6 * before))
+        after.boxes(
+            _DAMPINGS.low, before, _DAMPINGS.high, after.y.high, Role.DANGER, "rejected", strength=0.1
+        )
+        after.curve(dampings, promised, Role.TRUTH, "promised", dash="dashed")
+        after.curve(dampings, true, Role.ESTIMATE, "true")
+        after.xcursor(np.clip(r.p.damping, _DAMPINGS.low, _DAMPINGS.high), "damping", name="Damping")
+
+    data = _data(fig, r, "The curve after it")
+    with data.later():
+        start = np.array(r.p.start)
+        data.curve(_X, r.problem.curve.predict(start, _X), Role.USER, dash="dashed", width=0.8)
+        _curve(data, r, np.clip(start + r.first_step, -50, 50))
+    _points(data, r)
+
+
+def trials(fig: Figure, r: CurveFittingResult) -> None:
+    fig.layout("ab/ac", widths=(1, 1))
+    plot = _map(fig, r, "Three methods from one start")
+    with fig.later(2):
+        counts = Axis("trial", 0, max(len(r.fit.steps), 12), integer=True)
+        first, least = r.fit.steps[0].value, max(r.fit.last.value, 1e-6)
+        errors = fig.plot("The error", counts, Axis.around("error R", 0.7 * least, 2.5 * first, log=True))
+        for run, role in ((r.gradient, Role.ORANGE), (r.gauss_newton, Role.PURPLE), (r.fit, Role.ESTIMATE)):
+            values = [step.value for step in run.steps[: r.step + 1]]
+            errors.curve(np.arange(len(values)), values, role, width=0.9)
+        rows = np.reshape([(k, step.damping, step.accepted) for k, step in enumerate(r.fit.steps)], (-1, 3))
+        dampings = fig.plot(
+            "A failure raises λ, a success lowers it",
+            counts,
+            Axis.around("damping λ", rows[:, 1], log=True, pad=0.12),
+        )
+        rows = rows[1 : r.step + 1]
+        dampings.path(rows[:, :2], Role.MUTED, width=0.5)
+        dampings.points(rows[rows[:, 2] == 1, :2], Role.ESTIMATE, "accepted")
+        dampings.points(rows[rows[:, 2] == 0, :2], Role.DANGER, "rejected", shape="cross", size=1.3)
+    with plot.later():
+        route(
+            plot,
+            np.array([step.w for step in r.gradient.steps[: r.step + 1]]),
+            Role.ORANGE,
+            "gradient",
+            shape="triangle",
+        )
+        undamped = [step.w for step in r.gauss_newton.steps[: r.step + 1]]
+        route(plot, np.array(undamped), Role.PURPLE, "Gauss-Newton", shape="square", dash="dashed")
+        _path(plot, r, "Levenberg-Marquardt")
+    plot.handle(r.p.start, "start", name="Start")
+
+
+def _ellipses(fig: Figure, r: CurveFittingResult) -> None:
+    (outer, true), end = r.hessians, r.fit.last
+    smallest = min(np.linalg.eigvalsh(outer)[0], np.linalg.eigvalsh(true)[0])
+    if smallest < 1e-6:
+        raise Unavailable("The fit has not ended in a clear minimum, so there are no ellipses to compare.")
+    reach = 0.2
+    rise = smallest * (0.8 * reach) ** 2 / 2  # makes the longest half axis just fit
+    a, b = (Axis(f"weight {name}", at - reach, at + reach) for name, at in zip("ab", end.w, strict=True))
+    plot = fig.plot("One level line around the fit, three ways", a, b, equal=True)
+    terrain(plot, r.problem.height, cells=50)
+    x, y = a.grid(70), b.grid(70)
+    plot.contours(
+        x, y, r.problem.height(x, y[:, None]), [end.value + rise], Role.DATA, "the error", width=0.5
+    )
+    plot.ellipse(end.w, 2 * rise * np.linalg.inv(true), Role.TRUTH, "Hessian H", width=1.1)
+    plot.ellipse(end.w, 2 * rise * np.linalg.inv(outer), Role.ORANGE, "2JᵀJ", dash="dashed", width=1.1)
+    plot.points(end.w, Role.ESTIMATE, size=1.2)
+
+
+def hessian(fig: Figure, r: CurveFittingResult) -> None:
+    fig.layout("ab/cb", heights=(5, 2.4))
+    data = _data(fig, r, "Drag points away from the curve")
+    with data.later():
+        _curve(data, r, r.fit.last.w)
+    _points(data, r)
+    with fig.later():
+        _ellipses(fig, r)
+    with fig.later():
+        fig.table("Second derivatives at the fit", r.hessian_table)
+
+
+PANEL = {"fit": fit, "damping": damping, "trials": trials, "hessian": hessian}

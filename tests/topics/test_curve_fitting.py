@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+from scipy import optimize
+
+from tcml_gui.topics import compute, load_topic
+
+
+def test_the_fit_is_scipys():
+    result = compute("curve-fitting")
+    x, y = result.sample.T
+    expected, _ = optimize.curve_fit(lambda x, a, b: a * np.tanh(b * x), x, y, p0=(2, 1))
+    assert result.weights == pytest.approx(expected, rel=1e-4)
+    assert result.ending is None
+
+
+def test_the_step_swings_from_gauss_newton_to_the_gradient():
+    assert compute("curve-fitting", {"damping": 1e-4}).angle_to_gauss_newton < 0.1
+    short = compute("curve-fitting", {"damping": 1e4})
+    assert short.angle_to_gradient < 0.01
+    assert short.promised_change == pytest.approx(short.true_change, rel=1e-3)
+
+
+def test_the_outer_product_is_exact_without_residuals():
+    assert compute("curve-fitting", {"noise": 0}).hessian_gap < 1e-5
+    table = compute("curve-fitting", {"noise": 1}).hessian_table.columns
+    np.testing.assert_allclose(table["H"], table["Numerical"], atol=1e-6)
+
+
+def test_presets_show_what_they_name():
+    topic = load_topic("curve-fitting")
+    results = {preset.name: topic.compute(topic.open_preset(preset)) for preset in topic.presets}
+    assert "deeper minimum" in results["A wave in the wrong valley"].ending
+    assert results["Small λ: the step overshoots"].true_change > 0
+    rescued = results["Rejections rescue a bad start"]
+    assert rescued.rejected and rescued.ending is None
+    assert not rescued.gauss_newton_ending.endswith("steps")
