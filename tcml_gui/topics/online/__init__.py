@@ -1,0 +1,1 @@
+"""Learning from one sample at a time: the Robbins-Monro procedure."""
