@@ -14,6 +14,7 @@ def mixed(kind, count=2000):
 @pytest.mark.parametrize("kind", p.LATENTS)
 def test_latents_are_standardised(kind):
     assert np.cov(p.draw_latent(kind, 20_000, 0, 0).T) == pytest.approx(np.eye(2), abs=0.04)
+    assert np.cov(p.even_latent(kind, 2000).T) == pytest.approx(np.eye(2), abs=0.04)
 
 
 def test_the_variance_peaks_at_the_first_singular_vector():

@@ -106,8 +106,20 @@ def peak_angle(angles: Array, values: Array) -> float:
 
 
 def draw_latent(kind: str, count: int, seed: int, purpose: int) -> Array:
-    """Return pairs of independent variables, each of mean 0 and variance 1."""
-    uniform = stream(seed, purpose).uniform(1e-12, 1 - 1e-12, (count, 3))
+    """Return random pairs of independent variables, each of mean 0 and variance 1."""
+    return _latent(kind, stream(seed, purpose).uniform(1e-12, 1 - 1e-12, (count, 3)))
+
+
+def even_latent(kind: str, count: int) -> Array:
+    """Return pairs that cover the same distribution evenly, and so stand for it with little sampling error."""
+    # Halton's sequence: the digits of 1, 2, 3, … in three bases, mirrored behind the point.
+    bases = np.array([[2], [3], [5]])
+    powers = bases ** np.arange(int(count).bit_length())
+    digits = np.arange(1, count + 1)[:, None, None] // powers % bases
+    return _latent(kind, (digits / (powers * bases)).sum(axis=-1))
+
+
+def _latent(kind: str, uniform: Array) -> Array:
     u = uniform[:, :2]
     if kind == "uniform":
         return np.asarray(np.sqrt(12) * (u - 0.5))

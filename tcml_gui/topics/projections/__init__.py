@@ -1,0 +1,1 @@
+"""Losses for unsupervised learning: projections and generative models."""

@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+
+from tcml_gui.data.builtin import load_dataset
+from tcml_gui.engine.estimation.projection import angle_between, angle_of
+from tcml_gui.topics import compute, load_topic
+
+TOPIC = load_topic("projections")
+
+
+def preset(name):
+    return TOPIC.compute(TOPIC.open_preset(TOPIC.preset(name)))
+
+
+def test_pca_misses_the_clusters_that_pursuit_and_ica_find():
+    r = preset("PCA misses the clusters")
+    assert r.variance == pytest.approx(np.linalg.eigvalsh(np.cov(r.points.T, bias=True))[1], rel=0.01)
+    assert r.variance_angle == pytest.approx(r.principal_angle, abs=0.1)
+    assert r.non_gaussianity < 0.02
+    assert [r.pursuit_angle, r.ica_angle] == pytest.approx([r.source_angles[1]] * 2, abs=3)
+
+
+def test_outputs_are_always_uncorrelated_and_independent_only_when_unmixed():
+    mixed, unmixed = preset("Uncorrelated, yet dependent"), preset("Unmixed (Fig. 3.1)")
+    assert mixed.correlation == unmixed.correlation == 0
+    assert unmixed.dependence < 3 * unmixed.shuffled_dependence < mixed.dependence / 2
+
+
+def test_only_the_right_model_comes_as_near_as_chance_allows():
+    right = preset("Noise bent into a banana (Fig. 3.2)")
+    assert right.distance < 1.6 * right.distance_by_chance
+    assert compute("projections", {**vars(right.params), "bend": 0}).distance > 2 * right.distance
+
+
+def test_a_table_keeps_its_principal_component_and_has_no_known_sources():
+    iris = load_dataset("iris")
+    r = TOPIC.compute(TOPIC.take(TOPIC.start(), iris, {"x": "Petal.Length", "y": "Sepal.Width"}))
+    axes = np.linalg.eigh(np.cov(iris["Petal.Length"], iris["Sepal.Width"]))[1]
+    assert angle_between(r.principal_angle, angle_of(axes[:, 1])) < 1e-6
+    assert r.value("source_error") is None
