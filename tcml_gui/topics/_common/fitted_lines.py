@@ -8,7 +8,7 @@ from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.plot import Plot
 
-CLOUD = 400  # more dots than this hide each other
+CLOUD = 300  # more dots than this hide each other
 
 
 def line_fan(plot: Plot, weights: Array, role: Role, label: str = "", *, count: int = 25) -> None:

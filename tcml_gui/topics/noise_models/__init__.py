@@ -1,0 +1,1 @@
+"""How an assumption about the noise becomes a loss function."""

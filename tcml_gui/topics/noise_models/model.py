@@ -1,0 +1,267 @@
+"""Parameters and results of the noise models."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from tcml_gui.core.intake import FROM_TABLE, Origin
+from tcml_gui.core.params import Limits, Point, Points, Position, Range, Rows, Seed, Toggle
+from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, readout, stage, tabulation
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array, InputError, stream
+from tcml_gui.engine.estimation import gls, minkowski
+from tcml_gui.engine.estimation.minkowski import MinkowskiFit
+from tcml_gui.engine.progress import checkpoint
+from tcml_gui.topics._common.data_units import ANY_SIZE, OWN_SAMPLES, window
+
+MOST_POINTS = 2000
+TRUE_LINE = np.array([0.5, 0.7])
+EXPONENTS = 2 ** (np.arange(-6, 19) / 6)
+COMPARED = (1, 2, 4)
+PLACES = np.linspace(-4, 4, 30)
+_OWN_POINTS = ("points", "origin", "outlier")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Params:
+    r: Annotated[
+        float, Range("Minkowski exponent r", 0.5, 8, log=True, help="1 is Laplace noise, 2 Gaussian.")
+    ] = 1.5
+    true_r: Annotated[float, Range("True exponent of the noise", 0.5, 8, log=True, resets=_OWN_POINTS)] = 1.0
+    noise: Annotated[float, Range("Its standard deviation", 0.1, 2, resets=_OWN_POINTS)] = 0.6
+    samples: Annotated[int, Range("Samples l", 3, MOST_POINTS, log=True, resets=_OWN_POINTS)] = 15
+    strays: Annotated[bool, Toggle("Two stray points", when=lambda p: p.points is None)] = True
+    points: Annotated[Rows | None, Points("Points", [ANY_SIZE, ANY_SIZE], count=(2, MOST_POINTS))] = None
+    outlier: Annotated[Point | None, Position("Outlier", ANY_SIZE, ANY_SIZE)] = None
+    test_samples: Annotated[
+        int, Range("Samples to judge by", 10, MOST_POINTS, log=True, when=lambda p: p.origin is None)
+    ] = 500
+    correlation: Annotated[
+        float, Range("Noise correlation ρ", -0.95, 0.95, help="Between neighbouring measurements.")
+    ] = 0.6
+    left_noise: Annotated[float, Range("Noise at the left", 0.1, 4, log=True)] = 0.3
+    right_noise: Annotated[float, Range("Noise at the right", 0.1, 4, log=True)] = 2.6
+    repetitions: Annotated[int, Range("Repetitions", 100, 5000, log=True)] = 2000
+    seed: Annotated[int, Seed(resets=_OWN_POINTS)] = 0
+    origin: Annotated[Origin | None, FROM_TABLE] = None
+
+
+def _fit(points: Array, r: float) -> MinkowskiFit:
+    try:
+        return minkowski.fit_line(points[:, 0], points[:, 1], r)
+    except InputError as error:  # the points stay on screen, to be dragged apart again
+        raise Unavailable(str(error)) from None
+
+
+class NoiseResult(Result[Params]):
+    def _draw(self, count: int) -> Array:
+        u = stream(self.p.seed, 0).uniform(1e-9, 1 - 1e-9, (count, 2))
+        # Golden-ratio steps cover the range of x evenly at every count.
+        x, true_r = 8 * ((u[0, 0] + 0.6180339887 * np.arange(count)) % 1) - 4, self.p.true_r
+        noise = minkowski.quantile(u[:, 1], true_r, minkowski.scale_for(self.p.noise, true_r))
+        return np.column_stack([x, TRUE_LINE[0] + TRUE_LINE[1] * x + noise])
+
+    @stage
+    def plain_points(self) -> Array:
+        return self._draw(self.p.samples) if self.p.points is None else np.array(self.p.points)
+
+    @stage
+    def points(self) -> Array:
+        points = self.plain_points.copy()
+        if self.p.points is None and self.p.strays:
+            points[np.argsort(points[:, 0])[[1, -2]], 1] = (3.8, -3.4)
+        return points
+
+    @stage
+    def least_squares(self) -> MinkowskiFit:
+        return _fit(self.points, 2)
+
+    @stage
+    def frame(self) -> tuple[Limits, Limits]:
+        origin, (x, y) = self.p.origin, self.plain_points.T
+        return window(origin, "x", (-4.5, 4.5), x, 0.06), window(origin, "y", (-6, 6), y, 0.3)
+
+    @stage
+    def fit(self) -> MinkowskiFit:
+        return _fit(self.points, self.p.r)
+
+    @readout("Slope", Role.ESTIMATE)
+    def slope(self) -> float:
+        """Of the line with the least Minkowski error."""
+        return self.fit.slope
+
+    @readout("Intercept", Role.ESTIMATE)
+    def intercept(self) -> float:
+        """Of the line with the least Minkowski error."""
+        return self.fit.intercept
+
+    @property
+    def _noisy_fit(self) -> MinkowskiFit:
+        if self.fit.exact:
+            raise Unavailable("The points lie exactly on a line, so the likelihood has no maximum.")
+        return self.fit
+
+    @readout("Precision β")
+    def beta(self) -> float:
+        """The likeliest β of eq. 4.19, given r and the line."""
+        return self._noisy_fit.beta
+
+    @readout("ln L", digits=5)
+    def log_likelihood(self) -> float:
+        """Of the residuals, under the noise model with this r and β."""
+        return self._noisy_fit.log_likelihood
+
+    @notice("fit")
+    def fit_remark(self) -> str | None:
+        if self.value("slope") is None:
+            return "A line needs two points with different x."
+        if self.fit.exact:
+            return "The points lie exactly on a line, so the likeliest noise has no width."
+        if self.p.r < 1:
+            search = "Every line through two points was tried"
+            if len(self.points) > minkowski.EXHAUSTIVE:
+                search = "This is the best of several starts, and may be a local one"
+            return f"Below r = 1 the loss is not convex, and has many minima. {search}."
+        return None
+
+    # An outlier
+
+    @stage
+    def outlier(self) -> Array:
+        """Until it is dragged, it lies low on the right."""
+        (left, right), (bottom, top) = self.frame
+        return np.array(self.p.outlier or (left + 0.85 * (right - left), bottom + 0.13 * (top - bottom)))
+
+    @stage
+    def clean_fits(self) -> list[MinkowskiFit]:
+        return [_fit(self.plain_points, r) for r in COMPARED]
+
+    @stage
+    def spoilt_fits(self) -> list[MinkowskiFit]:
+        return [_fit(np.vstack([self.plain_points, self.outlier]), r) for r in COMPARED]
+
+    @costly()
+    def slopes_over_height(self) -> tuple[Array, Array]:
+        """Return heights of the outlier, and the slope at each for r = 1, 2 and 4."""
+        heights, slopes = np.linspace(*self.frame[1], 29), []
+        for height in heights:
+            checkpoint()
+            points = np.vstack([self.plain_points, (self.outlier[0], height)])
+            slopes.append([_fit(points, r).slope for r in COMPARED])
+        return heights, np.transpose(slopes)
+
+    def _shift(self, index: int) -> float:
+        clean, spoilt = self.clean_fits[index].slope, self.spoilt_fits[index].slope
+        return spoilt - clean if abs(spoilt - clean) > 1e-9 * abs(clean) else 0.0
+
+    @readout("Change of slope, r = 1", Role.BLUE, digits=3)
+    def shift_1(self) -> float:
+        """What the outlier does to the fit under Laplace noise."""
+        return self._shift(0)
+
+    @readout("r = 2", Role.ORANGE, digits=3)
+    def shift_2(self) -> float:
+        """What the outlier does to the slope of least squares."""
+        return self._shift(1)
+
+    @readout("r = 4", Role.PURPLE, digits=3)
+    def shift_4(self) -> float:
+        """What the outlier does to the slope under the fourth power."""
+        return self._shift(2)
+
+    # Choosing r
+
+    @costly(lambda r: r.p.test_samples > 600)
+    def test_points(self) -> Array:
+        return self._draw(self.p.test_samples) if self.p.origin is None else self.points
+
+    @stage
+    def test_fit(self) -> MinkowskiFit:
+        fit = _fit(self.test_points, self.p.r)
+        if fit.exact:
+            raise Unavailable("The points lie exactly on a line, so there is no noise to judge.")
+        return fit
+
+    @costly()
+    def profile(self) -> Array:
+        if _fit(self.test_points, 2).exact:
+            raise Unavailable("The points lie exactly on a line, so there is no noise to judge.")
+        return minkowski.likelihood_over_r(self.test_points[:, 0], self.test_points[:, 1], EXPONENTS)
+
+    @readout("Likeliest r", Role.ESTIMATE, digits=3)
+    def best_r(self) -> float:
+        """The peak of the likelihood over r, from 0.5 to 8."""
+        best = int(self.profile.argmax())
+        if not 0 < best < len(EXPONENTS) - 1:
+            return float(EXPONENTS[best])
+        below, at, above = self.profile[best - 1 : best + 2]
+        return float(EXPONENTS[best] * 2 ** ((above - below) / (2 * at - above - below) / 12))
+
+    @readout("True r", Role.TRUTH, digits=3)
+    def known_r(self) -> float:
+        """The exponent of the noise that made the data."""
+        if self.p.origin is not None:
+            raise Unavailable("The noise behind a table is unknown.")
+        return self.p.true_r
+
+    @readout("ln L lost at your r", Role.USER, digits=3)
+    def lost(self) -> float:
+        """Against the likeliest r. More than about 2 is evidence against your r."""
+        top = max(self.profile.max(), _fit(self.test_points, self.best_r).log_likelihood)
+        return max(float(top) - self.test_fit.log_likelihood, 0.0)
+
+    @tabulation("Likelihood over r")
+    def profile_table(self) -> Grid:
+        return Grid({"r": EXPONENTS, "ln L": self.profile})
+
+    @notice("choose")
+    def at_the_end(self) -> str | None:
+        if self.value("best_r") in (EXPONENTS[0], EXPONENTS[-1]):
+            return "The likelihood still rises at the end of the range. With few points, it often does."
+        return None
+
+    # Generalized least squares
+
+    @stage
+    def deviations(self) -> Array:
+        return np.geomspace(self.p.left_noise, self.p.right_noise, len(PLACES))
+
+    @stage
+    def lines(self) -> gls.LineExperiment:
+        covariance = gls.noise_covariance(self.deviations, self.p.correlation)
+        return gls.simulate_lines(PLACES, TRUE_LINE, covariance, self.p.repetitions, self.p.seed)
+
+    @readout("Slope's spread, ordinary", Role.ORANGE, digits=3)
+    def ordinary_spread(self) -> float:
+        """The standard deviation of the slope of eq. 4.11, over all the samples."""
+        return float(self.lines.ordinary.weights[:, 1].std())
+
+    @readout("Generalized", Role.BLUE, digits=3)
+    def generalized_spread(self) -> float:
+        """The same for eq. 4.8."""
+        return float(self.lines.generalized.weights[:, 1].std())
+
+    @readout("By its formula", Role.TRUTH, digits=3)
+    def least_spread(self) -> float:
+        """From the covariance 3.39, which is the Cramér-Rao bound."""
+        return float(self.lines.generalized.covariance[1, 1] ** 0.5)
+
+    @readout("Usual 95% interval covers", Role.EXPERIMENT, percent=True)
+    def ordinary_coverage(self) -> float:
+        """How often the interval that assumes equal, independent noise holds the true slope."""
+        return self.lines.ordinary_coverage
+
+    @readout("Generalized interval covers", Role.EXPERIMENT, percent=True)
+    def generalized_coverage(self) -> float:
+        """How often the interval that uses the noise's covariance holds the true slope."""
+        return self.lines.generalized_coverage
+
+    @readout("Mean of the least criterion", Role.EXPERIMENT)
+    def mean_criterion(self) -> float:
+        """Eq. 4.9 over all the samples. Its expectation is 28: thirty points less two weights."""
+        return float(self.lines.criterion.mean())
+
+    @notice("generalized")
+    def own_samples(self) -> str | None:
+        return None if self.p.origin is None else OWN_SAMPLES

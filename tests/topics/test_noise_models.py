@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from tcml_gui.data.builtin import load_dataset
+from tcml_gui.topics import compute, load_topic
+
+
+def run(**parameters):
+    return compute("noise-models", parameters)
+
+
+def test_gaussian_noise_on_a_table_is_least_squares_in_its_units():
+    topic, iris = load_topic("noise-models"), load_dataset("iris")
+    r = topic.compute(
+        topic.take(topic.start(changes={"r": 2}), iris, {"x": "Petal.Length", "y": "Petal.Width"})
+    )
+    x, y = iris["Petal.Length"], iris["Petal.Width"]
+    line = stats.linregress(x, y)
+    residuals = y - line.intercept - line.slope * x
+    assert [r.slope, r.intercept] == pytest.approx([line.slope, line.intercept])
+    assert r.beta == pytest.approx(1 / (2 * residuals.var()))
+    assert r.log_likelihood == pytest.approx(stats.norm(0, residuals.std()).logpdf(residuals).sum())
+    assert r.value("known_r") is None
+
+
+def test_the_outliers_pull_grows_with_r_and_is_bounded_at_one():
+    near, far = run(outlier=(3, -5)), run(outlier=(3, -500))
+    assert abs(near.shift_1) < abs(near.shift_2) < abs(near.shift_4)
+    assert far.shift_1 == pytest.approx(near.shift_1)
+
+
+@pytest.mark.parametrize("true_r", [0.7, 1, 2, 4])
+def test_the_likelihood_picks_the_noise_that_made_the_data(true_r):
+    assert run(true_r=true_r, test_samples=2000).best_r == pytest.approx(true_r, rel=0.15)
+
+
+def test_the_likeliest_r_is_scipys_for_the_same_residuals():
+    best = run(true_r=3).best_r
+    assert best == pytest.approx(
+        stats.gennorm.fit(run(true_r=3, r=best).test_fit.residuals, floc=0)[0], rel=0.01
+    )
+
+
+def test_correlated_noise_fools_only_the_ordinary_interval():
+    r = run(correlation=0.9, left_noise=1, right_noise=1)
+    assert r.ordinary_coverage < 0.5
+    assert r.generalized_coverage == pytest.approx(0.95, abs=0.015)
+    assert r.generalized_spread == pytest.approx(r.least_spread, rel=0.05)
+
+
+def test_degenerate_points_get_a_notice():
+    assert "different x" in run(points=[[1, 0], [1, 2]]).fit_remark
+    assert run(points=np.column_stack([np.arange(4.0)] * 2)).value("log_likelihood") is None
