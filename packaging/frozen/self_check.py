@@ -1,0 +1,137 @@
+"""`tcml --self-check FOLDER` uses all of the frozen program in a real window, to find what the bundle lacks.
+
+It finds topics, data sets, lessons and exports as the program does, so there is no list to keep up.
+Its report, pictures and settings go to FOLDER; the user's own settings are not touched.
+"""
+
+import argparse
+import io
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent
+
+from tcml_gui.cli import run
+from tcml_gui.cli.main import main
+from tcml_gui.core.catalog import entry, topic_ids
+from tcml_gui.core.snippet import engine_source
+from tcml_gui.core.table_text import FORMATS
+from tcml_gui.data.builtin import dataset_index, load_dataset
+from tcml_gui.kit.formula import Formula
+from tcml_gui.shell import launch, reference
+from tcml_gui.shell.application import application
+from tcml_gui.shell.explain import typeset
+from tcml_gui.shell.lessons.desk import ready_lessons
+from tcml_gui.shell.program import Program
+
+_log = logging.getLogger("tcml")
+
+
+class _Report(logging.FileHandler):
+    """Also counts the errors that the window catches and carries on from."""
+
+    errors = 0
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.errors += record.levelno >= logging.ERROR
+        super().emit(record)
+
+
+def _settle(program: Program) -> None:
+    application().processEvents()
+    while program.worker is not None and program.worker.busy:
+        time.sleep(0.002)
+        application().processEvents()
+    program.repaint()
+    application().sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert program.controller is None or not program.controller.frame.error, program.controller.frame.error
+
+
+def _window(program: Program) -> None:
+    _settle(program)
+    assert program.isVisible() and not application().windowIcon().pixmap(32).isNull(), "no icon"
+    program.show_home()
+    _settle(program)
+    for page in (reference.glossary, reference.corrections, reference.about):
+        dialog = page(program)
+        assert page is not reference.about or "numpy" in dialog.text.toPlainText(), "About names no library"
+        dialog.close()
+
+
+def _topic(program: Program, topic_id: str, folder: Path) -> None:
+    controller, tabs = program.open_topic(topic_id), program.page.tabs
+    for view in controller.topic.views:
+        controller.show_view(view.id)
+        _settle(program)
+        for index in reversed(range(tabs.count())):
+            tabs.setCurrentIndex(index)
+        for latex in typeset(entry(topic_id).texts[view.id])[1]:
+            assert not Formula(latex, program.theme, 400).size.isEmpty(), f"cannot typeset {latex}"
+        source = engine_source(controller.topic, view.id)
+        assert all(item.__name__ in source for item in view.source), f"no source in {view.id}"
+    for preset in controller.topic.presets:
+        controller.open_preset(preset)
+        _settle(program)
+    program.page.present_text()
+    assert program.grab().save(str(folder / f"{topic_id}.png"))
+
+
+def _lesson(program: Program, path: Path) -> None:
+    program.open_path(path)
+    for index in range(len(program.desk.lesson.scenes)):
+        program.desk.go(index)
+        _settle(program)
+
+
+def _dataset(name: str) -> None:
+    assert len(load_dataset(name)) == dataset_index()[name]["rows"]
+
+
+def exports() -> Iterator[tuple[str, str, str]]:
+    """Yield each option of `tcml run` that writes a file, what precedes the file's name, and a suffix."""
+    run.add_arguments(parser := argparse.ArgumentParser())
+    for action in parser._actions:
+        if str(action.metavar).startswith("OUT."):
+            suffixes = str(action.metavar).removeprefix("OUT.").split("|")
+            yield from ((action.option_strings[0], "", f".{suffix}") for suffix in suffixes)
+    yield from (("--table", "readouts=", suffix) for suffix in FORMATS)
+
+
+def _export(option: str, prefix: str, path: Path) -> None:
+    path.unlink(missing_ok=True)
+    with redirect_stdout(io.StringIO()):
+        status = main(["run", "gaussian-classifier", "--size", "960x540", option, f"{prefix}{path}"])
+    assert status == 0 and path.stat().st_size > 0
+
+
+def _checks(program: Program, folder: Path) -> Iterator[tuple[str, Callable[[], None]]]:
+    yield "window and help", partial(_window, program)
+    yield from ((f"topic {name}", partial(_topic, program, name, folder)) for name in topic_ids())
+    yield from ((f"lesson {path.name}", partial(_lesson, program, path)) for path in ready_lessons())
+    yield from ((f"data set {name}", partial(_dataset, name)) for name in dataset_index())
+    for option, prefix, suffix in exports():
+        path = folder / f"export-{option.lstrip('-')}{suffix}"
+        yield f"export {option} {suffix}", partial(_export, option, prefix, path)
+
+
+def check_all(folder: Path) -> int:
+    folder.mkdir(parents=True, exist_ok=True)
+    _log.addHandler(report := _Report(folder / "report.txt", "w", "utf-8"))
+    _log.setLevel(logging.INFO)
+    launch.user_folder = lambda: folder / "user"
+    program = launch.launch()
+    _log.info("platform %s", application().platformName())
+    for name, check in _checks(program, folder):
+        before = report.errors
+        try:
+            check()
+        except Exception:
+            _log.exception("Error in %s", name)
+        _log.info("%s %s", "passed" if report.errors == before else "FAILED", name)
+    program.close()
+    program.deleteLater()
+    return int(report.errors > 0)
