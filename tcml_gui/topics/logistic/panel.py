@@ -96,20 +96,23 @@ def _shade(plot: Plot, w: Array) -> None:
 
 
 def classes(fig: Figure, r: LogisticResult) -> None:
-    fig.layout("ab/ac", widths=(1, 1), heights=(1, 1))
+    fig.layout("ab/ac", widths=(6, 5))
     plot, p = _plane(fig, r, "Paint points; colour is probability"), r.p
     with plot.later():
         _map(plot, r, r.fit.weights)
     truth = true_weights(p.classes, p.spread) if p.points is None else None
     if truth is not None:
-        plot.path(_borders(_on_grid(truth)), Role.TRUTH, "true", dash="dashed", width=0.8)
+        # The classes stand evenly around the origin, so each border is a ray between two neighbours.
+        between = (truth - np.roll(truth, 1, axis=0))[:, :0:-1] * (1, -1)
+        rays = 1.5 * REACH * between / np.linalg.norm(between, axis=1, keepdims=True)
+        plot.segments((0, 0), rays, Role.TRUTH, "true", dash="dashed", width=0.8)
     _points(plot, r, r.sample)
     _paint(plot, r)
     plot.hline(p.probe[1], Role.USER, width=0.4)
     plot.handle(p.probe, "probe", name="Probe")
 
     cut = fig.plot("Along the probe's line", plot.x, Axis("p(k | x)", -0.03, 1.03))
-    x = cut.x.grid(160)
+    x = cut.x.grid(100)
     line = np.column_stack([x, np.full(len(x), p.probe[1])])
     if truth is not None:
         cut.curve(
@@ -125,11 +128,11 @@ def classes(fig: Figure, r: LogisticResult) -> None:
             cut.curve(x, curve, series(k), width=1.2)
     cut.xcursor(p.probe[0], lambda x: {"probe": (x, p.probe[1])}, name="Probe")
     with fig.later():
-        fig.table("Weights, and the sum of each class's probabilities", r.weights)
+        fig.table("Weights, and summed probabilities", r.weights)
 
 
 def boundary(fig: Figure, r: LogisticResult) -> None:
-    fig.layout("ab/ac", widths=(1, 1))
+    fig.layout("ab/ac", widths=(4, 3))
     plot, p = _plane(fig, r, "Move the line, turn and stretch its arrow w"), r.p
     _shade(plot, r.yours)
     with plot.later():
@@ -214,7 +217,7 @@ def surface(fig: Figure, r: LogisticResult) -> None:
 
 
 def descent(fig: Figure, r: LogisticResult) -> None:
-    fig.layout("ab/ac", widths=(1, 1))
+    fig.layout("ab/ac", widths=(4, 3))
     step, paths = min(r.step, DESCENT_STEPS), r.descents
     plot = _terrain(fig, r, "Both descents, over the squared error", 1, bends=False)
     errors = fig.plot(
@@ -236,7 +239,7 @@ def descent(fig: Figure, r: LogisticResult) -> None:
 
 
 def separable(fig: Figure, r: LogisticResult) -> None:
-    fig.layout("ab/ac", widths=(1, 1))
+    fig.layout("ab/ac", widths=(4, 3))
     plot = _plane(fig, r, "Dashed: where p is 0.1 and 0.9")
     with plot.later():
         free, held = (fit.trace.at(r.step).free[0] for fit in (r.unpenalised, r.held_back))
@@ -275,7 +278,7 @@ def separable(fig: Figure, r: LogisticResult) -> None:
 
 
 def softmax_view(fig: Figure, r: LogisticResult) -> None:
-    fig.layout("ab/ac", widths=(1, 1))
+    fig.layout("ab/ac", widths=(4, 3))
     shifted, shift = r.shifted, r.p.shift
     reach = max(2.5, np.ceil(2.6 * np.abs(r.centred_weights[:, 1:]).max()) / 2)
     plot = fig.plot(

@@ -34,7 +34,7 @@ def _coloured_by(plot: Plot, xy: Array, y: Array, name: str) -> None:
 
 
 def directions(fig: Figure, r: PlsResult) -> None:
-    fig.layout("ab/ac", widths=(1, 1))
+    fig.layout("ab/ac", widths=(4, 3))
     p, cloud = r.p, r.cloud
     x, y, response = map(short, r.cloud_names)
     plot = fig.plot("One cloud, three directions", Axis(x, -4, 4), Axis(y, -4, 4), equal=True)
