@@ -39,7 +39,7 @@ def test_both_ways_to_the_dot_product_agree(feature_map, value):
 
 
 def test_the_decision_map_matches_scikit_learn():
-    r = compute("kernel-map", {"cloud": "moons", "width": 0.5})
+    r = compute("kernel-map", {"cloud": "moons", "width": 0.5, "samples": 200})
     peer = SVC(C=10, gamma=2, tol=1e-8).fit(*r.sample)
     grid = np.linspace(-3, 3, 200)
     row = np.column_stack([grid, np.full(200, grid[120])])

@@ -133,7 +133,10 @@ class Averages:
 
 
 def average_bounds(sizes: tuple[int, ...], repetitions: int, gap: float, cost: float, seed: int) -> Averages:
-    """Simulate Theorem 5.9. Points are in general position, so that every support vector is essential."""
+    """Simulate Theorem 5.9, counting every support vector as essential.
+
+    For a hard margin that is so with probability 1. For a soft one it can make r a little too large.
+    """
     risk, errors, bounds = [], [], []
     for count in sizes:
         checkpoint(sum(size for size in sizes if size < count) / sum(sizes))

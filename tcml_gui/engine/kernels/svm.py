@@ -151,7 +151,9 @@ def _violations(alpha: Array, margins: Array, cost: float) -> Array:
 def _solve(hessian: Hessian, cost: float, gain: Array | float = 1.0, balance: float = 0.0) -> Array:
     """Round the interior solution onto its bounds, and repair the free α by an active-set method."""
     labels = hessian.labels
-    inner = solve_dual(hessian, cost, gain=gain, balance=balance, tolerance=1e-9)
+    # A working set is small enough for the repair to finish sooner than further dense steps would.
+    tolerance = 1e-6 if isinstance(hessian, Dense) else 1e-9
+    inner = solve_dual(hessian, cost, gain=gain, balance=balance, tolerance=tolerance)
     alpha = np.where(inner.at_zero, 0.0, np.where(inner.at_cost, cost, inner.alpha))
     free = ~(inner.at_zero | inner.at_cost)
     noise = 1e-10 + 1e-15 * hessian.scale * alpha.sum()

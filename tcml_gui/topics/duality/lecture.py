@@ -85,9 +85,14 @@ EXERCISES: tuple[Exercise[DualityResult], ...] = (
     Exercise(
         title="Meet all four",
         view="kkt",
-        goal="Leave the objective, and find the point at which all the KKT conditions hold.",
+        goal="Leave the problem as it is, and find the point at which all the KKT conditions hold.",
         start=_ABOVE_AN_EDGE,
-        check=lambda r: r.p.centre == (-0.6, 3) and r.p.objective == "quadratic" and r.conditions_met == 4,
+        check=lambda r: (
+            r.p.centre == (-0.6, 3)
+            and r.p.constraints == _FENCE
+            and r.p.objective == "quadratic"
+            and r.conditions_met == 4
+        ),
         hint="Follow the force that is left over. The optimum need not be a corner.",
         solution={"candidate": tuple(DualityResult(Params(centre=(-0.6, 3))).optimum.x)},
         why="On one line, the forces cancel only where ∇f is normal to it: there a level curve of f just touches.",

@@ -48,7 +48,7 @@ class Params:
     centre: Annotated[Point, Position("Lowest point of f", _FRAME, _FRAME, when=_is_quadratic)] = (2.6, 2.1)
     shape: Annotated[Rows, Covariance("Shape K⁻¹", 0.05, 20, when=_is_quadratic)] = ((1.2, 0.2), (0.2, 0.8))
     downhill: Annotated[Point, Position("Downhill −c", _FRAME, _FRAME, when=_is_linear)] = (0.9, 0.8)
-    candidate: Annotated[Point, Position("Your point", _FRAME, _FRAME)] = (1.3, -1.2)
+    candidate: Annotated[Point, Position("Your point", _FRAME, _FRAME)] = (1.21284426, -0.2038053)  # on c₁
     priced: Annotated[int, Range("Constraint to move", 1, MAX_CONSTRAINTS)] = 1
     shift: Annotated[float, Range("Move it by u", -2, 2)] = 0.5
     hump: Annotated[float, Range("Hump h", -2, 4, help="f is convex for h ≤ 0.")] = -0.5

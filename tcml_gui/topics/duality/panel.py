@@ -97,6 +97,7 @@ def snapped(r: DualityResult, x: Array) -> Array:
 def kkt(fig: Figure, r: DualityResult) -> None:
     plot, x = region(fig, r, "Drag your point; it snaps to lines and corners"), np.array(r.p.candidate)
     _forces(plot, r, x, r.check.multipliers)
+    constraint_handles(plot, r)
     objective_handles(plot, r)
     role = Role.TRUTH if r.conditions_met == 4 else Role.USER
     plot.handle(x, lambda *to: {"candidate": snapped(r, np.array(to))}, role, "Your point")

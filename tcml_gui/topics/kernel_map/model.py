@@ -103,8 +103,8 @@ class KernelMapResult(PointResult[Params]):
     def decision_map(self) -> Array:
         """Return f on a square grid; a coarser one where each cell needs every support vector."""
         f = self.svm.decision
-        budget = 8e6 if len(self.rows) > _FEW else 2.5e5
-        size = 200 if f.factorises else int(np.clip(np.sqrt(budget / max(len(f.centres), 1)), 50, 200))
+        finest, budget = (200, 8e6) if len(self.rows) > _FEW else (140, 2.5e5)
+        size = finest if f.factorises else int(np.clip(np.sqrt(budget / max(len(f.centres), 1)), 50, finest))
         return f.on_grid(*self._grid(size))
 
     @costly(lambda r: len(r.rows) > _FEW)

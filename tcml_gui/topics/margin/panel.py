@@ -197,7 +197,7 @@ def _capacity(fig: Figure, radius: float, margin: float) -> None:
     plot = fig.plot("The VC dimension", margins, Axis("points shattered", 1, 1000, log=True))
     grid = margins.grid(240)[1:]
     plot.hline(3, Role.MUTED)
-    plot.text((margins.value(0.75), 5), "d + 1 in the plane", Role.MUTED, anchor="above")
+    plot.text((margins.value(0.33), 3), "d + 1 in the plane", Role.MUTED, anchor="below")
     reached = 1 + np.searchsorted(-radius * simplex_margin(np.arange(2, 3000)), -grid, side="right")
     plot.curve(grid, reached, Role.TRUTH, "by a simplex", width=0.7)
     plot.curve(grid, [margin_vc_bound(radius, value) for value in grid], Role.BOUND, "bound 5.54", width=0.7)
@@ -205,6 +205,7 @@ def _capacity(fig: Figure, radius: float, margin: float) -> None:
 
 
 def leave_one_out(fig: Figure, r: MarginResult) -> None:
+    fig.layout("ab", widths=(6, 5))
     plot = plane(fig, r, "Which points would the others get wrong?")
     with plot.later():
         _street(plot, r.best, Role.TRUTH, "")
