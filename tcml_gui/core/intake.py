@@ -97,7 +97,7 @@ class Intake:
             for slot in self.slots:
                 if slot.name in columns or (slot.optional and (chosen or not by_name)):
                     continue
-                names = [slot.name] if by_name else [*table.factor_names, *table.numeric_names]
+                names = [slot.name] if by_name else [*table.factor_names, *table.columns]
                 unused = (name for name in names if name in table.columns and name not in columns.values())
                 if found := next((name for name in unused if _suits(slot, table, name)), None):
                     columns[slot.name] = found
@@ -148,6 +148,8 @@ def _require_levels(slot: Slot, column: str, count: int) -> None:
 
 
 def _suits(slot: Slot, table: Table, name: str) -> bool:
+    if name in table.faulty_names:  # chosen as if it were sound, so that its fault is told
+        return slot.levels is None or name == slot.name
     if slot.levels is None:
         return not isinstance(table[name], Factor)
     codes = table.factor(name).codes

@@ -44,6 +44,7 @@ def table_record(table: Table) -> dict[str, Any]:
     for name, column in table.columns.items():
         if isinstance(column, Factor):
             columns.append({"name": name, "levels": list(column.levels), "codes": column.codes.tolist()})
+            columns[-1] |= {"fault": column.fault} if column.fault else {}
         else:
             values = column.astype(object)
             values[np.isnan(column)] = None
@@ -75,7 +76,7 @@ def _column(item: Any, name: str) -> Column:
         levels, codes = _texts(item, "levels"), np.array(_field(item, "codes", list))
         known = codes.ndim == 1 and np.isin(codes, np.arange(-1, len(levels))).all()
         if known and len(set(levels)) == len(levels):
-            return Factor(codes.astype(np.int32), levels)
+            return Factor(codes.astype(np.int32), levels, _field(item, "fault", str, "") or None)
     except (TypeError, ValueError, KeyError, OverflowError):
         pass
     raise InputError(f"column {name!r} is damaged")

@@ -43,10 +43,16 @@ def with_cell(table: Table, row: int, name: str, text: str) -> Table:
         for level in column.levels:
             if level.casefold().replace(" ", "") == text.casefold().replace(" ", ""):
                 raise InputError(f"{text!r} differs from the level {level!r} only in letter case or spacing.")
-        column = Factor(column.codes, (*column.levels, text))
+        column = Factor(column.codes, (*column.levels, text), column.fault)
     codes = column.codes.copy()
     codes[row] = column.levels.index(text) if text else -1
-    return table.with_column(name, Factor(codes, column.levels))
+    edited = table.with_column(name, Factor(codes, column.levels, column.fault))
+    if column.fault:  # with its last slip mended, the column becomes the numbers that it was meant as
+        try:
+            return with_other_type(edited, name)
+        except InputError as error:
+            return table.with_column(name, Factor(codes, column.levels, str(error)))
+    return edited
 
 
 def with_other_type(table: Table, name: str) -> Table:

@@ -16,12 +16,15 @@ from tcml_gui.engine.base import Array, InputError
 class Factor:
     codes: Array  # indices into levels; -1 is missing
     levels: tuple[str, ...]  # the reference level first
+    fault: str | None = (
+        None  # a column meant as numbers is kept as text, with the message that using it gives
+    )
 
     def __len__(self) -> int:
         return len(self.codes)
 
     def __getitem__(self, rows: Any) -> "Factor":
-        return Factor(self.codes[rows], self.levels)
+        return Factor(self.codes[rows], self.levels, self.fault)
 
     @classmethod
     def of(cls, cells: Iterable[str | None]) -> "Factor":
@@ -66,14 +69,21 @@ class Table:
             raise InputError(f"There is no column {name!r}.{nearest(name, self.columns)}")
         return self.columns[name]
 
-    def numbers(self, name: str) -> Array:
+    def usable(self, name: str) -> Column:
+        """The column, for computing with rather than for showing."""
         column = self[name]
+        if isinstance(column, Factor) and column.fault:
+            raise InputError(column.fault)
+        return column
+
+    def numbers(self, name: str) -> Array:
+        column = self.usable(name)
         if isinstance(column, Factor):
             raise InputError(f"Column {name!r} holds text, and numbers are needed here.")
         return column
 
     def factor(self, name: str) -> Factor:
-        return as_factor(self[name])
+        return as_factor(self.usable(name))
 
     @property
     def numeric_names(self) -> list[str]:
@@ -81,7 +91,11 @@ class Table:
 
     @property
     def factor_names(self) -> list[str]:
-        return [name for name, column in self.columns.items() if isinstance(column, Factor)]
+        return [name for name, c in self.columns.items() if isinstance(c, Factor) and not c.fault]
+
+    @property
+    def faulty_names(self) -> list[str]:
+        return [name for name, c in self.columns.items() if isinstance(c, Factor) and c.fault]
 
     def take(self, rows: Array) -> "Table":
         return replace(self, columns={name: column[rows] for name, column in self.columns.items()})

@@ -171,3 +171,18 @@ def test_random_formulas_give_a_design_or_a_refusal():
         assert parse(f"y ~ {deparse(right)}")[1] == right
         np.testing.assert_allclose(design.encode(TABLE).X[design.rows], design.X)
     assert built > 300
+
+
+def test_random_characters_give_a_design_or_one_line():
+    rng = np.random.default_rng(2)
+    pieces = [*"~+-*/:^|()()`'\"\\,.=<>!&%$#[]{} \n\0é−²", "x", "a", "1", "1e", "1e999", "I(", "log(", "%in%"]
+    refused = 0
+    for _ in range(3000):
+        try:
+            design = build_design(TABLE, "y ~ " + "".join(rng.choice(pieces, rng.integers(1, 9))))
+        except InputError as error:
+            refused += 1
+            assert "\n" not in str(error)
+        else:
+            assert np.isfinite(design.X).all()
+    assert 2000 < refused < 3000

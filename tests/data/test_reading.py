@@ -2,6 +2,7 @@ import argparse
 import csv
 import io
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -9,10 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tcml_gui.cli.table_options import add_table_options, table_from
+from tcml_gui.core.lesson import table_from_record, table_record
 from tcml_gui.data.builtin import dataset_index, load_dataset
-from tcml_gui.data.reading import ReadOptions, cells, examine_table, examine_text, read_table, read_text
+from tcml_gui.data.editing import with_cell
+from tcml_gui.data.fitting.entry import fit
+from tcml_gui.data.reading import ReadOptions, examine_table, examine_text, grid, read_table, read_text
+from tcml_gui.data.reading import text as splitter
 from tcml_gui.data.table import Factor
 from tcml_gui.engine.base import InputError
+from tcml_gui.engine.progress import Cancelled, Watch, watched
 
 WORKBOOKS = Path(__file__).parent / "workbooks"
 DATASETS = Path(__file__).parents[2] / "datasets"
@@ -23,7 +29,7 @@ seeded = settings(derandomize=True, deadline=None, max_examples=60, database=Non
 def plain(table):
     return {
         name: column.cells() if isinstance(column, Factor) else [None if np.isnan(v) else v for v in column]
-        for name, column in table.columns.items()
+        for name, column in zip(table.columns, map(table.usable, table.columns), strict=True)
     }
 
 
@@ -49,6 +55,10 @@ def plain(table):
         '"x" "y"\n"1" 1.5 2\n"2" 3 4\n',
         "x,y\n(cm),[kg]\n1.5,2\n3,4\n",
         "x,y\n1.5,2\n3,4\n\nSource: a notebook\n",
+        "x,y\ncm,kg\n1.5,2\n3,4\n",
+        "x,y\n1.5,2\n3,4\n\nMean,3\nSD,1.4\n",
+        "x;y\n1,5\u00a0€;2\n3\u00a0€;4\n",
+        "# x,y\n1.5,2\n3,4\n",
         "x,y\n1.5\0,2\n3,4\n",
         "x,y\n$1.50,2e0\n$3,+4.\n",
     ],
@@ -81,6 +91,24 @@ def test_encodings(tmp_path, encoding, name):
         ("id,2019,2020\na,1,2\nb,3,4", {"id": ["a", "b"], "2019": [1, 3], "2020": [2, 4]}),
         ("x,x,x.1\n1,2,3", {"x": [1], "x.2": [2], "x.1": [3]}),
         ("y\n1\n2", {"y": [1, 2]}),
+        ("x\n1,5\n2,5\n3,5\n4,5", {"x": [1.5, 2.5, 3.5, 4.5]}),
+        ("body weight\n1,5\n2\nNA", {"body weight": [1.5, 2, None]}),
+        ("1,05\n2,5", {"V1": [1.05, 2.5]}),
+        ('"x"\n"1",5\n"2",6\n"3",1', {"x": [5, 6, 1]}),
+        ("x;y\n1.234.567;1\n2.345;2", {"x": [1234567, 2345], "y": [1, 2]}),
+        (",y\n1.5,2\n2.5,3", {"V1": [1.5, 2.5], "y": [2, 3]}),
+        (",0\n0,1.5\n1,2.5\n2,3", {"0": [1.5, 2.5, 3]}),
+        ("0,1\n1.5,2.5", {"0": [1.5], "1": [2.5]}),
+        ("g,y\nmedian,1\nmode,3\nmean,7", {"g": ["median", "mode", "mean"], "y": [1, 3, 7]}),
+        ("g,y\na,1\nb,4\nMean,2.5", {"g": ["a", "b"], "y": [1, 4]}),
+        ("g,y\na,1\nb,2\nc,", {"g": ["a", "b", "c"], "y": [1, 2, None]}),
+        ("id,y,y\n,early,late\nu,1,2\nv,3,4", {"id": ["u", "v"], "y early": [1, 3], "y late": [2, 4]}),
+        ("# of eggs,y\n1,2\n2,3", {"# of eggs": [1, 2], "y": [2, 3]}),
+        (
+            "id\n12345678901234567891\n12345678901234567892",
+            {"id": ["12345678901234567891", "12345678901234567892"]},
+        ),
+        ("day;at;y\n01.02.2024;10:30;1,5", {"day": ["01.02.2024"], "at": ["10:30"], "y": [1.5]}),
     ],
 )
 def test_values(text, expected):
@@ -100,13 +128,34 @@ def test_values(text, expected):
         ("x,y\n1,5,2\n2,5,3", "Line 2 has 3 cells, not 2"),
         ("x y z\n1 2 3\n4 5\n6 7 8", "Line 3 has 2 cells, not 3"),
         ('x,y\n1,"a\n2,b\n', "Line 2 opens a quotation mark"),
+        ("x,y\n1,inf\n2,-inf\n3,2.5", "'inf' in line 2, which is not finite"),
+        ("1,5\n2,5\n3,25", "'1,5', may be one number"),
+        ("mass, kg;size, cm\n1,5;2,5\n3,5;4,5\n1,2;3,4", "--sep semicolon"),
+        ("x\t\ty\n1.5\t\t2\n10.25\t3\n2\t\t4", "--sep space"),
         ("x,y\n", "no rows"),
         ("", "empty"),
     ],
 )
 def test_doubt_is_a_message_that_names_the_place(text, message):
     with pytest.raises(InputError, match=message):
-        read_text(text)
+        plain(read_text(text))
+
+
+def test_a_slip_stops_only_what_uses_its_column():
+    table = read_text("x,y,remarks\n1,2,\n2,4,5\n3,6.5,redo\n4,8,7")
+    assert "'remarks'" in table.notices[-1]
+    for formula in ("y ~ x", "y ~ . - remarks"):
+        assert fit(table, formula).model.fit.solution[1] == pytest.approx(2.05)
+    saved = table_from_record(table_record(table))
+    for formula in ("y ~ remarks", "y ~ .", "y ~ x + (1 | remarks)"):
+        with pytest.raises(InputError, match="'redo' in line 4"):
+            fit(saved, formula, drop_rows=[1])
+    assert with_cell(table, 0, "remarks", "1").faulty_names == ["remarks"]
+    assert plain(with_cell(table, 2, "remarks", "6"))["remarks"] == [None, 5, 6, 7]
+
+
+def test_leading_zeros_do_not_go_unnoticed():
+    assert "'007' in line 2" in read_text("id,y\n007,1\n010,2").notices[0]
 
 
 def test_na_is_missing_and_can_be_kept_as_a_level():
@@ -131,7 +180,7 @@ def test_numbers_with_units_do_not_become_levels_unnoticed():
 def test_an_ambiguous_file_can_be_previewed_and_overridden():
     text = 'Title\n\ng,y,z\n10,"1,200",1\n9,"2,400",x\n9,,3'
     reading = examine_text(text)
-    assert (reading.sep, reading.header_row, reading.rows, reading.table) == (",", 3, 3, None)
+    assert (reading.sep, reading.header_row, reading.rows) == (",", 3, 3)
     assert [(c.name, c.missing, bool(c.problem)) for c in reading.columns] == [
         ("g", 0, False),
         ("y", 1, True),
@@ -159,16 +208,20 @@ def test_other_files_are_refused(tmp_path, content):
     assert examine_table(tmp_path / "a.csv").problems
 
 
-@pytest.mark.parametrize("limit", ["BYTES", "ROWS", "COLUMNS", "CELLS"])
+@pytest.mark.parametrize("limit", grid.LIMITS)
 def test_limits(monkeypatch, limit):
-    monkeypatch.setattr(cells, f"MAX_{limit}", 3)
-    with pytest.raises(InputError, match=f"more than 3 {limit.lower()}"):
+    monkeypatch.setitem(grid.LIMITS, limit, 3)
+    with pytest.raises(InputError, match=f"more than 3 {limit}"):
         read_text("a,b,c,d\n" + "1,2,3,4\n" * 9)
 
 
 def test_a_stray_cell_in_a_sheets_far_corner_is_refused():
     with pytest.raises(InputError, match="limit"):
         read_table(WORKBOOKS / "far_corner.xlsx")
+
+
+def test_a_cell_that_is_merged_downwards_counts_in_each_row():
+    assert plain(read_table(WORKBOOKS / "merged.xlsx")) == {"g": list("aabb"), "y": [1, 2.5, 3, 4]}
 
 
 def test_rows_that_widen_after_the_first_block_keep_their_place():
@@ -230,3 +283,43 @@ def test_any_text_gives_a_table_or_one_line(pieces, header_row):
         assert "\n" not in reading.problems[0]
     else:
         assert {len(column) for column in reading.table.columns.values()} == {reading.rows}
+
+
+def as_long_text(text, options):
+    with mock.patch.multiple(splitter, LONG_BYTES=0, TOP_ROWS=110):
+        return examine_text(text, options)
+
+
+_LOWER_CELLS = ["1", "-2.5", "0.1234567890123456789", "1e-320", "", "NA", " 7 ", "007", "1.200", "1,200"]
+_LOWER_CELLS += ["inf", "3.1O", "True", "1_0", "-", "a, b", "two\nlines", "1\x00.5", "12345678901234567891"]
+
+
+@settings(seeded, max_examples=80)
+@given(
+    rows=st.lists(st.lists(st.sampled_from(_LOWER_CELLS), max_size=3), min_size=1, max_size=3),
+    sep=st.sampled_from(",;\t "),
+    decimal=st.sampled_from(".,"),
+    ending=st.sampled_from([[], [[]], [["Total", "1", "2"]], [["1", "2", "3", "4"]], [[], ["A note."]]]),
+    types=st.sampled_from([{}, {"n": "factor"}]),
+)
+def test_the_lower_part_of_a_long_text_reads_as_the_top_does(rows, sep, decimal, ending, types):
+    file = io.StringIO()
+    usual = [["oak", f"0{decimal}5", "3"]] * 112
+    lower = [[cell.replace(".", decimal) for cell in row] for row in rows]
+    csv.writer(file, delimiter=sep).writerows([["Title"], ["g", "x", "n"], *usual, *lower, usual[0], *ending])
+    options = ReadOptions(sep=sep, types=types)
+    short, long = examine_text(file.getvalue(), options), as_long_text(file.getvalue(), options)
+    assert (long.table and long.table.key) == (short.table and short.table.key)
+    assert (long.problems, long.columns) == (short.problems, short.columns)
+
+
+def test_a_long_text_is_rounded_once():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=5000) * 10.0 ** rng.integers(-300, 10, 5000)
+    text = "x,y\n" + "".join(f"{value!r},{value:.25g}\n" for value in x.tolist())
+    assert plain(as_long_text(text, ReadOptions()).accept()) == {"x": x.tolist(), "y": x.tolist()}
+
+
+def test_reading_can_be_cancelled():
+    with watched(Watch(cancelled=True)), pytest.raises(Cancelled):
+        read_text("x,y\n1,2")

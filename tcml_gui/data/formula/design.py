@@ -9,7 +9,7 @@ import numpy as np
 from tcml_gui.data.formula.coding import CODINGS, Term, lay_out
 from tcml_gui.data.formula.evaluate import Variable, evaluate
 from tcml_gui.data.formula.functions import LOGICAL, Block, is_logical, numbers, recode
-from tcml_gui.data.formula.syntax import names_in
+from tcml_gui.data.formula.syntax import Name, names_in
 from tcml_gui.data.formula.terms import Formula, Grouped, parse_formula
 from tcml_gui.data.table import Factor, Table, as_factor
 from tcml_gui.engine.base import Array, InputError
@@ -234,6 +234,20 @@ def _complete_rows(
     return keep
 
 
+def _without_removed_text(formula: Formula, table: Table) -> Formula:
+    """Forget the text columns that a formula only removes: `. - remarks` must not drop the rows without one."""
+    products = [*formula.fixed.products]
+    for part in formula.random:
+        products += [part.group, *part.terms.products]
+    used = {formula.response, *(label for product in products for label in product)}
+    variables = {
+        label: node
+        for label, node in formula.variables.items()
+        if label in used or not (isinstance(node, Name) and isinstance(table[node.name], Factor))
+    }
+    return replace(formula, variables=variables)
+
+
 def build_design(
     table: Table,
     formula: str,
@@ -246,7 +260,7 @@ def build_design(
     """`levels` puts the named levels of a column first; `drop_rows` counts from 1."""
     if coding not in CODINGS:
         raise InputError(f"The coding must be treatment or sum, not {coding!r}.")
-    parsed = parse_formula(formula, list(table.columns))
+    parsed = _without_removed_text(parse_formula(formula, list(table.columns)), table)
     for name, first in (levels or {}).items():
         factor = table.factor(name)
         try:

@@ -51,7 +51,7 @@ _CONSTANTS = {"pi": np.pi, "T": True, "F": False}  # a column of the same name c
 def evaluate(node: Node, table: Table, memory: dict[str, Any]) -> Variable:
     """`memory` keeps the means, scales and polynomials of the first table, for every later one."""
     if isinstance(node, Name):
-        return table[node.name]
+        return table.usable(node.name)
     for name in names_in(node):
         if name not in _CONSTANTS:
             table[name]
@@ -78,7 +78,7 @@ def _literal(value: float | bool | str) -> Value:
 def _value(node: Node, table: Table, memory: dict[str, Any]) -> Value:
     match node:
         case Name(name):
-            return table[name] if name in table.columns else _literal(_CONSTANTS[name])
+            return table.usable(name) if name in table.columns else _literal(_CONSTANTS[name])
         case Constant(value, _):
             return _literal(value)
         case Prefix(operator, operand):

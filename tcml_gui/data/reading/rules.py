@@ -4,13 +4,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress, filterfalse
 
 import numpy as np
 
-from tcml_gui.data.reading.cells import Grid
-from tcml_gui.data.reading.options import ColumnReport, ColumnType, Reading
+from tcml_gui.data.reading.grid import Grid
+from tcml_gui.data.reading.options import SEPARATORS, ColumnReport, ColumnType, Reading
 from tcml_gui.data.table import Column, Factor, level_order, nearest
 from tcml_gui.engine.base import Array, InputError
 from tcml_gui.engine.progress import checkpoint
@@ -24,14 +24,19 @@ _NO_NUMBER = re.compile(
 )
 _UNIT = re.compile(r"\(\D.*\)|\[\D.*\]|[-=–]+")
 _MEASURE = re.compile(r"[-+]?\d[\d.,]* ?[^\d\s]{1,8}")  # 12.5 kg
-_SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average):?", re.I)
+_TOTAL = re.compile(r"((grand )?totals?|summe|gesamt):?", re.I)
+_SUMMARY = re.compile(
+    r"(sum|mean|average|mittelwert|median|sd|std|st(d|andard)?\.? ?dev\w*|min|max|n):?", re.I
+)
+_INFINITE = re.compile(r"[-+]?(inf|infinity|∞)", re.I)
 
 
 def _number_pattern(decimal: str, group: str) -> re.Pattern[str]:
     whole = rf"[1-9]\d{{0,2}}(?:[{group} \u00a0\u202f\u2009'’]\d{{3}})+|\d+"
+    gap = r"[\s\u00a0\u202f]?"
     return re.compile(
-        rf"(?P<sign>[-+−–]?)(?P<before>[$€£¥]?)\s?(?P<inner>-?)(?=[{decimal}]?\d)(?P<whole>{whole})?"
-        rf"(?:[{decimal}](?P<fraction>\d*))?(?:[eE](?P<power>[-+]?\d{{1,4}}))?\s?(?P<after>[%$€£¥]?)",
+        rf"(?P<sign>[-+−–]?)(?P<before>[$€£¥]?){gap}(?P<inner>-?)(?=[{decimal}]?\d)(?P<whole>{whole})?"
+        rf"(?:[{decimal}](?P<fraction>\d*))?(?:[eE](?P<power>[-+]?\d{{1,4}}))?{gap}(?P<after>[%$€£¥]?)",
         re.ASCII,
     )
 
@@ -60,10 +65,62 @@ class _Column:
         return self.grid.lines[self.rows]
 
     def cells(self) -> list[str]:
+        """As written; of a column that the splitter parsed, only the upper ones."""
         return self.grid.column(self.index)[self.rows]
+
+    def with_parsed(self, upper: Array) -> Array:
+        lower = self.grid.parsed.get(self.index)
+        return upper if lower is None else np.append(upper, lower[: len(self.lines) - len(upper)])
 
     def place(self, cell: str) -> str:
         return f"Column {self.name!r} has {_quoted(cell)} in line {self.lines[self.cells().index(cell)]}"
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What the top of a long text promises for the rest, so that the splitter may parse numbers itself."""
+
+    plain: list[int]  # the columns of plain numbers
+    decimal: str
+    proven: bool  # whether that mark is beyond doubt
+    missing: list[str]
+
+    def holds(self, values: Array) -> bool:
+        """Whether these rules would have read the cells as the splitter did."""
+        exact = values.dtype.kind == "i" or (values.dtype.kind == "f" and self.proven)
+        return exact and not (np.abs(values) >= 1e15).any()
+
+
+def outlook(top: Grid, reading: Reading) -> Outlook:
+    trial = replace(reading, notices=[])
+    surveys = [_survey(column, trial) for column in _lay_out(top, trial, whole=False).values()]
+    marks = {survey.mark for survey in surveys if survey.type == "number" and survey.mark}
+    mark = reading.options.decimal or (marks.pop() if len(marks) == 1 else None)
+    mark = None if mark == reading.sep else mark
+    plain = [
+        survey.index
+        for survey in surveys
+        if survey.plain is not None
+        and (survey.mark or survey.doubtful) in (None, mark)
+        and not (reading.options.types and re.fullmatch(r"V\d+", survey.name))  # such a name may yet shift
+        and not survey.missing.all()
+    ]
+    return Outlook(plain, mark or ".", mark is not None, sorted(_absent(reading)))
+
+
+def is_one_column(lines: list[str]) -> bool:
+    """Whether each line below the name is one number, so that a comma in it is a decimal mark."""
+    cells = [line.strip() for line in lines]
+    start = max((row + 1 for row, cell in enumerate(cells) if " " in cell or _is_word(cell)), default=0)
+    if len(cells) - start < max(start, 1) or (start and re.search(r"[,;\t|]", cells[start - 1])):
+        return False
+    commas = ["," in cell for cell in cells]
+    if not start and all(commas) and all(re.fullmatch(r"-?\d+,(0|[1-9]\d*)", cell) for cell in cells):
+        raise InputError(
+            f"The first row, {_quoted(cells[0])}, may be one number with a decimal comma, or two numbers. "
+            "Name the separator (--sep none, or --sep comma)."
+        )
+    return bool(start) or not any("." in cell and "," in cell for cell in cells)
 
 
 def interpret(grid: Grid, reading: Reading) -> dict[str, Column]:
@@ -90,11 +147,12 @@ def interpret(grid: Grid, reading: Reading) -> dict[str, Column]:
             column = (
                 _numbers(survey, shared, reading) if survey.type == "number" else _factor(survey, reading)
             )
-            columns[survey.name] = column
-            missing = column.codes < 0 if isinstance(column, Factor) else np.isnan(column)
         except InputError as error:
-            problem, missing = str(error), survey.missing
-            reading.problems.append(problem)
+            problem = str(error)
+            cells = (None if gap else cell for cell, gap in zip(survey.cells(), survey.missing, strict=True))
+            column = replace(Factor.of(cells), fault=problem)
+        columns[survey.name] = column
+        missing = column.codes < 0 if isinstance(column, Factor) else np.isnan(column)
         reading.columns.append(
             ColumnReport(survey.name, survey.type, int(missing.sum()), survey.first_cells, problem)
         )
@@ -103,7 +161,13 @@ def interpret(grid: Grid, reading: Reading) -> dict[str, Column]:
         reading.notices.append(f"Missing cells: {_some(gaps)}.")
     if len(reading.notices) > 12:
         reading.notices[10:-1] = [f"There are {len(reading.notices) - 11:,} more remarks on other columns."]
+    if faulty := [repr(report.name) for report in reading.columns if report.problem]:
+        reading.notices.append(f"Not usable, for cells that are not clear numbers: column {_some(faulty)}.")
     return columns
+
+
+def _absent(reading: Reading) -> set[str]:
+    return {"", *(MISSING if reading.options.na is None else reading.options.na)}
 
 
 def _some(items: Iterable[str], most: int = 4) -> str:
@@ -137,6 +201,7 @@ def _find_header(grid: Grid) -> tuple[int, bool]:
         names_below = not numeric[below] and any(numeric[below:]) and any(map(_is_word, rows[below]))
         # A single cell is a title, unless it heads one column beside R's row names.
         lone = len(row) == 1 < width and (width > 2 or numeric[below - 1] or not numeric[below])
+        lone = lone and not (row == ["0"] and grid.filled[below - 1, 1])  # a Series of pandas
         comment = row[0].startswith("#") and (names_below or rows[below][0].startswith("#"))
         if not (lone or comment or (names_below and len(row) != width and len(row) < len(rows[below]))):
             break
@@ -160,6 +225,11 @@ def _holds_names(rows: list[tuple[str, ...]]) -> bool:
     for cell, *below in zip(first, *rest, strict=True):
         if _is_word(cell) and 2 * sum(map(_is_number, below)) > len(below):
             return True
+    counted = [str(position) for position in range(len(numbers))]  # as pandas names columns
+    if list(first) == ["", *counted] and rest and rest[0][0] == "0":
+        return True
+    if list(first) == counted and len(first) > 1 and rest and all("." in cell for cell in rest[0]):
+        return True
     # Names may be numbers: years, wavelengths or positions, rising in even steps.
     if len(numbers) < 2 or not all(cell.isdecimal() and len(cell) < 10 for cell in numbers):
         return False
@@ -171,12 +241,22 @@ def _holds_names(rows: list[tuple[str, ...]]) -> bool:
     return bool(labelled and steps.min() > 0 and (years or not first[0] or even))
 
 
-def _holds_units(row: tuple[str, ...]) -> bool:
-    cells = [cell for cell in row if cell]
-    return len(cells) > 1 and all(_UNIT.fullmatch(cell) for cell in cells)
+def _continues_header(rows: list[tuple[str, ...]]) -> bool:
+    """Whether the first of these rows holds units, dashes or further names, and so no data."""
+    first, *rest = rows
+    cells = [cell for cell in first if cell]
+    if all(map(_UNIT.fullmatch, cells)) and (len(cells) > 1 or (len(first) > 1 and len(cells[0]) > 2)):
+        return True
+    above_numbers = [
+        cell
+        for cell, *below in zip(first, *rest, strict=True)
+        if 2 * sum(map(_is_number, below)) > len(below)
+    ]
+    words = sum(_is_word(cell) and not any(map(str.isdigit, cell[:2])) for cell in above_numbers)
+    return words > 1 and not any(map(_is_number, cells))
 
 
-def _lay_out(grid: Grid, reading: Reading) -> dict[str, _Column]:
+def _lay_out(grid: Grid, reading: Reading, *, whole: bool = True) -> dict[str, _Column]:
     wanted = reading.options.header_row
     if wanted is None:
         start, named = _find_header(grid)
@@ -192,16 +272,22 @@ def _lay_out(grid: Grid, reading: Reading) -> dict[str, _Column]:
     if not named and wanted is None:
         reading.notices.append("The first row looks like data, so the columns are V1, V2, … (--header-row).")
     first = start + named
-    if named and len(grid.lines) > first + 1 and _holds_units(grid.head(first + 1)[-1]):
-        reading.notices.append(f"Line {grid.lines[first]} was left out: it holds units or dashes, not data.")
+    names = list(grid.head(start + 1)[-1]) if named else [""] * len(grid.packed)
+    if named and len(grid.lines) > first + 1 and _continues_header(grid.head(first + 30, 200)[first:]):
+        if _distinct([name for name in names if name]):
+            reading.notices.append(
+                f"Line {grid.lines[first]} was left out: it holds units or names, not data."
+            )
+        else:
+            names = [f"{a} {b}".strip() for a, b in zip(names, grid.head(first + 1)[-1], strict=True)]
+            reading.notices.append(f"Line {grid.lines[first]} was joined to the names above it.")
         first += 1
-    end = _find_end(grid, first, reading)
+    end = _find_end(grid, first, reading) if whole else len(grid.lines)
     if first >= end:
         raise InputError("The table has a header and no rows of data.")
     rows = slice(first, end)
     filled = grid.filled[rows]
-    names = list(grid.head(start + 1)[-1]) if named else [""] * filled.shape[1]
-    if named and names[0].startswith("# "):  # as numpy writes a header
+    if named and names[0].startswith("# ") and not names[0].startswith("# of "):  # as numpy writes a header
         names[0] = names[0][2:]
     elif named and names[0] == "#" and reading.sep == " " and not filled[:, -1].any():
         names = [*names[1:], ""]
@@ -209,15 +295,17 @@ def _lay_out(grid: Grid, reading: Reading) -> dict[str, _Column]:
         len(np.trim_zeros(np.array(names) != "", "b")) if reading.sep == " " else int(grid.lengths[start])
     )
     length = length if named else int(np.bincount(grid.lengths[first:end]).argmax())
-    if named and filled[:, length : length + 1].any() and _are_row_names(grid, rows, reading):
+    if named and filled[:, length : length + 1].any() and _are_row_names(grid, rows, length, reading):
         names, length = ["", *names[:-1]], length + 1
-    _check_lengths(filled, grid.lines[rows], grid.lengths[rows], length, reading)
     used = np.asarray(filled.any(axis=0))
+    nameless = named and any(kept and not name for name, kept in zip(names[1:], used[1:], strict=True))
+    _check_separator(grid, start, nameless and bool(np.ptp(grid.lengths[rows])), reading)
+    _check_lengths(filled, grid.lines[rows], grid.lengths[rows], length, reading)
     if empty := [repr(name) for name, kept in zip(names, used, strict=True) if name and not kept]:
         reading.notices.append(f"Left out, being empty: column {_some(empty)}.")
     kept = np.flatnonzero(used).tolist()
     unnamed = named and len(kept) > 1 and names[kept[0]] in ("", "Unnamed: 0")
-    if unnamed and _distinct(grid.column(kept[0])[rows]):
+    if unnamed and _distinct(cells := grid.column(kept[0])[rows]) and not _are_measured(cells[:100]):
         reading.notices.append("The unnamed first column holds row names, and was left out.")
         del kept[0]
     unique = _unique_names([names[index] for index in kept], reading)
@@ -225,18 +313,25 @@ def _lay_out(grid: Grid, reading: Reading) -> dict[str, _Column]:
 
 
 def _find_end(grid: Grid, first: int, reading: Reading) -> int:
-    """Leave out notes and a row of totals below the data."""
+    """Leave out notes and rows of totals below the data."""
     end = len(grid.lines)
     if grid.filled[first : first + 20].sum(axis=1).max(initial=0) < 2:
         return end
     last = None
-    for row in reversed(grid.tail(20, 200)):
-        position, label = next(((index, cell) for index, cell in enumerate(row) if cell), (0, ""))
-        note = (grid.filled[end - 1].sum() == 1 and _is_word(label)) or label.startswith("# ")
-        extra = note or _SUMMARY.fullmatch(label)
-        if not extra or end <= first + 1 or label in grid.column(position)[first : end - 1]:
+    for position in range(end - 1, max(first, end - 21), -1):
+        row = grid.row(position)
+        index, label = next(((index, cell) for index, cell in enumerate(row) if cell), (0, ""))
+        note = (grid.filled[position].sum() == 1 and _is_word(label)) or label.startswith("# ")
+        if not (note or _TOTAL.fullmatch(label) or _SUMMARY.fullmatch(label)):
             break
-        end, last = end - 1, label
+        above = grid.column(index)[first:position]
+        if label in above:
+            break
+        # "mean" or a lone word may be one more level, unless something else tells it from the data.
+        apart = grid.lines[position] > grid.lines[position - 1] + 1 or not any(map(_is_word, above[:20]))
+        prose = note and (grid.lengths[position] == 1 or " " in label)
+        if apart or prose or _TOTAL.fullmatch(label) or _sums_up(grid, slice(first, position), row):
+            end, last = position, label
     if last:
         reading.notices.append(
             f"Left out as notes or totals: line {grid.lines[end]} ({_quoted(last)}) onwards."
@@ -244,29 +339,64 @@ def _find_end(grid: Grid, first: int, reading: Reading) -> int:
     return end
 
 
+def _sums_up(grid: Grid, rows: slice, row: list[str]) -> bool:
+    """Whether the row's last number is the sum or the mean of its column, as far as it is written."""
+    index = max((index for index, cell in enumerate(row) if _is_number(cell)), default=None)
+    if index is None:
+        return False
+    column = _Column("", grid, index, rows)
+    cells = [row[index], *filter(_is_number, column.cells())]
+    values = _plain_values(cells, np.zeros(len(cells), dtype=bool), comma=True)
+    if values is None or len(values) < 3:
+        return False
+    lower = grid.parsed.get(index, values[:0])[: rows.stop - len(grid.lines)]
+    above = np.append(values[1:], lower)
+    rounding = 0.51 * 0.1 ** len(re.split("[.,]", row[index] + ".")[1])
+    return bool(np.isclose([np.nansum(above), np.nanmean(above)], values[0], atol=rounding).any())
+
+
 def _distinct(cells: list[str]) -> bool:
     return len(set(cells) - {""}) == len(cells)
 
 
-def _are_row_names(grid: Grid, rows: slice, reading: Reading) -> bool:
+def _are_measured(cells: list[str]) -> bool:
+    return all(map(_is_number, cells)) and 2 * sum(map(str.isdecimal, cells)) < len(cells)
+
+
+def _are_row_names(grid: Grid, rows: slice, length: int, reading: Reading) -> bool:
     """R's write.table leaves the header one cell short. So do decimal commas in a file of commas."""
     cells = grid.column(0)[rows]
-    if np.ptp(grid.lengths[rows]) or not _distinct(cells):
+    if grid.lengths[rows].min() <= length or not _distinct(cells) or _are_measured(cells[:100]):
         return False
-    counted = len(cells) > 3 and cells == [str(row + 1) for row in range(len(cells))]
+    counted = len(cells) > 2 and cells == [str(row + 1) for row in range(len(cells))]
     return reading.sep != "," or counted or _is_word(cells[0])
+
+
+def _check_separator(grid: Grid, start: int, uneven: bool, reading: Reading) -> None:
+    """Stop where the cells show that the separator that was found cannot be trusted."""
+    if reading.options.sep is not None:
+        return
+    rows = ["".join(row) for row in grid.head(start + 30, 200)[start:]]
+    for name in ("semicolon", "tab") if reading.sep in (",", " ") else ():
+        if len(rows) > 1 and all(SEPARATORS[name] in row for row in rows):
+            raise InputError(f"Every line also has a {name}. Name the separator (such as --sep {name}).")
+    if reading.sep == "\t" and uneven:
+        raise InputError(
+            "The lines differ in their number of tabs. If several tabs are one gap, use --sep space; "
+            "if not, --sep tab."
+        )
 
 
 def _check_lengths(filled: Array, lines: Array, lengths: Array, length: int, reading: Reading) -> None:
     long = filled[:, length:].any(axis=1)
     # Between blanks an empty cell leaves no trace, so there a short row cannot be placed.
-    short = filled.sum(axis=1) < length if reading.sep == " " else lengths < length
+    short = lengths < length
     wrong = long | short if reading.sep == " " else long
     if wrong.any():
         row = int(wrong.argmax())
         cause = "Is a decimal comma or a comma in a name not quoted? " if reading.sep == "," else ""
         cure = "name the separator (--sep; 'none' for a single column) or the header row (--header-row)"
-        count = np.flatnonzero(filled[row])[-1] + 1
+        count = np.flatnonzero(filled[row]).max(initial=0) + 1
         raise InputError(f"Line {lines[row]} has {count} cells, not {length}. {cause}Mend it, or {cure}.")
     if (short := short & (lengths <= np.flatnonzero(filled.any(axis=0))[-1])).any():
         where = _some(map(str, lines[short]))
@@ -302,7 +432,7 @@ def _survey(survey: _Column, reading: Reading) -> _Column:
     options = reading.options
     present = survey.cells()
     survey.first_cells = tuple(present[:PREVIEW_ROWS])
-    absent = {"", *(MISSING if options.na is None else options.na)}
+    absent = _absent(reading)
     survey.missing = np.fromiter(map(absent.__contains__, present), bool, len(present))
     survey.type = options.types.get(survey.name, "number")
     if survey.type == "factor":
@@ -313,6 +443,9 @@ def _survey(survey: _Column, reading: Reading) -> _Column:
     marks = [mark for mark in _NUMBER if mark in joined]
     if len(marks) < 2 and "_" not in joined and options.decimal in (None, *(marks or _NUMBER)):
         survey.plain = _plain_values(present, survey.missing, comma=marks == [","])
+    if survey.plain is not None and survey.name not in options.types and _loses_digits(present, survey.plain):
+        survey.type, survey.plain = "factor", None
+        return survey
     if survey.plain is None:
         counts = Counter(present)
         present = [cell for cell in counts if _is_number(cell)]
@@ -322,7 +455,7 @@ def _survey(survey: _Column, reading: Reading) -> _Column:
     for cell in present if marks else ():
         if "." in cell or "," in cell:
             if not _EITHER_WAY.fullmatch(cell):
-                survey.mark = "." if _NUMBER["."].fullmatch(cell) or "," not in marks else ","
+                survey.mark = "." if _NUMBER["."].fullmatch(cell) or not _NUMBER[","].fullmatch(cell) else ","
                 break
             survey.doubtful = survey.doubtful or cell
     return survey
@@ -338,11 +471,18 @@ def _plain_values(present: list[str], missing: Array, *, comma: bool) -> Array |
     return values if np.isfinite(found).all() else None
 
 
+def _loses_digits(cells: list[str], values: Array) -> bool:
+    """Whether these are identifiers too long for a double, which would make different ones equal."""
+    long = (np.abs(values) >= 2**53).any() and all(map(str.isdecimal, cells))
+    return bool(long and len(np.unique(values[~np.isnan(values)])) < len(set(cells)))
+
+
 def _mostly_numbers(counts: Counter[str], numbers: list[str]) -> bool:
     """Numbers with a few slips among them, as opposed to codes of which some happen to be digits."""
     if not numbers:
         return False
-    words = [cell for cell in counts.keys() - numbers if not _NO_NUMBER.fullmatch(cell)]
+    others = filterfalse(_INFINITE.fullmatch, counts.keys() - numbers)
+    words = list(filterfalse(_NO_NUMBER.fullmatch, others))
     good, bad = sum(counts[cell] for cell in numbers), sum(counts[cell] for cell in words)
     measured = any("." in cell or "," in cell for cell in numbers)
     return good >= bad and (measured or len(words) <= 3 or good >= 10 * bad)
@@ -373,8 +513,10 @@ def _decimal_mark(survey: _Column, shared: str | None, reading: Reading) -> str:
 
 def _numbers(survey: _Column, shared: str | None, reading: Reading) -> Array:
     mark = _decimal_mark(survey, shared, reading)
+    if padded := next((cell for cell in survey.first_cells if re.fullmatch(r"0\d+", cell)), None):
+        reading.notices.append(f"{survey.place(padded)}, read as a number without its leading 0 (--type).")
     if survey.plain is not None and (survey.mark or mark in (survey.doubtful or mark)):
-        return survey.plain
+        return survey.with_parsed(survey.plain)
     values: dict[str, float] = {}
     units: dict[str, str] = {}
     strays = []
@@ -388,6 +530,7 @@ def _numbers(survey: _Column, shared: str | None, reading: Reading) -> Array:
             strays.append(cell)
     if strays and survey.name not in reading.options.types:
         reason = f"a number with the decimal mark {mark!r}" if _is_number(strays[0]) else "a number"
+        reason = "finite" if _INFINITE.fullmatch(strays[0]) else reason
         raise InputError(
             f"{survey.place(strays[0])}, which is not {reason}. Mend it, "
             "count it as missing (--na), or set the column's type (--type)."
@@ -399,7 +542,7 @@ def _numbers(survey: _Column, shared: str | None, reading: Reading) -> Array:
         raise InputError(f"{survey.place(other)} and {_quoted(one)} above it. Use one unit in a column.")
     if "%" in units:
         reading.notices.append(f"Column {survey.name!r} holds percentages: 50% was read as 0.5.")
-    return np.array([values.get(cell, np.nan) for cell in cells])
+    return survey.with_parsed(np.array([values.get(cell, np.nan) for cell in cells]))
 
 
 def _value(match: re.Match[str]) -> float:

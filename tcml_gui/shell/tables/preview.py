@@ -121,9 +121,11 @@ class Preview(QDialog):
             self.header.setValue(reading.header_row or 0)
         self.columns.present(_column_grid(reading), self._theme)
         self.cells.present(_cell_grid(reading), self._theme)
-        set_kind(self.message, "error" if reading.problems else "notice" if reading.notices else "hint")
+        problems = reading.problems or [c.problem for c in reading.columns if c.problem][:5]
+        set_kind(self.message, "error" if problems else "notice" if reading.notices else "hint")
         self.message.setText(
-            "  ".join(reading.problems or reading.notices) or "Nothing had to be assumed or left out."
+            "  ".join(reading.problems or [*problems, *reading.notices])
+            or "Nothing had to be assumed or left out."
         )
         self.summary.setText(
             "" if reading.problems else f"{reading.rows:,} rows, {len(reading.columns):,} columns"

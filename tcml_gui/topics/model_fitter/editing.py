@@ -95,5 +95,6 @@ def first_formula(table: Table) -> str:
         for name, column in table.columns.items()
         if name != response
         and (not isinstance(column, Factor) or 2 <= len(column.levels) <= min(12, len(table) // 2))
+        and not (isinstance(column, Factor) and column.fault)
     )
     return f"{quote(response)} ~ {' + '.join(map(quote, itertools.islice(suitable, 3))) or 1}"
