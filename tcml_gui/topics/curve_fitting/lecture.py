@@ -95,9 +95,9 @@ EXERCISES: tuple[Exercise[CurveFittingResult], ...] = (
     Exercise(
         title="Break the approximation",
         view="hessian",
-        goal="Make 2JᵀJ miss the true Hessian at the fit by more than 30%.",
+        goal="Make 2JᵀJ miss the true Hessian at the fit by a gap of more than 40%.",
         start=_PEAK,
-        check=lambda r: r.hessian_gap > 0.3,
+        check=lambda r: r.hessian_gap > 0.4,
         hint="Random residuals average out. Give the data a shape that the curve cannot follow, such as two peaks.",
         solution=_TWO_PEAKS,
         why="The dropped term sums each residual times its second derivative. It is large only where residuals "

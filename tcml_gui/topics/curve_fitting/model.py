@@ -18,7 +18,7 @@ from tcml_gui.engine.optimize.least_squares import Attempt, damped_step, fit_lea
 from tcml_gui.engine.optimize.objective import Step
 from tcml_gui.engine.optimize.rates import AdaptiveRate
 
-X_SPAN, Y_SPAN, A_SPAN, B_SPAN = (0, 4), (-3, 3), (-1, 4), (-0.5, 4)
+X_SPAN, Y_SPAN, A_SPAN, B_SPAN = (0, 4), (-3, 3), (-0.5, 4), (-0.5, 4)
 TRUTH = np.array([2.2, 1.3])
 MOST_TRIALS, MOST_POINTS, GRADIENT_STEPS = 60, 300, 40
 _ESCAPE = 50
@@ -204,14 +204,14 @@ class CurveFittingResult(Result[Params]):
         return self.problem.outer_product_hessian(self.fit.last.w), self.problem.hessian(self.fit.last.w)
 
     def _gap(self, w: Array) -> float:
-        true = self.problem.hessian(w)
-        if not true.any():
-            raise Unavailable("The error has no curvature here.")
-        return float(np.linalg.norm(true - self.problem.outer_product_hessian(w)) / np.linalg.norm(true))
+        outer = self.problem.outer_product_hessian(w)
+        if np.linalg.eigvalsh(outer)[0] <= 1e-12 * (1 + outer.trace()):
+            raise Unavailable("JᵀJ is singular here.")
+        return float(abs(np.linalg.eigvals(np.linalg.solve(outer, self.problem.hessian(w))) - 1).max())
 
     @readout("Gap at the fit", Role.ESTIMATE, percent=True)
     def hessian_gap(self) -> float:
-        """‖H − 2JᵀJ‖ / ‖H‖ where the fit ends."""
+        """How far the true curvature is from that of 2JᵀJ, as a share of it, in the worst direction."""
         return self._gap(self.fit.last.w)
 
     @readout("Gap at the start", Role.USER, percent=True)

@@ -94,7 +94,7 @@ def _swing(plot: Plot, r: CurveFittingResult) -> None:
 
 
 def damping(fig: Figure, r: CurveFittingResult) -> None:
-    fig.layout("ab/ac", widths=(1, 1))
+    fig.layout("ab/ac", widths=(3, 2))
     plot = _map(fig, r, "Slide the tip of the step")
     with plot.later():
         _swing(plot, r)
@@ -120,7 +120,7 @@ def damping(fig: Figure, r: CurveFittingResult) -> None:
 
 
 def trials(fig: Figure, r: CurveFittingResult) -> None:
-    fig.layout("ab/ac", widths=(1, 1))
+    fig.layout("ab/ac", widths=(3, 2))
     plot = _map(fig, r, "Three methods from one start")
     with fig.later(2):
         counts = Axis("trial", 0, max(len(r.fit.steps), 12), integer=True)

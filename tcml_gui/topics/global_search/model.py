@@ -40,6 +40,7 @@ _SURFACES = {
 }
 RUNS, WALKERS = 200, 200
 SIZES, SIZE_RUNS, SIZE_BUDGET = (1, 2, 3, 5, 8, 12, 16), 15, 1200
+CENTRES = np.linspace(-0.99, 0.99, 100)  # of the cells of a grid over the box
 _BOX = ((-1, 1), (-1, 1))
 
 
@@ -222,8 +223,7 @@ class GlobalSearchResult(Result[Params]):
 
     @stage
     def grid_errors(self) -> Array:
-        centres = np.linspace(-0.99, 0.99, 100)
-        return self.landscape(np.dstack(np.meshgrid(centres, centres)))
+        return self.landscape(np.dstack(np.meshgrid(CENTRES, CENTRES)))
 
     @stage
     def equilibrium(self) -> Array:

@@ -1,24 +1,18 @@
 """The pictures of the searches."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from tcml_gui.core.roles import Role
-from tcml_gui.engine.base import Array
 from tcml_gui.engine.optimize.landscapes import (
     TARGET,
-    Landscape,
-    needle,
     random_search_median,
     random_search_success,
-    stepped,
 )
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import Ramp, Shape
-from tcml_gui.kit.plot import Plot, contour_lines
-from tcml_gui.topics.global_search.model import METHODS, RUNS, SIZE_BUDGET, SIZES, GlobalSearchResult
+from tcml_gui.kit.plot import Plot
+from tcml_gui.topics.global_search.model import CENTRES, METHODS, RUNS, SIZE_BUDGET, SIZES, GlobalSearchResult
 
 _BOX = (Axis("w₁", -1, 1), Axis("w₂", -1, 1))
 _LOOKS: dict[str, tuple[str, Role, Shape]] = {
@@ -32,21 +26,13 @@ _LOOKS: dict[str, tuple[str, Role, Shape]] = {
 }
 
 
-@lru_cache(maxsize=2)
-def _survey(landscape: Landscape) -> tuple[Array, Array]:
-    """Return each cell's depth from 0 to 1, and level lines. A landscape of terraces needs none."""
-    centres = np.linspace(-1, 1, 241)[1::2]
-    errors = landscape(np.dstack(np.meshgrid(centres, centres)))
-    heights = (errors / errors.max()) ** 0.7
-    levels = np.empty(0) if landscape.shape in (stepped, needle) else np.linspace(0, 1, 13)[1:-2]
-    return (1 - heights) ** 1.4, contour_lines(centres, centres, heights, levels)
-
-
 def _map(fig: Figure, r: GlobalSearchResult, title: str) -> Plot:
     plot = fig.plot(title, *_BOX, equal=True)
-    depth, lines = _survey(r.landscape)
-    plot.heat(depth, Ramp(Role.TEAL, strength=0.45), 0, 1)
-    plot.path(lines, Role.TEAL, width=0.4, strength=0.36)
+    heights = (r.grid_errors / r.grid_errors.max()) ** 0.7
+    terraced = r.p.surface in ("stepped", "needle")
+    plot.heat((1 - heights) ** 1.4, Ramp(Role.TEAL, strength=0.45), 0, 1, smooth=not terraced)
+    if not terraced:
+        plot.contours(CENTRES, CENTRES, heights, np.linspace(0, 1, 13)[1:-2], Role.TEAL, strength=0.36)
     return plot
 
 
@@ -87,7 +73,7 @@ def search(fig: Figure, r: GlobalSearchResult) -> None:
     if r.walks:
         plot.handle(r.p.start, "start", name="Start")
 
-    fig.layout("ab")
+    fig.layout("ab", widths=(3, 2))
     progress = fig.plot(
         "Every evaluation",
         Axis("evaluations", 0, r.p.budget),
@@ -100,7 +86,7 @@ def search(fig: Figure, r: GlobalSearchResult) -> None:
 
 
 def genetic(fig: Figure, r: GlobalSearchResult) -> None:
-    fig.layout("ab/ac", widths=(1, 1), heights=(1, 1))
+    fig.layout("ab/ac", widths=(3, 2), heights=(1, 1))
     index = r.generation_index
     now, parents = r.generations[index], r.generations[index - 1].held[0]
     mother, father, crossed = (points[0] for points in now.origins)
@@ -139,7 +125,7 @@ def genetic(fig: Figure, r: GlobalSearchResult) -> None:
 
 
 def annealing(fig: Figure, r: GlobalSearchResult) -> None:
-    fig.layout("ab/ac", widths=(1, 1), heights=(2, 3))
+    fig.layout("ab/ac", widths=(3, 2), heights=(2, 3))
     plot = _map(fig, r, "200 walkers from one start")
     with plot.later():
         plot.points(r.walkers[0][r.jump_index], Role.EXPERIMENT, "walkers", size=0.65)

@@ -12,7 +12,7 @@ from tcml_gui.topics._common.terrain import goal, route, terrain
 from tcml_gui.topics.line_search import model
 from tcml_gui.topics.line_search.model import REACH, LineSearchResult
 
-_PLANE = (Axis("w₁", -2.5, 2.5), Axis("w₂", -2, 2))
+_PLANE = (Axis("w₁", -2.5, 2.5), Axis("w₂", -2.3, 2.3))
 _RATES = Axis("rate η", 0, REACH)
 _ARM = 0.65  # how far out the direction's handle sits
 
@@ -51,7 +51,7 @@ def _bracket_handles(plot: Plot, r: LineSearchResult) -> None:
 
 
 def slice_(fig: Figure, r: LineSearchResult) -> None:
-    fig.layout("ab/ac", widths=(4, 3), heights=(4, 3))
+    fig.layout("ab/ac", widths=(3, 2), heights=(4, 3))
     plot = _map(fig, r, "Drag the point, its direction and the rate")
     there, x, y = r.point(r.p.rate), plot.x.grid(90), plot.y.grid(72)
     plot.contours(
@@ -178,7 +178,7 @@ def rivals(fig: Figure, r: LineSearchResult) -> None:
 
 
 def sloppy(fig: Figure, r: LineSearchResult) -> None:
-    fig.layout("ab/ac", widths=(6, 5))
+    fig.layout("ab/ac", widths=(3, 2))
     plot = fig.plot("Conjugate gradient on a bowl", *_PLANE, equal=True)
     terrain(plot, model.BOWL.height)
     goal(plot, (0, 0))

@@ -114,8 +114,8 @@ def likelihood(fig: Figure, r: OnlineResult) -> None:
 
 
 def batches(fig: Figure, r: OnlineResult) -> None:
-    fig.layout("ab", widths=(6, 5))
-    plot = fig.plot("Three paths for the same cost", Axis("w₁", -2.5, 2.5), Axis("w₂", -2, 2), equal=True)
+    fig.layout("ab", widths=(3, 2))
+    plot = fig.plot("Three paths for the same cost", Axis("w₁", -2.5, 2.5), Axis("w₂", -2.3, 2.3), equal=True)
     terrain(plot, r.excess.height)
     passes = Axis("passes through the data", 0, model.PASSES)
     errors = fig.plot(

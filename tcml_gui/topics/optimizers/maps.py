@@ -44,8 +44,8 @@ def looks(names: Iterable[str]) -> dict[str, Look]:
 
 def window(surface: Surface, start: tuple[float, float]) -> tuple[Axis, Axis]:
     """Return the axes for a surface, moved up or down only if the start would lie outside."""
-    low = float(np.clip(-1.2 if isinstance(surface, Rosenbrock) else -2, start[1] - 4, start[1]))
-    return Axis("w₁", -2.5, 2.5), Axis("w₂", low, low + 4)
+    low = float(np.clip(-1.5 if isinstance(surface, Rosenbrock) else -2.25, start[1] - 4.5, start[1]))
+    return Axis("w₁", -2.5, 2.5), Axis("w₂", low, low + 4.5)
 
 
 def surface_map(fig: Figure, r: RaceResult, surface: Surface, title: str, start: str = "start") -> Plot:

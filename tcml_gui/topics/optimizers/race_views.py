@@ -32,6 +32,7 @@ def _error_plot(fig: Figure, r: RaceResult, *, by_cost: bool) -> None:
 
 
 def race(fig: Figure, r: RaceResult) -> None:
+    fig.layout("ab/ac", widths=(9, 5))
     plot = surface_map(fig, r, r.surface, "Drag the start")
     with plot.later():
         for name, look in looks(r.p.methods).items():
@@ -97,7 +98,7 @@ def _close_up(fig: Figure, r: RaceResult) -> Plot:
         corners = np.vstack([corners, here.w + r.newton_move])
     x, y = (corners.min(axis=0) + corners.max(axis=0)) / 2
     reach = max((0.7 if len(corners) > 3 else 1.1) * float(np.ptp(corners, axis=0).max()), 1e-6)
-    across, up = Axis("w₁", x - 1.25 * reach, x + 1.25 * reach), Axis("w₂", y - reach, y + reach)
+    across, up = Axis("w₁", x - 1.1 * reach, x + 1.1 * reach), Axis("w₂", y - reach, y + reach)
     plot = fig.plot("The step, close up", across, up, equal=True)
     terrain(plot, r.surface.height, cells=50)
     goal(plot, r.surface.minima)

@@ -22,7 +22,7 @@ _ROUND = Bowl(1, 0, 1)
 
 
 def limit(fig: Figure, r: OptimizersResult) -> None:
-    fig.layout("ab/ac", widths=(4, 3), heights=(3, 2))
+    fig.layout("ab/ac", widths=(3, 2), heights=(3, 2))
     plot = surface_map(fig, r, r.bowl, "Thirty steps of gradient descent")
     route(plot, r.plain.path[: r.step + 1], Role.ESTIMATE)
     add_handles(plot, r, r.bowl)
@@ -68,7 +68,7 @@ def zigzag(fig: Figure, r: OptimizersResult) -> None:
 
 
 def conjugate(fig: Figure, r: OptimizersResult) -> None:
-    fig.layout("ab/ac", widths=(4, 3), heights=(1, 1))
+    fig.layout("ab/ac", widths=(3, 2), heights=(1, 1))
     plot = surface_map(fig, r, r.bowl, "The second direction aims at the minimum")
     route(plot, r.zigzag.path, Role.BLUE, "steepest descent")
     route(plot, r.conjugate.path, Role.ORANGE, "conjugate gradient", shape="triangle")
@@ -78,7 +78,7 @@ def conjugate(fig: Figure, r: OptimizersResult) -> None:
     x, y = -(r.conjugate.path[0] @ r.whitening)
     rounding = r.whitening @ np.array([[x, -y], [y, x]]) / max(x * x + y * y, 1e-12)
     circles = fig.plot(
-        "The same, on the bowl made round", Axis("z₁", -1.2, 1.2), Axis("z₂", -0.6, 0.6), equal=True
+        "The same, on the bowl made round", Axis("z₁", -1.15, 0.65), Axis("z₂", -0.6, 0.6), equal=True
     )
     terrain(circles, _ROUND.height)
     goal(circles, (0, 0))
