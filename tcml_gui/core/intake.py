@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,6 +69,7 @@ class Slot:
     label: str
     levels: tuple[int, int] | None = None  # fewest and most, for a class or group; None for a number
     optional: bool = False
+    replaces: str = ""  # a slot that is left out when this one is filled
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +103,14 @@ class Intake:
                 unused = (name for name in names if name in table.columns and name not in columns.values())
                 if found := next((name for name in unused if _suits(slot, table, name)), None):
                     columns[slot.name] = found
-        return columns
+        for slot in self.slots:
+            if slot.replaces and slot.replaces not in columns and slot.name not in columns:
+                unused = (name for name in table.columns if name not in columns.values())
+                columns |= {
+                    slot.name: name for name in islice((n for n in unused if _suits(slot, table, n)), 1)
+                }
+        replaced = {slot.replaces for slot in self.slots if slot.name in columns}
+        return {name: column for name, column in columns.items() if name not in replaced}
 
     def changes(self, table: Table, chosen: Mapping[str, str]) -> Changes:
         slots = {slot.name: slot for slot in self.slots}
@@ -109,8 +118,9 @@ class Intake:
             if name not in slots:
                 raise InputError(f"This topic takes {', '.join(slots)}, not {name!r}.{nearest(name, slots)}")
         columns = self.suggest(table, chosen)
+        replaced = {slot.replaces for slot in self.slots if slot.name in columns}
         for slot in self.slots:
-            if slot.name not in columns and not slot.optional:
+            if slot.name not in {*columns, *replaced} and not slot.optional:
                 kind = "with {} to {} levels".format(*slot.levels) if slot.levels else "of numbers"
                 raise InputError(f"{slot.label} needs a column {kind}, and the table has none left.")
         read = {

@@ -114,6 +114,7 @@ class Result(Generic[P]):
         self._inputs = {**vars(params), "@step": step, "@table": table}
         self.memory = memory or Memory()
         self._known: dict[Any, _Entry] = {}
+        self._under_way: list[dict[str, Any]] = []  # the reads so far of the costly stages being computed
 
     @property
     def p(self) -> P:
@@ -135,6 +136,13 @@ class Result(Generic[P]):
         except Unavailable:
             return None
 
+    def works_for(self, other: "Result[Any]") -> bool:
+        """Tell whether the costly stage that is being computed here is one that `other` could use too."""
+        return any(other._agrees(reads.copy()) for reads in self._under_way[-1:])
+
+    def _agrees(self, reads: dict[str, Any]) -> bool:
+        return all(self._inputs[name] is old or self._inputs[name] == old for name, old in reads.items())
+
     def _read(self, name: str) -> Any:
         value = self._inputs[name]
         self._note({name: value})
@@ -153,25 +161,26 @@ class Result(Generic[P]):
         return entry.value
 
     def _recall(self, stage: "Stage[Any]") -> _Entry | None:
-        for entry in self.memory.entries[stage]:
-            if all(
-                self._inputs[name] is old or self._inputs[name] == old for name, old in entry.reads.items()
-            ):
-                return entry
-        return None
+        return next((entry for entry in self.memory.entries[stage] if self._agrees(entry.reads)), None)
 
     def _compute(self, stage: "Stage[Any]") -> _Entry:
         reads: dict[str, Any] = {}
         token = _recording.set((self, reads))
+        slow = False
         try:
-            if _impatient.get() and (stage.costly(self) if callable(stage.costly) else stage.costly):
-                raise Pending
+            if stage.costly(self) if callable(stage.costly) else stage.costly:
+                if _impatient.get():
+                    raise Pending
+                slow = True
+                self._under_way.append(reads)
             entry = _Entry(reads, stage.method(self), None)
         except InputError as error:
             kind = Unavailable if isinstance(error, Unavailable) else InputError
             entry = _Entry(reads, None, kind(str(error)))
         finally:
             _recording.reset(token)
+            if slow:
+                self._under_way.pop()
         # Two are enough for the running job and the newest parameters.
         self.memory.entries[stage] = (entry, *self.memory.entries[stage][:1])
         return entry

@@ -90,6 +90,7 @@ class Gestures:
         moved: Callable[[Array, float, float], Sequence[float]] | None = None,
         new: Callable[[float, float], Sequence[float]] | None = None, paint: bool = False,
         tip: Callable[[int], str] | None = None, click: Callable[[int], Changes] | None = None,
+        name: str = "point",
     ) -> None:  # fmt: skip
         """Let drawn points be moved and removed and, given `new(x, y) -> row`, added.
 
@@ -115,7 +116,7 @@ class Gestures:
             Grips(
                 xy=rows_of(places),
                 kind="points",
-                name="Point",
+                name=name.capitalize(),
                 move=move,
                 remove=remove,
                 tip=tip,
@@ -127,7 +128,7 @@ class Gestures:
             def add(trail: Array) -> Changes:
                 return stored(np.array([*data, *(new(x, y) for x, y in (trail if paint else trail[-1:]))]))
 
-            self.marks.append(Background(act=add, kind="paint" if paint else "add"))
+            self.marks.append(Background(act=add, kind="paint" if paint else "add", name=name))
 
     def pickable(
         self,

@@ -115,6 +115,7 @@ class Background(Mark):
 
     act: Callable[[Array], Changes]
     kind: Literal["click", "add", "paint", "turn"]
+    name: str = ""  # of what is added
 
 
 def same(a: Any, b: Any) -> bool:

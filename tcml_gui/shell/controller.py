@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from tcml_gui.core.catalog import entry
 from tcml_gui.core.history import History
 from tcml_gui.core.params import Changes, Points, Seed
-from tcml_gui.core.result import Memory, Pending, impatient
+from tcml_gui.core.result import Memory, Pending, Result, impatient
 from tcml_gui.core.topic import Action, Exercise, Preset, State
 from tcml_gui.data.table import Table
 from tcml_gui.engine.base import InputError
@@ -36,6 +36,7 @@ class Controller(QObject):
         self._aided = False
         self._memory = Memory()
         self._frame: Frame | None = None
+        self._computing: Result[Any] | None = None  # set by the worker's thread
 
     @property
     def state(self) -> State:
@@ -161,10 +162,19 @@ class Controller(QObject):
         with impatient():
             frame = task(finished, picture_only=self.starting)
         if frame.arrivals.waiting and not frame.error:
-            self._worker.submit(task, self._arrive)
+            # A long fit is not begun anew for a change that it does not depend on.
+            patient = (computing := self._computing) is not None and computing.works_for(result)
+            self._worker.submit(partial(self._work, result, task), self._arrive, patient=patient)
         else:
             self._worker.withdraw()
         return frame
+
+    def _work(self, result: Result[Any], task: Callable[[], Frame]) -> Frame:
+        self._computing = result
+        try:
+            return task()
+        finally:
+            self._computing = None
 
     def _refresh(self, finished: dict[Any, Any] | None = None) -> None:
         self._show(self._compose(finished))

@@ -48,12 +48,17 @@ class Worker(QObject):
     def fraction(self) -> float | None:
         return self._running.watch.fraction if self._running else None
 
-    def submit(self, work: Callable[[], Any], deliver: Callable[[Future[Any]], None]) -> None:
-        """Run `work`; unless it is cancelled, its finished future goes to `deliver` on this thread."""
+    def submit(
+        self, work: Callable[[], Any], deliver: Callable[[Future[Any]], None], *, patient: bool = False
+    ) -> None:
+        """Run `work`; unless it is cancelled, its finished future goes to `deliver` on this thread.
+
+        A `patient` job lets the running one finish, however long it takes.
+        """
         self._waiting = _Job(work, deliver)
         if self._running is None:
             self._start()
-        elif time.monotonic() - self._running.started > _PATIENCE:
+        elif not patient and time.monotonic() - self._running.started > _PATIENCE:
             self._running.watch.cancelled = True
 
     def withdraw(self) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLine
 
 from tcml_gui.engine import gaussian
 from tcml_gui.engine.progress import checkpoint
-from tcml_gui.shell import reference
+from tcml_gui.shell import reference, worker
 from tcml_gui.shell.search import Hit, search
 from tcml_gui.topics import compute
 from tests.driving import MOVE, PRESS, RELEASE, RIGHT, drag, pixel, pointer, settle
@@ -225,3 +225,24 @@ def test_ghosts_concealment_and_enlarging(program):
     assert "Bayes boundary" not in [mark.label for mark in plot(program).plot.marks]
     stage.enlarge(1)
     assert [canvas.plot.title for canvas in stage.board.canvases] == ["A cut through both means"]
+
+
+def test_long_work_goes_on_through_a_change_that_it_does_not_read(program, qtbot, monkeypatch):
+    mistakes, calls, gate = gaussian.mistakes, [], threading.Event()
+
+    def gated(*arguments):
+        calls.append(1)
+        while not gate.wait(0.01):
+            checkpoint()
+        return mistakes(*arguments)
+
+    monkeypatch.setattr(worker, "_PATIENCE", 0)
+    program.controller.show_view("decision-point")
+    monkeypatch.setattr(gaussian, "mistakes", gated)
+    program.controller.show_view("bounds")
+    qtbot.waitUntil(lambda: bool(calls))
+    program.controller.edit({"beta": 0.7})
+    qtbot.wait(50)
+    gate.set()
+    settle(program)
+    assert len(calls) == 1 and not program.controller.frame.stale

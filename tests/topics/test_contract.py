@@ -23,7 +23,7 @@ from tcml_gui.data.builtin import load_dataset
 from tcml_gui.engine.base import InputError
 from tcml_gui.kit.controls import control_for
 from tcml_gui.kit.figure import Buttons, Note, Sheet
-from tcml_gui.kit.formula import formula_svg
+from tcml_gui.kit.formula import Formula, formula_svg
 from tcml_gui.kit.marks import Background, Grips, same
 from tcml_gui.kit.painting import paint_plot
 from tcml_gui.kit.plot import Plot
@@ -168,7 +168,9 @@ def test_its_formulas_typeset(subject):
     for text in entry(subject.id).texts.values():
         html, formulas = typeset(text)
         assert "$" not in html, "formulas within a line are written in Unicode"
-        assert all("<path" in formula_svg(latex) for latex in formulas)
+        for latex in formulas:
+            size = Formula(latex, THEMES["light"], room=1e4).size
+            assert "<path" in formula_svg(latex) and size.height() < 200 and size.width() < 380, (size, latex)
 
 
 def test_views_and_presets_draw_and_survive_saving(subject):
