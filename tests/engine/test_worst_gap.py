@@ -10,7 +10,7 @@ from tcml_gui.engine.learning.worst_gap import (
     LineClass,
     Samples,
     half_sample_gaps,
-    simulate_gaps,
+    simulate_two_sided_gaps,
     worst_functions,
 )
 
@@ -53,7 +53,7 @@ def test_half_sample_gap_against_trying_every_function(kind):
 
 
 def test_one_label_and_thresholds_give_kolmogorovs_distribution():
-    gaps = simulate_gaps(StepTask((), 0.0), LineClass.THRESHOLDS, 30, 1000, 0, both_sides=True)
+    gaps = simulate_two_sided_gaps(StepTask((), 0.0), LineClass.THRESHOLDS, 30, 1000, 0)
     assert np.quantile(gaps, [0.5, 0.9]) == pytest.approx(stats.kstwo(30).ppf([0.5, 0.9]), rel=0.04)
 
 

@@ -1,9 +1,11 @@
 import math
 
+import numpy as np
 import pytest
 from scipy.stats import binom
 
 from tcml_gui.topics import compute
+from tcml_gui.topics.bounds.trials import NAIVE, TRIALS
 
 
 def test_readouts_against_the_formulas():
@@ -37,8 +39,14 @@ def test_a_model_class_fills_in_the_dimension(changes, dimension):
     assert enough.vc_confidence <= 0.1 < short.vc_confidence
 
 
-def test_the_experiment_bears_out_the_theorems():
+@pytest.mark.parametrize("trial", TRIALS)
+def test_each_bound_lies_above_its_own_quantile(trial):
+    r = compute("bounds", {"trial": trial, "trial_samples": 60})
+    assert 0 < r.gap_quantile < r.trial_bound
+    assert np.mean(r.gaps > r.gap_quantile) <= 0.05 * r.trial.failures
+
+
+def test_the_bound_for_one_function_fails_and_symmetrisation_holds():
     r = compute("bounds")
-    *valid, single = r.trial_bounds(100).values()
-    assert single < r.gap_quantile < min(valid)
+    assert r.limits[NAIVE] < r.gap_quantile
     assert all(left <= right for left, right in (r.tails(epsilon) for epsilon in (0.1, 0.2, 0.25)))

@@ -34,6 +34,10 @@ class StepTask:
         """Return how much risk is saved by saying +1 instead of -1 on [0, x]."""
         return np.asarray(np.interp(x, self.knots, np.append(0, np.cumsum(self.masses))))
 
+    def interval_risk(self, left: Array | float, right: Array | float) -> Array:
+        """Return the risk of saying +1 between left and right."""
+        return np.asarray(self.positive_share - self.gain(np.asarray(right)) + self.gain(np.asarray(left)))
+
     def labels(self, x: Array, chance: Array) -> Array:
         """Label x, given one uniform number for each."""
         positive = chance < self.noise

@@ -4,6 +4,7 @@ A threshold says +1 on (t, 1], an interval on (a, b]. Either risk is a constant 
 right end plus the gain at the left end, so the worst function is found in one pass over the sorted sample.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -32,6 +33,12 @@ class Samples:
     x: Array
     y: Array
 
+    @property
+    def examples(self) -> tuple[Array, Array]:
+        """Inputs and labels, without the knots."""
+        real = self.y != 0
+        return self.x[real].reshape(len(real), -1), self.y[real].reshape(len(real), -1)
+
     @classmethod
     def of(cls, task: StepTask, x: Array, y: Array) -> "Samples":
         x, y = np.append(task.knots, x), np.append(np.zeros(len(task.knots), dtype=np.int8), y)
@@ -43,7 +50,7 @@ class Samples:
         x = np.sort(np.hstack([np.tile(task.knots, (sets, 1)), rng.random((sets, l))]), axis=1)
         y = task.labels(x, rng.random(x.shape, dtype=np.float32))
         for knot in task.knots:
-            y[x == knot] = 0
+            y[np.arange(sets), (x >= knot).argmax(axis=1)] = 0
         return cls(x, y)
 
 
@@ -87,17 +94,24 @@ def half_sample_gaps(y: Array, half: Array, kind: LineClass) -> Array:
     return np.asarray(worst / (y.shape[1] / 2))
 
 
-def simulate_gaps(
-    task: StepTask, kind: LineClass, l: int, sets: int, seed: int, *, both_sides: bool = False
-) -> Array:
-    """Return the largest R - R_emp, or with `both_sides` the largest |R - R_emp|, of each training set."""
-    rng, gaps = stream(seed, 1), []
+def simulate(task: StepTask, l: int, sets: int, seed: int, measure: Callable[[Samples], Array]) -> Array:
+    """Draw training sets of l examples, and measure each."""
+    rng, values = stream(seed, 1), []
     for done in range(0, sets, _BLOCK):
         checkpoint(done / sets)
-        samples = Samples.draw(task, min(_BLOCK, sets - done), l, rng)
-        signs = (1, -1) if both_sides else (1,)
-        gaps.append(np.max([worst_functions(task, samples, kind, sign).gap for sign in signs], axis=0))
-    return np.concatenate(gaps)
+        values.append(measure(Samples.draw(task, min(_BLOCK, sets - done), l, rng)))
+    return np.concatenate(values)
+
+
+def simulate_two_sided_gaps(task: StepTask, kind: LineClass, l: int, sets: int, seed: int) -> Array:
+    """Return the largest |R - R_emp| of each training set."""
+
+    def either_way(samples: Samples) -> Array:
+        return np.asarray(
+            np.max([worst_functions(task, samples, kind, sign).gap for sign in (1, -1)], axis=0)
+        )
+
+    return simulate(task, l, sets, seed, either_way)
 
 
 def simulate_half_sample_gaps(task: StepTask, kind: LineClass, l: int, sets: int, seed: int) -> Array:

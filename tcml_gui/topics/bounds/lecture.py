@@ -1,7 +1,7 @@
 """Views, presets and exercises of the bound explorer."""
 
 from tcml_gui.core.topic import Exercise, Preset, Topic, View
-from tcml_gui.engine.learning import bounds, coins, worst_gap
+from tcml_gui.engine.learning import bounds, coins, gap_trials, worst_gap
 from tcml_gui.topics.bounds.model import BoundsResult
 from tcml_gui.topics.bounds.params import Params
 
@@ -35,11 +35,14 @@ VIEWS = (
                 bounds.bounded_input_network_vc_bound),
     ),
     View(
-        "experiment", "Experiment", "How large is the worst gap really?",
-        controls=("line_class", "trial_samples", "delta", "noise"),
-        more=("seed",),
-        readouts=("worst_gap", "gap_quantile", "trial_bound", "looseness"),
-        source=(worst_gap.worst_functions, worst_gap.simulate_gaps),
+        "experiment", "Experiment", "How close does a bound come to what really happens?",
+        controls=("trial", "thresholds", "trial_samples", "delta", "noise"),
+        more=("line_class", "seed"),
+        readouts=("shown_gap", "gap_quantile", "trial_bound", "looseness"),
+        source=(
+            worst_gap.worst_functions, gap_trials.finite_class_gaps, gap_trials.learn, gap_trials.worst_lines,
+            worst_gap.simulate,
+        ),
     ),
     View(
         "symmetrisation", "Two halves", "Can a second sample stand in for the unknown risk?",
@@ -70,7 +73,16 @@ PRESETS = (
     Preset("No training errors: nearly 1/l", "chart", {"family": "vapnik", "samples": 10**5}, section="5.3"),
     Preset("A wide margin", "chart", {"family": "margin", "samples": 10**5}, section="5.5"),
     Preset("What a small network asks for", "sample-size", {"model_class": "network"}, section="5.2.2"),
-    Preset("Far above the truth", "experiment", {"trial_samples": 1000}, section="5.3"),
+    Preset("Far above the truth (Fig. 5.7)", "experiment", {"trial_samples": 1000}, section="5.3"),
+    Preset("A finite class is bounded well", "experiment", {"trial": "two-sided"}, section="5.2.1"),
+    Preset(
+        "Without noise, Vapnik wins",
+        "experiment",
+        {"trial": "vapnik", "noise": 0, "trial_samples": 500},
+        section="5.3",
+    ),
+    Preset("How far from the best in the class", "experiment", {"trial": "excess"}, section="5.3"),
+    Preset("Regression with straight lines", "experiment", {"trial": "covering"}, section="5.3"),
     Preset(
         "Thresholds on two halves",
         "symmetrisation",
@@ -93,7 +105,7 @@ EXERCISES: tuple[Exercise[BoundsResult], ...] = (
         "these very examples, and only the union bound pays for that.",
     ),
     Exercise(
-        title="Leave the grey",
+        title="Out of the vacuous zone",
         view="chart",
         goal="With VC dimension 100, find a sample size at which the VC bound lies between 0.4 and 0.5.",
         start={"vc_dimension": 100, "samples": 100},

@@ -4,20 +4,17 @@ import math
 
 import numpy as np
 
-from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, readout, stage, tabulation
+from tcml_gui.core.result import Grid, Result, costly, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array, stream
-from tcml_gui.engine.learning import bounds, coins, worst_gap
-from tcml_gui.engine.learning.step_task import StepTask
-from tcml_gui.engine.learning.worst_gap import LineClass, Samples, WorstFunction
+from tcml_gui.engine.learning import bounds, coins
 from tcml_gui.topics.bounds import catalogue
 from tcml_gui.topics.bounds.catalogue import CURVES, LISTED, Bound
-from tcml_gui.topics.bounds.params import Params
+from tcml_gui.topics.bounds.experiments import ExperimentStages
+from tcml_gui.topics.bounds.params import COVER_DIMENSION, SETS, Params
 
-SETS = 2000
+CHART_SIZES = np.geomspace(1, 1e10, 81)
 CONTEST_SIZES = np.unique(np.geomspace(1, 1e9, 46).round())
-TRIAL_SIZES = np.array([10, 20, 50, 100, 300, 1000])
-COVER_DIMENSION = 2  # a straight line has two heights
 
 
 def _whole(count: float) -> float:
@@ -48,7 +45,7 @@ class CoinStages(Result[Params]):
         """Hoeffding's inequality 5.13, which holds only for a function chosen before seeing the data."""
         return float(catalogue.ONE_FUNCTION.at(self.p))
 
-    @readout("It fails on", Role.DANGER, percent=True)
+    @readout("The winner breaks it", Role.DANGER, percent=True)
     def single_failures(self) -> float:
         """The share of 2,000 training sets on which the winner's gap exceeds the bound for one function."""
         return float(np.mean(self.winner_gaps > self.single_function))
@@ -58,7 +55,7 @@ class CoinStages(Result[Params]):
         """Eq. 5.14: no function's risk exceeds its training error by more, with probability 1 − δ."""
         return float(catalogue.ONE_SIDED.at(self.p))
 
-    @readout("It fails on", Role.BOUND, percent=True)
+    @readout("The winner breaks that", Role.BOUND, percent=True)
     def union_failures(self) -> float:
         """The share of 2,000 training sets on which the winner's gap exceeds the bound for M functions."""
         return float(np.mean(self.winner_gaps > self.finite_one_sided))
@@ -90,21 +87,25 @@ class FormulaStages(Result[Params]):
         """The first curve of the chart, at the cursor."""
         return float(CURVES[self.p.family][0].at(self.p))
 
-    @readout("Below 1 from l =")
+    @readout("Samples to get below 1")
     def useful_from(self) -> float:
         """The sample size from which on the chosen bound says something."""
         return self._needed(CURVES[self.p.family][0], 1)
 
     @stage
+    def by_samples(self) -> list[Array]:
+        return [bound.at(self.p, samples=CHART_SIZES) for bound in CURVES[self.p.family]]
+
+    @costly(lambda r: r.p.family in ("capacity", "covering"))
     def crossings(self) -> list[float]:
         return [self._needed(bound, self.p.epsilon) for bound in CURVES[self.p.family]]
 
     @readout("Samples needed", Role.BOUND)
     def samples_needed(self) -> float:
         """The least l from which on the chosen bound is at most ε."""
-        return self.crossings[0]
+        return self._needed(CURVES[self.p.family][0], self.p.epsilon)
 
-    @readout("For half that ε")
+    @readout("Samples for half that ε")
     def halving_factor(self) -> str:
         """How many times more samples it takes to halve the gap."""
         return f"×{self._needed(CURVES[self.p.family][0], self.p.epsilon / 2) / self.samples_needed:.1f}"
@@ -180,115 +181,6 @@ class FormulaStages(Result[Params]):
             marked=[row for row, bound in enumerate(LISTED) if bound.family == self.p.family],
             pick=lambda row: {"family": LISTED[row].family},
         )
-
-
-class ExperimentStages(Result[Params]):
-    @stage
-    def task(self) -> StepTask:
-        return StepTask((0.5,), self.p.noise)
-
-    @property
-    def kind(self) -> LineClass:
-        return LineClass(self.p.line_class)
-
-    @stage
-    def halves(self) -> tuple[Array, Array]:
-        """Return inputs and labels, (2, l): the training set, and the ghost sample."""
-        x, y = zip(
-            *(self.task.sample(self.p.trial_samples, self.p.seed, 3, half) for half in (0, 1)), strict=True
-        )
-        return np.array(x), np.array(y)
-
-    @stage
-    def worst(self) -> WorstFunction:
-        x, y = self.halves
-        return worst_gap.worst_functions(self.task, Samples.of(self.task, x[0], y[0]), self.kind)
-
-    @readout("Worst gap in this set", Role.DANGER, digits=3)
-    def worst_gap(self) -> float:
-        """The most by which a function's risk exceeds its training error, over the whole class."""
-        return float(self.worst.gap[0])
-
-    @costly()
-    def gaps(self) -> Array:
-        return worst_gap.simulate_gaps(self.task, self.kind, self.p.trial_samples, SETS, self.p.seed)
-
-    @costly()
-    def gaps_by_size(self) -> Array:
-        return np.array(
-            [worst_gap.simulate_gaps(self.task, self.kind, l, SETS, self.p.seed) for l in TRIAL_SIZES]
-        )
-
-    @readout("Simulated 1 − δ quantile", Role.EXPERIMENT, digits=3)
-    def gap_quantile(self) -> float:
-        """The worst gap stays below this on a share 1 − δ of 2,000 training sets. No valid bound is lower."""
-        return float(np.quantile(self.gaps, 1 - self.p.delta))
-
-    def trial_bounds(self, l: bounds.Numbers) -> dict[str, Array]:
-        d, delta = self.kind.vc_dimension, self.p.delta
-        return {
-            "VC 5.41": bounds.vc_confidence(l, d, delta),
-            "growth 5.39, 5.40": catalogue.GROWTH.at(self.p, samples=l, complexity=d),
-            "Vapnik 5.42": bounds.vapnik_confidence(l, d, delta, 0.5),
-            "one function 5.13": bounds.finite_one_sided(l, 1, delta),
-        }
-
-    @readout("VC bound 5.41", Role.BOUND, digits=3)
-    def trial_bound(self) -> float:
-        """For this class and this sample size."""
-        return float(bounds.vc_confidence(self.p.trial_samples, self.kind.vc_dimension, self.p.delta))
-
-    @readout("Bound over quantile", digits=2)
-    def looseness(self) -> float:
-        """The price of holding for every distribution and every class of this VC dimension."""
-        if self.gap_quantile <= 0:
-            raise Unavailable("The quantile is zero.")
-        return self.trial_bound / self.gap_quantile
-
-    @tabulation("The bounds against 2,000 training sets")
-    def trial(self) -> Grid:
-        limits = {name: float(value) for name, value in self.trial_bounds(self.p.trial_samples).items()}
-        exceeded = [float(np.mean(self.gaps > limit)) for limit in limits.values()]
-        return Grid({"Bound": list(limits), "Value": list(limits.values()), "Share exceeding it": exceeded})
-
-    @notice("coins", "experiment")
-    def too_rare(self) -> str | None:
-        if self.p.delta * SETS < 2:
-            return (
-                "2,000 training sets cannot show so rare a failure: the quantile is about their largest gap."
-            )
-        return None
-
-    @costly()
-    def symmetrisation(self) -> tuple[Array, Array]:
-        """Return the worst gaps to the risk, and between two half-samples, both in rising order."""
-        setting = (self.task, self.kind, self.p.trial_samples, SETS, self.p.seed)
-        return np.sort(worst_gap.simulate_gaps(*setting, both_sides=True)), np.sort(
-            worst_gap.simulate_half_sample_gaps(*setting)
-        )
-
-    def tails(self, epsilon: bounds.Numbers) -> tuple[Array, Array]:
-        """Return both sides of the symmetrisation inequality."""
-        to_risk, between = self.symmetrisation
-        shifted = epsilon - 1 / self.p.trial_samples + 1e-12
-        return 1 - np.searchsorted(to_risk, epsilon, "right") / SETS, 2 - 2 * np.searchsorted(
-            between, shifted, "right"
-        ) / SETS
-
-    @readout("P(gap to the risk > ε)", Role.EXPERIMENT, digits=3)
-    def risk_tail(self) -> float:
-        """The share of training sets whose worst gap between risk and training error exceeds ε."""
-        return float(self.tails(self.p.deviation)[0])
-
-    @readout("2 P(gap of the halves > ε − 1/l)", Role.BOUND, digits=3)
-    def halves_tail(self) -> float:
-        """Twice the share of double samples on which some function's two error rates differ by that much."""
-        return float(self.tails(self.p.deviation)[1])
-
-    @readout("Functions that 2l points tell apart")
-    def distinguishable(self) -> int:
-        """The shattering coefficient: the union bound needs to run over only so many."""
-        return round(float(np.exp(bounds.annealed_entropy(2 * self.p.trial_samples, self.kind.vc_dimension))))
 
 
 class BoundsResult(ExperimentStages, FormulaStages, CoinStages):

@@ -7,6 +7,9 @@ from tcml_gui.core.params import Choice, Point, Position, Range, Seed
 from tcml_gui.engine.learning import bounds
 from tcml_gui.engine.learning.worst_gap import LineClass
 
+SETS = 2000  # simulated training sets
+COVER_DIMENSION = 2  # a straight line has two heights
+
 FAMILIES = {
     "capacity": "Entropy, growth and VC (5.37)",
     "finite": "Finite class (5.12, 5.14)",
@@ -15,7 +18,14 @@ FAMILIES = {
     "covering": "Covering numbers (5.45)",
     "margin": "Margin (5.74)",
 }
-_AGAINST = {"samples": "Sample size", "complexity": "VC dimension, M or R/γ", "delta": "Confidence"}
+_TRIALS = {
+    "capacity": "Entropy, growth and VC (5.37)",
+    "one-sided": "Finite class, one-sided (5.14)",
+    "two-sided": "Finite class, two-sided (5.12)",
+    **{name: FAMILIES[name] for name in ("vapnik", "excess", "covering")},
+}
+_LINE_CLASSES = {kind.value: f"{kind.capitalize()}: VC dimension {kind.vc_dimension}" for kind in LineClass}
+_AGAINST = {"samples": "Sample size", "complexity": "VC dimension, M or R/γ", "delta": "Failure chance δ"}
 _CLASSES = {
     "free": "Any VC dimension",
     "linear": "Hyperplanes",
@@ -72,7 +82,11 @@ class Params:
     cover_radius: Annotated[float, Range("Radius of the cover", 0.01, 0.5, log=True)] = 0.125
     line: Annotated[Point, Position("Your line: g(0), g(1)", (0, 1), (0, 1))] = (0.32, 0.78)
 
-    line_class: Annotated[str, Choice("Class", tuple(LineClass))] = LineClass.INTERVALS.value
+    trial: Annotated[str, Choice("Bound on trial", _TRIALS)] = "capacity"
+    line_class: Annotated[str, Choice("Class", _LINE_CLASSES)] = LineClass.INTERVALS.value
+    thresholds: Annotated[
+        int, Range("Thresholds M", 1, 100, log=True, when=lambda p: p.trial.endswith("sided"))
+    ] = 20
     trial_samples: Annotated[
         int, Range("Samples l", 10, 1000, log=True, help="The size of each simulated training set.")
     ] = 100

@@ -1,0 +1,144 @@
+"""The pictures that set the bounds against simulated training sets."""
+
+import numpy as np
+
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.learning import gap_trials, worst_gap
+from tcml_gui.engine.learning.step_task import empirical_gain
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.plot import Plot
+from tcml_gui.topics._common.line_examples import draw_examples
+from tcml_gui.topics.bounds.experiments import CURVE_SIZES, TRIAL_SIZES
+from tcml_gui.topics.bounds.model import BoundsResult
+from tcml_gui.topics.bounds.styles import STYLES, shade_vacuous
+from tcml_gui.topics.bounds.trials import NAIVE
+
+_ONE_SET = "One training set"
+_RATES = Axis("error rate", -0.02, 0.9)
+
+
+def _training_errors(x: Array, y: Array, at: Array, right: float) -> Array:
+    """Return the error rate of saying +1 between each of `at` and `right`."""
+    order = np.argsort(x)
+    x, y = x[order], y[order]
+    saved = empirical_gain(x, y, np.array(right)) - empirical_gain(x, y, at)
+    return np.asarray((np.count_nonzero(y > 0) - saved) / len(y))
+
+
+def _profile(r: BoundsResult, right: float, halves: int) -> tuple[Axis, Array, Array, Array]:
+    """Return, for the functions that end at `right`, their left ends, risks, and errors on each half."""
+    name = "threshold t" if r.kind.vc_dimension == 1 else f"left end of an interval that ends at {right:.2f}"
+    x, y = r.halves
+    t = np.sort(np.append(np.add.outer((-1e-9, 1e-9), x[:halves]), [0, 0.5, right]))
+    t = t[t <= right]
+    rates = np.array([_training_errors(x[half], y[half], t, right) for half in range(halves)])
+    return Axis(name, 0, 1), t, r.task.interval_risk(t, right), rates
+
+
+def _staircase(plot: Plot, t: Array, rate: Array, role: Role, label: str) -> None:
+    plot.curve(t, rate, role, label, width=0.7 if len(t) < 150 else 0.5)
+
+
+def _mark_gap(plot: Plot, at: float, one: float, other: float, label: str) -> None:
+    plot.segments((at, one), (at, other), Role.DANGER, label, width=1.8)
+
+
+def _whole_class(fig: Figure, r: BoundsResult) -> None:
+    learnt = gap_trials.learn(r.task, r.shown_set, r.kind)
+    worst = worst_gap.worst_functions(r.task, r.shown_set, r.kind)
+    right = worst.right[0] + 1e-9 if r.p.trial == "capacity" else learnt.right[0]
+    axis, t, risk, (rate,) = _profile(r, float(right), 1)
+    plot = fig.plot(_ONE_SET, axis, _RATES)
+    plot.curve(t, risk, Role.TRUTH, "risk")
+    _staircase(plot, t, rate, Role.ESTIMATE, "training error")
+    if r.p.trial == "capacity":
+        at = (risk - rate).argmax()
+        _mark_gap(plot, t[at], risk[at], rate[at], "worst gap")
+    else:
+        excess = r.p.trial == "excess"
+        floor = r.p.noise if excess else learnt.training_error[0]
+        if excess:
+            plot.hline(floor, Role.TRUTH, dash="dashed")
+        _mark_gap(plot, learnt.left[0], learnt.risk[0], floor, "excess" if excess else "gap")
+        plot.points((learnt.left[0], learnt.risk[0]), Role.DANGER, "learnt", hollow=True, size=1.8)
+    draw_examples(plot, r.halves[0][0], r.halves[1][0], rows=(0.03, 0.85), spread=0.025)
+
+
+def _finite_class(fig: Figure, r: BoundsResult) -> None:
+    t = gap_trials.even_thresholds(r.p.thresholds)
+    risk, (gaps,) = r.task.interval_risk(t, 1), gap_trials.finite_class_gaps(r.task, r.shown_set, len(t))
+    plot = fig.plot(_ONE_SET, Axis("threshold t", 0, 1), _RATES)
+    plot.points(np.column_stack([t, risk]), Role.TRUTH, "risk", size=0.8)
+    plot.points(np.column_stack([t, risk - gaps]), Role.ESTIMATE, "training error", shape="square", size=0.8)
+    at = (gaps if r.p.trial == "one-sided" else np.abs(gaps)).argmax()
+    _mark_gap(plot, t[at], risk[at], risk[at] - gaps[at], "worst gap")
+    draw_examples(plot, r.halves[0][0], r.halves[1][0], rows=(0.03, 0.85), spread=0.025)
+
+
+def _straight_lines(fig: Figure, r: BoundsResult) -> None:
+    plot = fig.plot(_ONE_SET, Axis("x", 0, 1), Axis("y, and g(x)", -0.1, 1.1))
+    draw_examples(plot, r.halves[0][0], r.halves[1][0], rows=(0, 1), spread=0.04)
+    plot.stairs(r.task.knots, [r.p.noise, 1 - r.p.noise], Role.TRUTH, "mean of y", dash="dashed")
+    (heights,) = gap_trials.worst_lines(r.task, r.shown_set)[1]
+    plot.curve([0, 1], heights, Role.DANGER, "the line with the worst gap")
+
+
+_SINGLE_SETS = {"one-sided": _finite_class, "two-sided": _finite_class, "covering": _straight_lines}
+
+
+def experiment(fig: Figure, r: BoundsResult) -> None:
+    fig.layout("ab/cb", widths=(1, 1), heights=(4, 3))
+    _SINGLE_SETS.get(r.p.trial, _whole_class)(fig, r)
+    styles = {
+        name: (Role.DANGER, "dotted") if name == NAIVE else style
+        for name, style in zip(r.limits, STYLES, strict=False)
+    }
+
+    gaps = Axis(r.trial.quantity, r.trial.least, 10, log=True)
+    sizes = Axis("samples l", CURVE_SIZES[0], CURVE_SIZES[-1], log=True)
+    chart = fig.plot("The bound, and the simulated quantile", sizes, gaps)
+    shade_vacuous(chart)
+    for name, (role, dash) in styles.items():
+        chart.curve(CURVE_SIZES, r.limit_curves[name], role, name, dash=dash, width=0.9)
+    with chart.later():
+        quantiles = np.column_stack([TRIAL_SIZES, r.quantiles_by_size])
+        label = f"{100 * r.confidence:.6g}%"
+        chart.path(quantiles, Role.EXPERIMENT, width=0.5)
+        chart.points(quantiles, Role.EXPERIMENT, label, size=1.1)
+    with chart.later():
+        chart.points((r.p.trial_samples, r.gap_quantile), Role.EXPERIMENT, shape="diamond", size=1.8)
+    chart.xcursor(r.p.trial_samples, "trial_samples", name="Samples l")
+
+    plot = fig.plot("2,000 training sets", gaps, Axis("share of sets", 0, 0.36))
+    with plot.later():
+        edges = gaps.grid(50)
+        plot.histogram(edges, np.histogram(r.gaps, edges)[0] / len(r.gaps), Role.EXPERIMENT, strength=0.55)
+        plot.points((r.gap_quantile, 0), Role.EXPERIMENT, shape="diamond", size=1.8)
+    for name, (role, dash) in styles.items():
+        plot.vline(r.limits[name], role, dash=dash, width=0.8)
+    plot.text((r.trial_bound, 0.24), "bound", Role.BOUND, anchor="right")
+
+
+def symmetrisation(fig: Figure, r: BoundsResult) -> None:
+    axis, t, risk, (first, second) = _profile(r, 1, 2)
+    plot = fig.plot("Two half-samples of l points each", axis, Axis("error rate", 0, 0.8))
+    plot.curve(t, risk, Role.TRUTH, "risk", dash="dashed")
+    plot.band(t, first, second, Role.BOUND, "gap of the halves", strength=0.2)
+    _staircase(plot, t, first, Role.ESTIMATE, "first")
+    _staircase(plot, t, second, Role.DATA, "second")
+    at = np.abs(first - second).argmax()
+    _mark_gap(plot, t[at], first[at], second[at], "")
+    plot.text((t[at], max(first[at], second[at])), "widest here", Role.DANGER, anchor="above")
+
+    gaps = Axis("gap ε", 0, min(4 / np.sqrt(r.p.trial_samples), 0.8), follows_data=True)
+    tails = fig.plot(
+        "How often the worst gap exceeds ε", gaps, Axis("probability, over 2,000 samples", 0, 2.05)
+    )
+    with tails.later():
+        to_risk, between = r.tails(gaps.grid())
+        tails.band(gaps.grid(), 0, to_risk, Role.EXPERIMENT, "gap to the risk", strength=0.3)
+        tails.curve(gaps.grid(), to_risk, Role.EXPERIMENT, dash="solid")
+        tails.curve(gaps.grid(), between, Role.BOUND, "gap of the halves, doubled", dash="solid")
+    tails.xcursor(r.p.deviation, "deviation", name="Gap ε")

@@ -1,0 +1,136 @@
+"""The bounds against simulated training sets, and the two half-samples of symmetrisation."""
+
+import numpy as np
+
+from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, readout, stage, tabulation
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.learning import bounds, worst_gap
+from tcml_gui.engine.learning.step_task import StepTask
+from tcml_gui.engine.learning.worst_gap import LineClass, Samples
+from tcml_gui.topics.bounds.params import SETS, Params
+from tcml_gui.topics.bounds.trials import TRIALS, Trial
+
+TRIAL_SIZES = np.array([10, 20, 50, 100, 200, 500])
+CURVE_SIZES = np.geomspace(9, 1100, 30)
+
+
+class ExperimentStages(Result[Params]):
+    @stage
+    def task(self) -> StepTask:
+        return StepTask((0.5,), self.p.noise)
+
+    @property
+    def kind(self) -> LineClass:
+        return LineClass(self.p.line_class)
+
+    @property
+    def trial(self) -> Trial:
+        return TRIALS[self.p.trial]
+
+    @stage
+    def halves(self) -> tuple[Array, Array]:
+        """Return inputs and labels, (2, l): the training set, and the ghost sample."""
+        x, y = zip(
+            *(self.task.sample(self.p.trial_samples, self.p.seed, 3, half) for half in (0, 1)), strict=True
+        )
+        return np.array(x), np.array(y)
+
+    @stage
+    def shown_set(self) -> Samples:
+        x, y = self.halves
+        return Samples.of(self.task, x[0], y[0])
+
+    @readout("In this training set", Role.DANGER, digits=3)
+    def shown_gap(self) -> float:
+        """The quantity that the bound limits, on the one training set that is drawn."""
+        return float(self.trial.measure(self.p, self.task, self.shown_set)[0])
+
+    def _simulate(self, l: int) -> Array:
+        return worst_gap.simulate(
+            self.task, l, SETS, self.p.seed, lambda samples: self.trial.measure(self.p, self.task, samples)
+        )
+
+    @costly()
+    def gaps(self) -> Array:
+        return self._simulate(self.p.trial_samples)
+
+    @costly()
+    def gaps_by_size(self) -> Array:
+        return np.array([self._simulate(l) for l in TRIAL_SIZES])
+
+    @property
+    def confidence(self) -> float:
+        return 1 - self.trial.failures * self.p.delta
+
+    @stage
+    def quantiles_by_size(self) -> Array:
+        return np.asarray(np.quantile(self.gaps_by_size, self.confidence, axis=1))
+
+    @readout("Simulated quantile", Role.EXPERIMENT, digits=3)
+    def gap_quantile(self) -> float:
+        """A share 1 − δ of 2,000 training sets stays below this (1 − 2δ for 5.38). No valid bound is lower."""
+        return float(np.quantile(self.gaps, self.confidence))
+
+    @stage
+    def limit_curves(self) -> dict[str, Array]:
+        return self.trial.limits(self.p, CURVE_SIZES)
+
+    @stage
+    def limits(self) -> dict[str, float]:
+        return {name: float(value) for name, value in self.trial.limits(self.p, self.p.trial_samples).items()}
+
+    @readout("The bound", Role.BOUND, digits=3)
+    def trial_bound(self) -> float:
+        """The bound on trial, for this class and this sample size."""
+        return next(iter(self.limits.values()))
+
+    @readout("Too high by a factor", digits=2)
+    def looseness(self) -> float:
+        """The bound over the quantile: the price of holding for every distribution."""
+        if self.gap_quantile <= 0:
+            raise Unavailable("The quantile is not above zero.")
+        return self.trial_bound / self.gap_quantile
+
+    @tabulation("The bounds against 2,000 training sets")
+    def verdicts(self) -> Grid:
+        values = list(self.limits.values())
+        exceeded = [float(np.mean(self.gaps > limit)) for limit in values]
+        return Grid({"Bound": list(self.limits), "Value": values, "Share exceeding it": exceeded})
+
+    @notice("coins", "experiment")
+    def too_rare(self) -> str | None:
+        if self.p.delta * SETS < 2:
+            return (
+                "2,000 training sets cannot show so rare a failure: the quantile is about their largest gap."
+            )
+        return None
+
+    @costly()
+    def symmetrisation(self) -> tuple[Array, Array]:
+        """Return the worst gaps to the risk, and between two half-samples, both in rising order."""
+        setting = (self.task, self.kind, self.p.trial_samples, SETS, self.p.seed)
+        to_risk = worst_gap.simulate_two_sided_gaps(*setting)
+        return np.sort(to_risk), np.sort(worst_gap.simulate_half_sample_gaps(*setting))
+
+    def tails(self, epsilon: bounds.Numbers) -> tuple[Array, Array]:
+        """Return both sides of the symmetrisation inequality."""
+        to_risk, between = self.symmetrisation
+        shifted = epsilon - 1 / self.p.trial_samples + 1e-12
+        left = 1 - np.searchsorted(to_risk, epsilon, "right") / SETS
+        return left, 2 - 2 * np.searchsorted(between, shifted, "right") / SETS
+
+    @readout("P(gap to the risk > ε)", Role.EXPERIMENT, digits=3)
+    def risk_tail(self) -> float:
+        """The share of training sets whose worst gap between risk and training error exceeds ε."""
+        return float(self.tails(self.p.deviation)[0])
+
+    @readout("2 P(gap of the halves > ε − 1/l)", Role.BOUND, digits=3)
+    def halves_tail(self) -> float:
+        """Twice the share of double samples on which some function's two error rates differ by that much."""
+        return float(self.tails(self.p.deviation)[1])
+
+    @readout("Functions that 2l points tell apart")
+    def distinguishable(self) -> int:
+        """The shattering coefficient: the union bound needs to run over only so many."""
+        return round(float(np.exp(bounds.annealed_entropy(2 * self.p.trial_samples, self.kind.vc_dimension))))
