@@ -6,7 +6,10 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPolygonF
 
 from tcml_gui.engine.learning.shattering import Family
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Areas
 from tcml_gui.topics import compute
+from tcml_gui.topics.shattering.panel import PANEL
 from tcml_gui.topics.shattering.regions import region_of
 
 
@@ -43,3 +46,14 @@ def test_the_three_measures_coincide_for_half_planes_only():
     assert [r.entropy, r.annealed_entropy, r.growth_function] == pytest.approx([math.log(44)] * 3)
     r = compute("shattering", {"size": 7})
     assert r.entropy < r.annealed_entropy < r.growth_function
+
+
+def test_past_six_points_every_labeling_is_on_some_page_with_its_witness():
+    r = compute("shattering", {"points": [[i, i * i / 5] for i in range(-4, 4)], "labeling": 240})
+    fig = Figure()
+    PANEL["labelings"](fig, r)
+    _, page, overview = fig.slots
+    assert page.title == "Labelings 225 to 256"
+    shaded = next(mark for mark in page.marks if isinstance(mark, Areas))
+    assert len(shaded.outlines) == sum(k >= 224 for k in r.realised.witnesses) > 0
+    assert overview.marks[-1].act(np.array([[2.5, 30.5]])) == {"labeling": 65}

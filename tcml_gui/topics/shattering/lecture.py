@@ -28,7 +28,7 @@ VIEWS = (
         "growth", "Growth function", "How fast does the number of labelings grow with the points?",
         controls=("family", "size"),
         more=("seed",),
-        readouts=("all_labelings", "labelings_bound", "most_labelings", "vc_dimension"),
+        readouts=("most_labelings", "all_labelings", "labelings_bound", "vc_dimension"),
         source=(growth.most_labelings, bounds.growth_bound),
     ),
     View(
@@ -43,7 +43,17 @@ VIEWS = (
 _TRIANGLE = ((-2.1, -1.5), (0.1, 2.1), (2.2, -1.2))
 _DIAMOND = ((-2.5, 0.4), (0.4, 2.4), (2.5, -0.4), (-0.4, -2.4))
 _HALVING = ((0.4, -2), (0.8, 2), (1.6, -2), (3.2, 2))
-_EVEN = ((0.8, -2), (1.6, 2), (2.4, -2), (3.2, 2))
+_EVEN = ((0.6, -2), (1.2, 2), (1.8, -2), (2.4, 2), (3.0, -2))
+_SCATTER = (
+    (-2.6, -1.1),
+    (-1.9, 1.7),
+    (-0.7, -2.4),
+    (-0.4, 0.3),
+    (0.6, 2.5),
+    (1.3, -0.9),
+    (2.3, 1.2),
+    (2.7, -2.1),
+)
 _PENTAGON = ((0, 2.4), (2.5, 0.8), (1.4, -2.1), (-1.6, -1.9), (-2.3, 0.6))
 
 PRESETS = (
@@ -64,6 +74,7 @@ PRESETS = (
     Preset(
         "Discs on five points", "labelings", {"family": Family.DISCS, "points": _PENTAGON}, section="5.2.2"
     ),
+    Preset("Eight points: most are out of reach", "labelings", {"points": _SCATTER}, section="5.2.2"),
     Preset(
         "Four weights, VC dimension 1",
         "labelings",
@@ -117,11 +128,11 @@ EXERCISES: tuple[Exercise[ShatteringResult], ...] = (
     Exercise(
         title="One weight is enough",
         view="labelings",
-        goal="Evenly spaced points defeat sin(wx). Move these four until it shatters them.",
+        goal="Evenly spaced points defeat sin(wx). Move these five until it shatters them.",
         start={"family": Family.SINES, "points": _EVEN},
-        check=lambda r: _shatters(r, Family.SINES, 4),
+        check=lambda r: _shatters(r, Family.SINES, 5),
         hint="Let each x be twice the one before.",
-        solution={"points": _HALVING},
+        solution={"points": ((0.2, 2), *_HALVING)},
         why="With doubling x, each point reads another binary digit of w. One real number has enough digits for any "
         "number of points, so capacity is not the number of parameters.",
     ),
@@ -131,7 +142,7 @@ EXERCISES: tuple[Exercise[ShatteringResult], ...] = (
         goal="Find the fewest points of which half-planes realise less than a tenth of all labelings.",
         start={"size": 3},
         check=lambda r: r.family is Family.HALF_PLANES and 0.08 < r.most_labelings / r.all_labelings < 0.1,
-        hint="Drag the cursor and compare the first and third readouts.",
+        hint="Drag the cursor and compare the first two readouts.",
         solution={"size": 10},
         why="Half-planes realise l² − l + 2 labelings, 92 of 1,024 at l = 10. A polynomial count against an "
         "exponential one is why a good fit to many points means something.",

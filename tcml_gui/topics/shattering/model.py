@@ -44,7 +44,7 @@ class ShatteringResult(Result[Params]):
     def points(self) -> Array:
         return np.array(self.p.points)
 
-    @costly(lambda r: r.family is Family.DISCS and len(r.p.points) > 8)
+    @costly(lambda r: len(r.p.points) > (5 if r.family is Family.DISCS else 8))
     def realised(self) -> Labelings:
         return shattering.realise(self.family, self.p.points)
 
@@ -90,6 +90,8 @@ class ShatteringResult(Result[Params]):
             return f"Two points {same}, so they always get the same label."
         if self.family in (Family.THROUGH_ORIGIN, Family.SINES) and not places.any(axis=1).all():
             return "A point at 0 lies on every boundary of this class, and always gets −1."
+        if self.family is Family.SINES and not self.shattered:
+            return "These x share a common step, so the signs repeat as w grows. Better-placed points are shattered."
         return None
 
     @costly()
@@ -109,10 +111,10 @@ class ShatteringResult(Result[Params]):
         """Over all ways to place l points. Its logarithm is the growth function, eq. 5.26."""
         return self.capacities[self.p.size - 1].most
 
-    @readout("Bound 5.33 on them", Role.BOUND)
-    def labelings_bound(self) -> float:
+    @readout("Bound 5.33 allows", Role.BOUND)
+    def labelings_bound(self) -> int:
         """The exponential of the bound on the growth function."""
-        return float(np.exp(bounds.growth_bound(self.p.size, min(self.vc_dimension, MOST_POINTS))))
+        return int(np.exp(bounds.growth_bound(self.p.size, min(self.vc_dimension, MOST_POINTS))) + 1e-6)
 
     @readout("All labelings")
     def all_labelings(self) -> int:

@@ -15,6 +15,8 @@ from tcml_gui.topics.shattering.model import MOST_POINTS, SIZES, ShatteringResul
 from tcml_gui.topics.shattering.regions import Region, describe, region_of
 
 _MOST_MINIATURES = 64
+_PAGE = 32  # miniatures at a time, once there are more
+_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
 _HALF_CELL = 0.46
 _POINTS = Axis("points l", 0.5, MOST_POINTS + 0.5, integer=True)
 
@@ -74,46 +76,72 @@ def _editor(fig: Figure, r: ShatteringResult) -> None:
 
 
 def labelings(fig: Figure, r: ShatteringResult) -> None:
-    fig.layout("ab")
     _editor(fig, r)
-    l, count = len(r.points), r.possible
-    columns = {3: 3, 5: 6}.get(l, 2 ** ((l + 1) // 2))
-    rows = -(-count // columns)
-    plot = fig.plot(
-        f"All {count:,} labelings: click one", Axis("", 0, columns), Axis("", 0, rows), equal=True, bare=True
-    )
-    numbers = np.arange(count)
-    centres = np.column_stack([numbers % columns + 0.5, rows - 0.5 - numbers // columns])
+    count = r.possible
+    if count <= _MOST_MINIATURES:
+        fig.layout("ab")
+        columns = {8: 3, 32: 6}.get(count, 2 ** ((len(r.points) + 1) // 2))
+        _grid(fig, r, f"All {count} labelings: click one", np.arange(count), columns)
+    else:
+        fig.layout("ab/ac", heights=(3, 2))
+        first = r.shown // _PAGE * _PAGE
+        _grid(fig, r, f"Labelings {first + 1:,} to {first + _PAGE:,}", first + np.arange(_PAGE), 8)
+        _overview(fig, r)
+
+
+def _grid(fig: Figure, r: ShatteringResult, title: str, numbers: Array, columns: int) -> None:
+    rows, places = -(-len(numbers) // columns), np.arange(len(numbers))
+    plot = fig.plot(title, Axis("", 0, columns), Axis("", 0, rows), equal=True, bare=True)
+    centres = np.column_stack([places % columns + 0.5, rows - 0.5 - places // columns])
     with plot.later():
-        realised = np.isin(numbers, list(r.realised.witnesses))
-        if count <= _MOST_MINIATURES:
-            _miniatures(plot, r, centres, realised)
-        else:
-            tiles = np.where(realised, 1.0, -0.3).reshape(rows, columns)[::-1]
-            plot.heat(tiles, Ramp(POSITIVE, below=Role.DANGER), -1, 1, smooth=False)
-            plot.boxes(0, 0, 0, 0, POSITIVE, "realised", strength=0.55)
-    plot.boxes(0, 0, 0, 0, Role.DANGER, "out of reach", strength=0.14)
-    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
-    plot.path(centres[r.shown] + 0.48 * corners, Role.USER)
+        _miniatures(plot, r, numbers, centres)
+    plot.path(centres[r.shown - numbers[0]] + 0.48 * _SQUARE, Role.USER)
 
     def pick(x: float, y: float) -> Changes:
         row, column = np.clip([int(rows - y), int(x)], 0, [rows - 1, columns - 1])
-        return {"labeling": min(row * columns + column, count - 1)}
+        return {"labeling": numbers[min(row * columns + column, len(numbers) - 1)]}
 
     plot.on_press(pick)
 
 
-def _miniatures(plot: Plot, r: ShatteringResult, centres: Array, realised: Array) -> None:
+def _miniatures(plot: Plot, r: ShatteringResult, numbers: Array, centres: Array) -> None:
     reach, witnesses, l = _reach(r), r.realised.witnesses, len(r.points)
-    for chosen, role, strength in ((realised, Role.MUTED, 0.1), (~realised, Role.DANGER, 0.14)):
-        x, y = centres[chosen].T
-        plot.boxes(x - _HALF_CELL, y - _HALF_CELL, x + _HALF_CELL, y + _HALF_CELL, role, strength=strength)
-    regions = [region_of(r.family, witness, reach, 1200 // len(centres)) for witness in witnesses.values()]
-    _shade(plot, regions, centres[list(witnesses)], _HALF_CELL, 0.7 if l <= 4 else 0.5)
+    realised = np.array([number in witnesses for number in numbers.tolist()])
+    for chosen, role, label in (
+        (realised, Role.MUTED, ""),
+        (~realised, Role.DANGER, "crossed out: no function does it"),
+    ):
+        corners = (*(centres[chosen] - _HALF_CELL).T, *(centres[chosen] + _HALF_CELL).T)
+        plot.boxes(*corners, role, label, strength=0.12)
+    lost = centres[~realised]
+    for arm in _HALF_CELL * _SQUARE[:2]:
+        plot.segments(lost - arm, lost + arm, Role.DANGER, width=0.4, strength=0.45)
+    if realised.any():
+        most_stripes = 1200 // len(numbers)
+        regions = [region_of(r.family, witnesses[k], reach, most_stripes) for k in numbers[realised].tolist()]
+        _shade(plot, regions, centres[realised], _HALF_CELL, 0.7 if l <= 4 else 0.5)
     dots = (centres[:, None] + r.points * (_HALF_CELL / reach)).reshape(-1, 2)
     plot.classes(
-        dots, _negative(np.arange(len(centres)), l).ravel(), ("", ""), size={5: 0.85, 6: 0.7}.get(l, 1.2)
+        dots, _negative(numbers, l).ravel(), ("", ""), size=1.2 if l <= 4 else 0.85 if l == 5 else 0.65
     )
+
+
+def _overview(fig: Figure, r: ShatteringResult) -> None:
+    """Give each labeling a tile, and each page of miniatures a column."""
+    pages = r.possible // _PAGE
+    plot = fig.plot(f"All {r.possible:,}: click a column", Axis("", 0, pages), Axis("", 0, _PAGE), bare=True)
+    with plot.later():
+        tiles = np.full(r.possible, -0.12)
+        tiles[list(r.realised.witnesses)] = 1
+        plot.heat(tiles.reshape(pages, _PAGE).T[::-1], Ramp(POSITIVE, below=Role.DANGER), -1, 1, smooth=False)
+    plot.boxes(0, 0, 0, 0, POSITIVE, "realised", strength=0.9)
+    plot.path((_SQUARE + 1) / 2 * (1, _PAGE) + (r.shown // _PAGE, 0), Role.USER, width=0.8)
+
+    def pick(x: float, y: float) -> Changes:
+        page, place = np.clip([int(x), int(_PAGE - y)], 0, [pages - 1, _PAGE - 1])
+        return {"labeling": page * _PAGE + place}
+
+    plot.on_press(pick)
 
 
 def growth(fig: Figure, r: ShatteringResult) -> None:
@@ -132,7 +160,7 @@ def growth(fig: Figure, r: ShatteringResult) -> None:
     plot.curve(_POINTS.grid(2), _POINTS.grid(2) * np.log(2), Role.MUTED, "l ln 2", width=0.8)
     with plot.later():
         found = r.capacities
-        plot.curve(SIZES, [c.growth for c in found], Role.TRUTH, "growth function", width=1.2)
+        plot.curve(SIZES, [c.growth for c in found], Role.TRUTH, "G(l)", width=1.2)
         plot.points(
             np.column_stack([SIZES, [c.annealed_entropy for c in found]]),
             Role.TEAL,
@@ -163,12 +191,10 @@ def entropy(fig: Figure, r: ShatteringResult) -> None:
     with fig.later(2):
         found = r.random_capacities
         counts = np.exp([[c.growth, c.annealed_entropy, c.entropy] for c in found]).T
-        plot = fig.plot("The best set, and typical ones", _POINTS, Axis.around("labelings", 0, counts))
-        plot.curve(SIZES, counts[0], Role.TRUTH, "most: exp G", width=1.2)
-        plot.points(
-            np.column_stack([SIZES, counts[1]]), Role.TEAL, "mean: exp of annealed", hollow=True, size=1.7
-        )
-        plot.points(np.column_stack([SIZES, counts[2]]), Role.EXPERIMENT, "exp H", size=0.9)
+        plot = fig.plot("Well-placed points, and random ones", _POINTS, Axis.around("labelings", 0, counts))
+        plot.curve(SIZES, counts[0], Role.TRUTH, "most", width=1.2)
+        plot.points(np.column_stack([SIZES, counts[1]]), Role.TEAL, "mean", hollow=True, size=1.7)
+        plot.points(np.column_stack([SIZES, counts[2]]), Role.EXPERIMENT, "geometric mean", size=0.9)
         plot.xcursor(r.p.size, "size", name="Points l")
 
         here = r.at_size
@@ -182,8 +208,8 @@ def entropy(fig: Figure, r: ShatteringResult) -> None:
         spread.histogram(edges, shares, Role.DATA, strength=0.3)
         most, mean, typical = counts[:, r.p.size - 1]
         spread.vline(most, Role.TRUTH, "most", width=1.2)
-        spread.vline(mean, Role.TEAL, "mean", width=1)
-        spread.vline(typical, Role.EXPERIMENT, "exp H", width=1)
+        spread.vline(mean, Role.TEAL, "mean", width=1, dash="dashed")
+        spread.vline(typical, Role.EXPERIMENT, "geometric mean", width=1)
 
 
 PANEL = {"labelings": labelings, "growth": growth, "entropy": entropy}
