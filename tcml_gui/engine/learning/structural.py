@@ -4,8 +4,9 @@ Class 0 holds the two constant classifiers, class n the unions of at most n inte
 nested, and class n has VC dimension 2n. The empirical risk is minimised exactly, in all classes at once.
 """
 
-import heapq
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -38,7 +39,8 @@ class NestedFits:
 
     def error_counts(self, x: Array, y: Array, classes: Array) -> Array:
         """Count each classifier's errors on examples sorted by x."""
-        saved = empirical_gain(x, y, self.ends) - empirical_gain(x, y, self.starts)
+        used = slice(classes.max())
+        saved = np.subtract(*empirical_gain(x, y, np.array([self.ends[used], self.starts[used]])))
         return self._errors(int(np.count_nonzero(y > 0)), len(y), saved, classes)
 
     def _errors(self, positives: float, total: float, saved: Array, classes: Array) -> Array:
@@ -46,49 +48,57 @@ class NestedFits:
         return np.where((classes == 0) & (self.constant > 0), total - positives, errors)
 
 
-def best_unions(cuts: Array, masses: Array) -> NestedFits:
-    """Find, for every n, the n intervals that hold the most mass; masses[i] lies between cuts i and i + 1.
+def best_unions(lines: Sequence[tuple[Array, Array]]) -> list[NestedFits]:
+    """Find, for every n, the n intervals that hold the most mass, on each of several lines at once.
 
-    Start from the perfect fit, with one interval for each positive run. The cheapest way to lose an
-    interval is always to flip the lightest run, which merges it with both neighbours.
+    A line is its cuts and the masses between them. Start from the perfect fit, with one interval for each
+    positive run. The cheapest way to lose an interval is always to flip the lightest run, which merges
+    it with both neighbours.
     """
-    positive = np.concatenate([[False], masses > 0, [False]])
-    changes = np.flatnonzero(np.diff(positive))
-    # Run i lies between changes i and i + 1; the negative runs at the two ends are never flipped.
-    weight = np.abs(np.diff(np.append(0, np.cumsum(masses))[changes])).tolist()
-    last = len(weight)
-    following, previous = list(range(1, last + 2)), list(range(-1, last))
-    heap = list(zip(weight, range(last), strict=True))
-    heapq.heapify(heap)
-    removed = []
-    while heap:
-        lightest, left = heapq.heappop(heap)
-        if weight[left] != lightest:  # merged since it was queued
-            continue
-        right = following[left]
-        removed.append((left, right) if left % 2 == 0 else (right, left))
-        outer, beyond = previous[left], following[right]
-        if outer >= 0:
-            following[outer] = beyond
-            weight[outer] = weight[outer] - lightest + weight[right] if beyond <= last else None
-            if beyond <= last:
-                heapq.heappush(heap, (weight[outer], outer))
-        if beyond <= last:
-            previous[beyond] = outer
-            weight[right] = None
-        weight[left] = None
-    starts, ends = cuts[changes][np.array(removed[::-1], dtype=int).reshape(-1, 2)].T
-    return NestedFits(starts, ends, 1 if masses.sum() > 0 else -1)
+    changes = [np.flatnonzero(np.diff(masses > 0, prepend=False, append=False)) for _, masses in lines]
+    places = np.concatenate([cuts[at] for (cuts, _), at in zip(lines, changes, strict=True)])
+    levels = np.concatenate(
+        [np.append(0, np.cumsum(masses))[at] for (_, masses), at in zip(lines, changes, strict=True)]
+    )
+    owner = np.repeat(np.arange(len(lines)), [len(at) for at in changes])
+    left, right = _flip_runs(levels, owner)
+    order = np.lexsort((-np.arange(len(left)), -np.abs(levels[right] - levels[left]), owner[left]))
+    # Intervals start at the even changes.
+    starts, ends = places[np.where(left % 2, (right, left), (left, right))[:, order]]
+    borders = np.cumsum([0, *(len(at) // 2 for at in changes)])
+    return [
+        NestedFits(starts[first:last], ends[first:last], 1 if masses.sum() > 0 else -1)
+        for (_, masses), (first, last) in zip(lines, pairwise(borders), strict=True)
+    ]
+
+
+def _flip_runs(levels: Array, owner: Array) -> Array:
+    """Return the two ends of each run that is flipped, inner runs before those that swallow them.
+
+    A run that is lighter than both neighbours stays so, hence all such runs can be flipped together.
+    """
+    remaining, flipped = np.arange(len(levels)), [np.empty((2, 0), dtype=int)]
+    while len(remaining):
+        weight = np.full(len(remaining) + 1, np.inf)  # the runs at the ends of a line are never flipped
+        weight[1:-1] = np.where(np.diff(owner[remaining]), np.inf, np.abs(np.diff(levels[remaining])))
+        light = np.flatnonzero((weight[1:-1] < weight[:-2]) & (weight[1:-1] <= weight[2:]))
+        flipped.append(remaining[[light, light + 1]])
+        remaining = np.delete(remaining, [light, light + 1])
+    return np.hstack(flipped)
+
+
+def _line(x: Array, y: Array) -> tuple[Array, Array]:
+    return np.concatenate([[0], (x[1:] + x[:-1]) / 2, [1]]), y
 
 
 def fit_classes(x: Array, y: Array) -> NestedFits:
     """Minimise the training error in every class; x is sorted, and intervals end midway between examples."""
-    return best_unions(np.concatenate([[0], (x[1:] + x[:-1]) / 2, [1]]), y)
+    return best_unions([_line(x, y)])[0]
 
 
 def least_risks(task: StepTask, classes: Array) -> Array:
     """Return the minimal risk of each class."""
-    return best_unions(task.knots, task.masses).risks(task, classes)
+    return best_unions([(task.knots, task.masses)])[0].risks(task, classes)
 
 
 def guaranteed_risk(errors: Array, l: Numbers, classes: Array, delta: float) -> Array:
@@ -109,8 +119,9 @@ def description_length(errors: Array, l: int, classes: Array) -> tuple[Array, Ar
 
 def cross_validation_errors(x: Array, y: Array, fold: Array, classes: Array) -> Array:
     """Return each class's cross-validated error rate; x is sorted, and `fold` numbers the examples."""
-    held_out = (fold == j for j in range(FOLDS))
-    counts = [fit_classes(x[~out], y[~out]).error_counts(x[out], y[out], classes) for out in held_out]
+    held_out = [fold == j for j in range(FOLDS)]
+    fits = best_unions([_line(x[~out], y[~out]) for out in held_out])
+    counts = [fit.error_counts(x[out], y[out], classes) for fit, out in zip(fits, held_out, strict=True)]
     return np.asarray(np.sum(counts, axis=0) / len(y))
 
 

@@ -65,7 +65,7 @@ PRESETS = (
         {"noise": 0.5, "samples": 300, "intervals": 10},
         section="5.4",
     ),
-    Preset("Three rivals on 200 samples", "selection", {"samples": 200}, section="5.4"),
+    Preset("Three rivals on 200 examples", "selection", {"samples": 200}, section="5.4"),
     Preset("Closing in from both sides (Fig. 5.2)", "consistency", {"intervals": 4}, section="5.2.2"),
     Preset("The truth is a single interval", "rate", {"edges": (0.3, 0.7)}, section="5.4"),
 )

@@ -17,10 +17,9 @@ from tcml_gui.engine.progress import checkpoint
 CLASSES = np.arange(501)
 MEMORISER = 10**9  # a class with room for an interval around every example
 SIZES = np.array([10, 20, 50, 100, 200, 500, 1000, 2000, 6000, 20_000])
-RUNS = 8
-METHODS = ("SRM", "description length", "cross-validation")
-METHOD_ROLES = (Role.BOUND, series(4), Role.EXPERIMENT)
-_SELECTION_EXAMPLES = 80_000  # in all training sets together, which bounds the time
+RUNS = 20
+METHOD_ROLES = (Role.BOUND, series(4), Role.EXPERIMENT)  # SRM, description length, cross-validation
+_SELECTION_EXAMPLES = 400_000  # in all training sets together, which bounds the time
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,7 +54,7 @@ class SrmResult(Result[Params]):
     def sample(self) -> tuple[Array, Array, Array]:
         return structural.sorted_sample(self.task, self.p.samples, self.p.seed)
 
-    @costly(lambda r: r.p.samples > 5000)
+    @costly(lambda r: r.p.samples > 8000)
     def fits(self) -> NestedFits:
         return structural.fit_classes(*self.sample[:2])
 
@@ -144,7 +143,7 @@ class SrmResult(Result[Params]):
     def selections(self) -> tuple[Array, Array]:
         """Return each method's choice and its risk above the Bayes risk: (training set, method)."""
         p, chosen, risks = self.p, [], []
-        sets = min(max(_SELECTION_EXAMPLES // p.samples, 5), 150)
+        sets = min(max(_SELECTION_EXAMPLES // p.samples, 40), 300)
         for run in range(sets):
             checkpoint(run / sets)
             fits, choices = structural.choose(
@@ -154,7 +153,7 @@ class SrmResult(Result[Params]):
             risks.append(fits.risks(self.task, choices))
         return np.array(chosen), np.maximum(np.array(risks) - p.noise, 0)
 
-    @readout("Excess risk: SRM", METHOD_ROLES[0], digits=3)
+    @readout("Mean excess risk: SRM", METHOD_ROLES[0], digits=3)
     def srm_excess(self) -> float:
         """The mean risk of its choice, above the Bayes risk."""
         return float(self.selections[1][:, 0].mean())
@@ -183,10 +182,14 @@ class SrmResult(Result[Params]):
             )
         return Curves(errors, risks)
 
-    @readout("Least risk in the class")
+    @stage
+    def least_risks(self) -> Array:
+        return structural.least_risks(self.task, CLASSES)
+
+    @readout("Least risk in the class", digits=3)
     def least_risk(self) -> float:
         """The limit of both the risk and the training error, eqs. 5.18 and 5.19."""
-        return float(structural.least_risks(self.task, np.array([self.p.intervals]))[0])
+        return float(self.least_risks[self.p.intervals])
 
     @readout("Risk of the memoriser", Role.DANGER, digits=3)
     def memoriser_risk(self) -> float:

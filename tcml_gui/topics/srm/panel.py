@@ -5,12 +5,13 @@ import numpy as np
 from tcml_gui.core.params import Changes
 from tcml_gui.core.roles import POSITIVE, Role
 from tcml_gui.engine.base import Array
-from tcml_gui.engine.learning.structural import least_risks, vc_dimensions
+from tcml_gui.engine.learning.structural import vc_dimensions
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Dash
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.line_examples import draw_examples
-from tcml_gui.topics.srm.model import CLASSES, METHOD_ROLES, METHODS, RUNS, SIZES, SrmResult
+from tcml_gui.topics.srm.model import CLASSES, METHOD_ROLES, RUNS, SIZES, SrmResult
 
 _DRAWN = np.unique(np.append(np.arange(20), np.geomspace(20, CLASSES[-1], 50).astype(int)))
 _DIMENSIONS = vc_dimensions(CLASSES)
@@ -41,9 +42,16 @@ def _fit(fig: Figure, r: SrmResult, *, fitted: bool = True) -> None:
 
 
 def _by_class(
-    plot: Plot, values: Array, role: Role, label: str, *, least: str = "", width: float = 1
+    plot: Plot,
+    values: Array,
+    role: Role,
+    label: str,
+    *,
+    least: str = "",
+    width: float = 1,
+    dash: Dash = "solid",
 ) -> None:
-    plot.curve(_DIMENSIONS[_DRAWN], values[_DRAWN], role, label, width=width, dash="solid")
+    plot.curve(_DIMENSIONS[_DRAWN], values[_DRAWN], role, label, width=width, dash=dash)
     if least:
         best = (_DIMENSIONS[values.argmin()], values.min())
         plot.points(best, role, shape="diamond", size=1.6)
@@ -69,7 +77,7 @@ def structure(fig: Figure, r: SrmResult) -> None:
             "complexity term",
             dash="dashed",
         )
-        _by_class(plot, training, Role.ESTIMATE, "training error")
+        _by_class(plot, training, Role.ESTIMATE, "training error", dash="dashdot")
         _by_class(plot, r.guarantees, Role.BOUND, "their sum: the guaranteed risk", least="SRM", width=1.3)
         _by_class(plot, r.risks, Role.TRUTH, "true risk", least="best")
     _class_cursor(plot, r)
@@ -99,40 +107,46 @@ def selection(fig: Figure, r: SrmResult) -> None:
     with fig.later(2):
         chosen, excess = r.selections
         tallies = Axis.categories("intervals chosen", [*map(str, range(_MOST_TALLIED)), f"{_MOST_TALLIED}+"])
-        plot = fig.plot(f"Choices on {len(chosen)} training sets", tallies, Axis("share of sets", 0, 1.05))
-        losses = Axis.around("risk − Bayes risk", 0, excess, 0.01)
-        strip = fig.plot(
-            "What each choice costs", losses, Axis.categories("", ("SRM", "MDL", "CV"), reverse=True)
-        )
-        for k, (name, role) in enumerate(zip(METHODS, METHOD_ROLES, strict=True)):
-            counts = np.bincount(np.minimum(chosen[:, k], _MOST_TALLIED), minlength=_MOST_TALLIED + 1)
-            plot.bars(np.arange(len(counts)) + 0.28 * (k - 1), counts / len(chosen), role, name, width=0.26)
-            strip.points(
-                np.column_stack([excess[:, k], k + np.linspace(-0.25, 0.25, len(excess))]),
-                role,
-                size=0.7,
-                strength=0.7,
-            )
+        methods = Axis.categories("", ("SRM", "MDL", "CV"), reverse=True)
+        plot = fig.plot(f"Choices on {len(chosen)} training sets", tallies, methods)
+        strip = fig.plot("What each choice costs", Axis.around("risk − Bayes risk", 0, excess, 0.01), methods)
+        true_count = (len(r.p.edges) + 1) // 2
+        plot.boxes(true_count - 0.5, -0.5, true_count + 0.5, 2.5, Role.TRUTH, "the true number", strength=0.1)
+        for k, role in enumerate(METHOD_ROLES):
+            shares = np.bincount(np.minimum(chosen[:, k], _MOST_TALLIED)) / len(chosen)
+            tops = k + 0.45 - 0.6 * shares
+            plot.bars(np.arange(len(shares)), tops, role, base=k + 0.45)
+            for n in np.flatnonzero(shares >= 0.01):
+                plot.text((n, tops[n] - 0.16), f"{shares[n]:.0%}", role, fixed=True)
+            rows = k + np.linspace(-0.25, 0.25, len(excess))
+            strip.points(np.column_stack([excess[:, k], rows]), role, size=0.5, strength=0.6)
         means = np.column_stack([excess.mean(axis=0), range(3)])
         strip.segments(means - (0, 0.35), means + np.array((0, 0.35)), Role.DATA, "mean")
     _fit(fig, r, fitted=False)
 
 
-def _runs(plot: Plot, values: Array, role: Role, label: str) -> None:
+def _runs(plot: Plot, values: Array, role: Role, label: str, dash: Dash = "solid") -> None:
     plot.band(SIZES, values.min(axis=1), values.max(axis=1), role, strength=0.13)
-    plot.curve(SIZES, values.mean(axis=1), role, label, dash="solid")
+    plot.curve(SIZES, values.mean(axis=1), role, label, dash=dash)
 
 
 def consistency(fig: Figure, r: SrmResult) -> None:
     n = r.p.intervals
-    for column, title in ((n, f"Intervals: at most {n}"), (-1, "No limit: the class memorises")):
+    for column, title in (
+        (n, f"At most {n} interval" + "s" * (n != 1)),
+        (-1, "No limit: the class memorises"),
+    ):
         plot = fig.plot(title, _SIZE_AXIS, Axis(f"error rate: mean and range of {RUNS} runs", -0.01, 0.6))
         with plot.later():
             _runs(plot, r.curves.risks[..., column], Role.TRUTH, "risk")
-            _runs(plot, r.curves.errors[..., column] / SIZES[:, None], Role.ESTIMATE, "training error")
-        plot.hline(
-            float(least_risks(r.task, CLASSES)[column]), Role.DATA, "least risk in the class", dash="dashed"
-        )
+            _runs(
+                plot,
+                r.curves.errors[..., column] / SIZES[:, None],
+                Role.ESTIMATE,
+                "training error",
+                "dashdot",
+            )
+        plot.hline(r.least_risks[column], Role.DATA, "least risk", dash="dashed")
         with plot.later():
             risk, training = (r.true_risk, r.training_error) if column == n else (r.memoriser_risk, 0)
             plot.points((r.p.samples, risk), Role.TRUTH, size=1.3)
