@@ -4,6 +4,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_predict
 
 from tcml_gui.data.builtin import load_dataset
+from tcml_gui.data.table import Factor, Table
 from tcml_gui.topics import compute, load_topic
 
 
@@ -34,3 +35,14 @@ def test_a_table_has_estimates_but_no_truth():
     assert r.training_error == pytest.approx(1 - correlation**2)
     assert r.loo_error > r.training_error
     assert [r.value(name) for name in ("true_risk", "test_error", "variance", "mean_estimate")] == [None] * 4
+
+
+def test_a_class_column_makes_a_classification_task():
+    topic, x = load_topic("risk"), np.r_[np.arange(20.0), 3.5]
+    kind = Factor(np.r_[np.repeat([0, 1], 10), 1].astype(np.int32), ("<b>a & b", "c"))
+    table = Table({"dose": 1e9 + x, "kind": kind})
+    r = topic.compute(topic.take(topic.start(changes={"degree": 1}), table))
+    y = 1 - 2 * kind.codes
+    predicted = cross_val_predict(LinearRegression(), x[:, None], y, cv=LeaveOneOut())
+    assert r.p.loss == "zero-one"
+    assert r.loo_error == pytest.approx(np.mean(np.sign(predicted) != y))

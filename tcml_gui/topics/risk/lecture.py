@@ -39,9 +39,9 @@ VIEWS = (
     ),
     View(
         "estimates", "Choosing a degree", "Which estimates lead to the right degree?",
-        controls=("degree", "samples", "folds", "loss"),
-        more=("test_samples", "noise", "target", "points", "seed"),
-        readouts=("true_risk", "test_error", "cv_error", "loo_error", "training_error"),
+        controls=("estimates", "degree", "samples", "folds"),
+        more=("loss", "test_samples", "noise", "target", "points", "seed"),
+        readouts=("true_risk", "cv_error", "loo_error", "training_error"),
         source=(engine.cross_validate, engine.leave_one_out),
     ),
     View(
@@ -55,7 +55,7 @@ VIEWS = (
         "unbiased", "Almost unbiased", "How far can a cross-validation estimate be trusted?",
         controls=("folds", "leave_one_out", "degree", "samples"),
         more=("loss", "noise", "target", "seed"),
-        readouts=("mean_estimate", "mean_short_risk", "mean_risk", "estimate_spread"),
+        readouts=("mean_estimate", "estimate_spread", "mean_short_risk", "mean_risk"),
         source=(engine.simulate_validation,),
     ),
 )  # fmt: skip
@@ -69,7 +69,12 @@ PRESETS = (
     Preset("A test set of ten", "test-set", {"test_samples": 10}, section="2.2.2.1"),
     Preset("Five folds (Figs. 2.1, 2.2)", "folds", section="2.2.2.2", step=0),
     Preset("Leave one out", "folds", {"leave_one_out": True, "samples": 15}, section="2.2.2.2", step=6),
-    Preset("Choosing a classifier", "estimates", {**_CLASSIFY, "test_samples": 200}, section="2.2.2"),
+    Preset(
+        "Choosing a classifier",
+        "estimates",
+        {**_CLASSIFY, "test_samples": 200, "estimates": ("test", "folds")},
+        section="2.2.2",
+    ),
     Preset("High bias", "bias-variance", {"degree": 1}, section="2.2"),
     Preset("High variance", "bias-variance", {"degree": 10}, section="2.2"),
     Preset("Two folds are pessimistic", "unbiased", {"folds": 2}, section="2.2.2.2"),
@@ -102,7 +107,7 @@ EXERCISES: tuple[Exercise[RiskResult], ...] = (
         "fit was learnt from, which is why cross-validation exists.",
     ),
     Exercise(
-        title="Choose without the truth",
+        title="Let the points choose",
         view="estimates",
         goal="Find the degree with the least leave-one-out error.",
         start={"degree": 11},
@@ -144,7 +149,11 @@ TOPIC = Topic(
     presets=PRESETS,
     exercises=EXERCISES,
     intake=Intake(
-        (Slot("x", "x"), Slot("y", "y"), Slot("label", "Class, in place of y", levels=(2, 2), optional=True)),
+        (
+            Slot("x", "x"),
+            Slot("y", "y"),
+            Slot("label", "Class, in place of y", levels=(2, 2), optional=True, replaces="y"),
+        ),
         MOST_POINTS,
         _adopt,
         lambda r: Table(dict(zip("xy", r.sample, strict=True))),

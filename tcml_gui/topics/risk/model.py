@@ -10,7 +10,7 @@ from tcml_gui.engine.learning.polynomial_risk import NODES, WEIGHTS, Decompositi
 from tcml_gui.topics.risk.one_sample import OneSample
 from tcml_gui.topics.risk.params import MOST_DEGREE, MOST_SAMPLES
 
-FAN_SETS = 400
+FAN_SETS = 1000
 _DESIGN_CELLS = 120_000  # in all the validated training sets together, which bounds the time
 
 
@@ -39,6 +39,10 @@ class RiskResult(OneSample):
             raise Unavailable("There is no formula for random inputs.")
         return engine.exact_decomposition(self.task, self.sample[0], MOST_DEGREE, NODES)
 
+    @stage
+    def fan_at_degree(self) -> Array:
+        return self.fan[:, self.p.degree, : self.p.degree + 1]
+
     @readout("Bias²", Role.BOUND, digits=3)
     def squared_bias(self) -> float:
         """The mean squared distance of the average fit from the target."""
@@ -62,8 +66,8 @@ class RiskResult(OneSample):
     @readout("Measured on new data", digits=3)
     def measured_error(self) -> float:
         """The squared error of each fit on examples of its own, without any decomposition."""
-        x, y = (values[: 12 * FAN_SETS].reshape(FAN_SETS, 12) for values in self.test_set)
-        fits = self.fan[:, None, self.p.degree, : self.p.degree + 1]
+        x, y = (values.reshape(FAN_SETS, -1) for values in self.test_set)
+        fits = self.fan_at_degree[:, None]
         return float(np.mean((y - engine.outputs(fits, x)[:, 0]) ** 2))
 
     @notice("bias-variance")
@@ -100,22 +104,22 @@ class RiskResult(OneSample):
             self.task, *self.training_sets, self.p.degree, n
         )
 
-    @readout("Mean estimate", Role.BOUND, digits=3)
+    @readout("Mean cross-validation", Role.BOUND, digits=3)
     def mean_estimate(self) -> float:
         """The cross-validation risk, averaged over the training sets: the right side of eq. 2.16."""
         return float(self.validation[0].mean())
 
-    @readout("Mean risk, a fold short", Role.TRUTH, digits=3)
+    @readout("Mean risk, one fold fewer", Role.TRUTH, digits=3)
     def mean_short_risk(self) -> float:
         """The true risk of a fit to l(1 − 1/n) examples, averaged: the left side of eq. 2.16."""
         return float(self.validation[1].mean())
 
-    @readout("Mean risk, all l", digits=3)
+    @readout("Mean risk, all examples", digits=3)
     def mean_risk(self) -> float:
         """The true risk of a fit to all the examples, averaged: what we wanted to estimate."""
         return float(self.full_risks.mean())
 
-    @readout("Spread of the estimate", digits=3)
+    @readout("Its spread over sets", digits=3)
     def estimate_spread(self) -> float:
         """The standard deviation of the cross-validation risk over the training sets."""
         return float(self.validation[0].std())

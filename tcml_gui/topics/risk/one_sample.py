@@ -111,7 +111,7 @@ class OneSample(Result[Params]):
         """The standard deviation of one example's loss, over the root of m."""
         return float(self.loss_spread / np.sqrt(self.p.test_samples))
 
-    @costly(lambda r: len(r.rows) * r.p.folds > 1500)
+    @costly(lambda r: len(r.rows) * r.p.folds > 1500 or r.p.folds > 10)
     def fold_outputs(self) -> Array:
         return engine.cross_validate(*self.sample, MOST_DEGREE, min(self.p.folds, len(self.rows)))[0]
 

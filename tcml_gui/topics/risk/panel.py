@@ -9,16 +9,19 @@ from tcml_gui.engine.base import Array
 from tcml_gui.engine.learning.polynomial_risk import WEIGHTS, Loss, evaluate
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Ramp
+from tcml_gui.kit.marks import SHAPES, Ramp
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics.risk.model import FAN_SETS, RiskResult
 from tcml_gui.topics.risk.one_sample import DEGREES, UNKNOWN_TRUTH
 from tcml_gui.topics.risk.params import MOST_DEGREE, MOST_FOLDS, MOST_POINTS, MOST_TESTS
 
 _X = np.linspace(-1, 1, 160)
-_DEGREE_AXIS = Axis("degree", -0.3, MOST_DEGREE + 0.3, integer=True)
+_DEGREE_AXIS = Axis(
+    "degree", -0.3, MOST_DEGREE + 0.3, ticks=tuple((k, str(k)) for k in DEGREES[::2].tolist())
+)
 _TEST_SIZES = np.unique(np.geomspace(1, MOST_TESTS, 200).round().astype(int))
 _MOST_RESIDUALS = 200
+_PARTS = ((Role.BOUND, "bias²"), (Role.EXPERIMENT, "variance"), (Role.TRUTH, "sum"))
 
 
 def _plane(fig: Figure, r: RiskResult, title: str) -> Plot:
@@ -89,7 +92,6 @@ def _by_degree(fig: Figure, r: RiskResult, title: str) -> Plot:
         errors = Axis("error rate", -0.01, 0.6)
     else:
         floor = 2 * 10 ** np.floor(np.log10(np.clip(r.training_errors[4] / 4, 1e-4, 0.1)))
-
         errors = Axis("mean squared error", floor, 2, log=True, follows_data=True)
     plot = fig.plot(title, _DEGREE_AXIS, errors)
     plot.xcursor(r.p.degree, "degree", name="Degree")
@@ -117,7 +119,7 @@ def fit(fig: Figure, r: RiskResult) -> None:
     plot = _by_degree(
         fig, r, "Training error and risk part ways" if known else "The training error by degree"
     )
-    _errors(plot, r, r.training_errors, Role.ESTIMATE, "training error")
+    _errors(plot, r, r.training_errors, Role.ESTIMATE, "training error", dash="dashdot")
     with plot.later():
         plot.hline(max(r.least_risk, 1e-9), Role.DATA, "noise", dash="dashed")
         _errors(plot, r, r.risks, Role.TRUTH, "true risk", width=1.3)
@@ -140,7 +142,7 @@ def test_set(fig: Figure, r: RiskResult) -> None:
         running = fig.plot(
             "The test error settles on the risk", sizes, Axis.around("mean loss", 0, 3 * risk, 1e-3)
         )
-        running.band(_TEST_SIZES, risk - error, risk + error, Role.TRUTH, "± 2 s.e.", strength=0.12)
+        running.band(_TEST_SIZES, risk - error, risk + error, Role.TRUTH, "± 2 std. errors", strength=0.12)
         running.hline(risk, Role.TRUTH, "true risk", width=1)
         means = np.cumsum(r.test_losses)[_TEST_SIZES - 1] / _TEST_SIZES
         running.curve(_TEST_SIZES, means, Role.EXPERIMENT, "test", dash="solid")
@@ -203,20 +205,24 @@ def estimates(fig: Figure, r: RiskResult) -> None:
     plot = _by_degree(fig, r, "Estimates of the risk, by degree")
     with plot.later():
         _errors(plot, r, r.risks, Role.TRUTH, "true risk", width=1.6)
-        _errors(plot, r, r.test_errors, Role.EXPERIMENT, "test set")
+        if "test" in r.p.estimates:
+            _errors(plot, r, r.test_errors, Role.EXPERIMENT, "test set", dash="solid", width=0.7)
     with plot.later():
-        _errors(plot, r, r.cv_errors, Role.BOUND, f"{min(r.p.folds, len(r.rows))}-fold")
-    _errors(plot, r, r.loo_errors, Role.TEAL, "leave-one-out", dash="dashdot", width=0.9)
-    _errors(plot, r, r.training_errors, Role.ESTIMATE, "training", width=0.7)
+        if "folds" in r.p.estimates:
+            _errors(plot, r, r.cv_errors, Role.BOUND, f"{min(r.p.folds, len(r.rows))}-fold")
+    if "single" in r.p.estimates:
+        _errors(plot, r, r.loo_errors, Role.TEAL, "leave-one-out", dash="dotted")
+    if "training" in r.p.estimates:
+        _errors(plot, r, r.training_errors, Role.ESTIMATE, "training", dash="dashdot")
 
 
 def bias_variance(fig: Figure, r: RiskResult) -> None:
     if r.p.origin is not None:
         fig.note("", UNKNOWN_TRUTH)
         return
-    plot = _plane(fig, r, f"40 of {FAN_SETS} training sets, a fit to each")
+    plot = _plane(fig, r, f"40 of {FAN_SETS:,} training sets, a fit to each")
     with plot.later():
-        fan = r.fan[:, r.p.degree]
+        fan = r.fan_at_degree
         plot.curve(_X[::3], evaluate(fan[:40], _X[::3]), Role.EXPERIMENT, "fits", width=0.4, strength=0.35)
         plot.curve(_X, evaluate(fan.mean(axis=0), _X), Role.BOUND, "their mean", dash="solid", width=1.2)
     _target(plot, r)
@@ -230,7 +236,7 @@ def bias_variance(fig: Figure, r: RiskResult) -> None:
             moved=lambda row, x, _: (x, row[1] + r.task.target.at(np.array(x)) - r.task.target.at(row[0])),
         )
 
-    title = "Simulated" if r.p.new_inputs else "Lines: the formula. Dots: simulated"
+    title = "Simulated" if r.p.new_inputs else "Lines: the formula. Markers: simulated"
     chart = fig.plot(title, _DEGREE_AXIS, Axis("mean squared error", 1e-3, 4, log=True))
     noise = r.noise_variance
     chart.hline(max(noise, 1e-9), Role.DATA, "noise", dash="dashed")
@@ -240,15 +246,13 @@ def bias_variance(fig: Figure, r: RiskResult) -> None:
             bias, variance = (
                 np.maximum(part @ WEIGHTS, 1e-9) for part in (parts.squared_bias, parts.variance)
             )
-            for values, role, label in (
-                (bias, Role.BOUND, "bias²"),
-                (variance, Role.EXPERIMENT, "variance"),
-                (bias + variance + noise, Role.TRUTH, "sum"),
+            for values, (role, label), shape in zip(
+                (bias, variance, bias + variance + noise), _PARTS, SHAPES, strict=False
             ):
                 if exact or r.p.new_inputs:
-                    chart.curve(DEGREES, values, role, label, dash="solid")
+                    chart.curve(DEGREES, values, role, dash="solid", width=0.7)
                 if not exact:
-                    chart.points(np.column_stack([DEGREES, values]), role)
+                    chart.points(np.column_stack([DEGREES, values]), role, label, shape=shape, size=1.1)
     chart.xcursor(r.p.degree, "degree", name="Degree")
 
 
@@ -268,8 +272,8 @@ def unbiased(fig: Figure, r: RiskResult) -> None:
             Axis("folds n", 1.8, 1.25 * r.size, log=True, ticks=ticks),
             Axis.around("mean loss", 0, 1.25 * np.minimum(means, 5 * risk), 1e-3),
         )
-        plot.hline(risk, Role.DATA, "risk with all l", dash="dashed")
-        plot.curve(counts, means[:, 1], Role.TRUTH, "risk, a fold short")
+        plot.hline(risk, Role.DATA, "risk, all examples", dash="dashed")
+        plot.curve(counts, means[:, 1], Role.TRUTH, "one fold fewer")
         ends = [np.column_stack([counts, means[:, 0] + side * reach]) for side in (-1, 1)]
         plot.segments(ends[0], ends[1], Role.BOUND, dash="solid", width=0.7)
         plot.points(np.column_stack([counts, means[:, 0]]), Role.BOUND, "cross-validation", size=1.3)

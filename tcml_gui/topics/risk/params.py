@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from tcml_gui.core.intake import FROM_TABLE, Origin
-from tcml_gui.core.params import Choice, Points, Range, Rows, Seed, Toggle
+from tcml_gui.core.params import Choice, Points, Range, Rows, Seed, Subset, Toggle
 from tcml_gui.engine.learning.polynomial_risk import Loss, Target
 
 MOST_DEGREE, MOST_SAMPLES, MOST_TESTS, MOST_FOLDS, MOST_POINTS = 12, 200, 5000, 20, 2000
 _OWN_POINTS = ("points", "origin")
+_ESTIMATES = {"training": "Training", "test": "Test set", "folds": "n-fold", "single": "Leave-one-out"}
 _LOSSES = {Loss.QUADRATIC.value: "Quadratic: regression", Loss.ZERO_ONE.value: "Zero-one: classification"}
 
 
@@ -35,6 +36,11 @@ class Params:
     test_samples: Annotated[int, Range("Test samples m", 1, MOST_TESTS, log=True, when=_invented)] = 50
     folds: Annotated[int, Range("Folds n", 2, MOST_FOLDS, resets=("leave_one_out",))] = 5
     leave_one_out: Annotated[bool, Toggle("Leave one out: n = l")] = False
+    estimates: Annotated[tuple[str, ...], Subset("Estimates shown", _ESTIMATES)] = (
+        "training",
+        "folds",
+        "single",
+    )
     new_inputs: Annotated[
         bool, Toggle("Draw new inputs too", help="Otherwise every training set has these x, with new noise.")
     ] = False
