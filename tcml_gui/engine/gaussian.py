@@ -27,9 +27,10 @@ class Gaussian:
         return Gaussian(matrix @ (self.mean - centre), matrix @ self.cov @ matrix.T)
 
     def density(self, x: Array) -> Array:
-        z = (x - self.mean) @ self.power(-0.5)
-        scale = np.sqrt(np.linalg.det(2 * np.pi * self.cov))
-        return np.asarray(np.exp(-0.5 * (z * z).sum(axis=-1)) / scale)
+        (a, c), (_, d) = self.cov.tolist()
+        u, v, determinant = x[..., 0] - self.mean[0], x[..., 1] - self.mean[1], a * d - c * c
+        distance = ((d * u - 2 * c * v) * u + a * v * v) / determinant
+        return np.asarray(np.exp(-distance / 2) / (2 * np.pi * determinant**0.5))
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,10 @@ class Task:
     pos: Gaussian
     neg: Gaussian
     prior_pos: float
+
+    def joint(self, x: Array) -> Array:
+        """Return p(x, y) for the classes +1 and −1, along a new first axis (eq. 2.22)."""
+        return np.array([self.prior_pos * self.pos.density(x), (1 - self.prior_pos) * self.neg.density(x)])
 
     def sample(self, count: int, seed: int, run: int = 0) -> Array:
         """Return rows of x₁, x₂ and the label ±1."""

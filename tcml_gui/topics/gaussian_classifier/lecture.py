@@ -11,13 +11,15 @@ from tcml_gui.engine.base import InputError
 from tcml_gui.topics.gaussian_classifier.model import WHITENING_STEPS, GaussianResult, Params
 
 _SHAPES = ("mean_pos", "mean_neg", "cov_pos", "cov_neg")
+_ANGLES = np.linspace(0, 2 * np.pi, 200)
+_FRAME = np.clip([9 * np.cos(_ANGLES), 9 * np.sin(_ANGLES)], -6, 6)  # the edge of the plot
 _UNIT = ((1, 0), (0, 1))
 
 VIEWS = (
     View(
         "boundary", "Boundary", "Where should the boundary between two Gaussians go?",
         controls=("prior_pos", "samples"),
-        more=(*_SHAPES, "seed"),
+        more=(*_SHAPES, "add_positive", "points", "seed"),
         actions=(Action("Make the covariances equal", lambda r: {"cov_neg": r.p.cov_pos}),),
         readouts=("bayes_risk", "sample_error", "boundary_type"),
         source=(gaussian.bayes_discriminant, gaussian.conic_type, gaussian.risk),
@@ -39,7 +41,7 @@ VIEWS = (
     View(
         "whitening", "Whitening", "Does stretching the plane make the task any easier?",
         controls=("prior_pos", "samples"),
-        more=_SHAPES,
+        more=(*_SHAPES, "add_positive", "points", "seed"),
         readouts=("bayes_risk", "whitened_risk", "axis_ratio"),
         playback=Playback(
             lambda r: WHITENING_STEPS, rate=30, caption=lambda r: f"{min(r.step / WHITENING_STEPS, 1):.0%} of the way"
@@ -87,7 +89,7 @@ PRESETS = (
         section="2.3",
     ),
     Preset(
-        "One variance shared: a parabola (Fig. 2.8)",
+        "Equal along x₁: a parabola (Fig. 2.8)",
         "boundary",
         {**_SPHERES, "cov_neg": ((1, 0), (0, 5))},
         section="2.3",
@@ -100,15 +102,24 @@ PRESETS = (
     Preset("Chernoff beats Bhattacharyya", "bounds", _UNEQUAL, section="5.1"),
 )
 
+
+def _closed_in_sight(r: GaussianResult) -> bool:
+    return (
+        r.boundary_type in ("ellipse", "circle")
+        and bool(np.ptp(np.sign(r.bayes(*_FRAME))) == 0)
+        and bool(np.abs(np.linalg.solve(r.bayes.A, r.bayes.w)).max() < 6)
+    )
+
+
 EXERCISES: tuple[Exercise[GaussianResult], ...] = (
     Exercise(
         title="Enclose a class",
         view="boundary",
-        goal="Make the boundary a closed curve.",
-        start=_SPHERES,
-        check=lambda r: r.boundary_type in ("ellipse", "circle"),
+        goal="Make the boundary a closed curve that lies wholly in the picture.",
+        start={**_SPHERES, "mean_pos": (0.9, 0.6), "mean_neg": (-0.9, -0.6)},
+        check=_closed_in_sight,
         hint="Drag the small handles on an ellipse. One class must be narrower than the other in every direction.",
-        solution={"cov_pos": ((0.4, 0), (0, 0.3))},
+        solution={"cov_pos": ((0.3, 0), (0, 0.25))},
         why="The quadratic term is the difference of the inverse covariances. If it is definite, the wider class "
         "wins far out in every direction, and surrounds the other.",
     ),
@@ -161,8 +172,10 @@ def _adopt(sample: Sample) -> Changes:
     return {
         "points": rows,
         "prior_pos": task.prior_pos,
-        "mean_pos": task.pos.mean.clip(-20, 20), "cov_pos": task.pos.cov + floor,
-        "mean_neg": task.neg.mean.clip(-20, 20), "cov_neg": task.neg.cov + floor,
+        "mean_pos": task.pos.mean.clip(-20, 20),
+        "cov_pos": task.pos.cov + floor,
+        "mean_neg": task.neg.mean.clip(-20, 20),
+        "cov_neg": task.neg.cov + floor,
     }
 
 

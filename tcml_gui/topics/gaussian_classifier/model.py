@@ -36,7 +36,7 @@ class Params:
     pooled: Annotated[bool, Toggle("Learn one shared covariance", help="The boundary is then a line.")] = (
         False
     )
-    decision_point: Annotated[float, Range("Decision point x*", -40, 40, slider=(-6, 6))] = 1.4
+    decision_point: Annotated[float, Range("Decision point x*", -40, 40, slider=(-6, 6))] = 1.0
     beta: Annotated[float, Range("Exponent β", 0, 1, help="The exponent on class +1 in the bound 5.4.")] = 0.2
     camera: Annotated[Point, Camera()] = (-20.0, 30.0)
     seed: Annotated[int, Seed(resets=_OWN_POINTS)] = 0
@@ -64,7 +64,7 @@ class GaussianResult(Result[Params]):
         """The least error rate that any classifier can have on these two Gaussians, eq. 2.30."""
         return gaussian.risk(self.task, self.bayes)
 
-    @readout("Errors in the sample", Role.EXPERIMENT)
+    @readout("Error rate on the points", Role.EXPERIMENT, digits=3)
     def sample_error(self) -> float:
         """The share of the drawn points that lie on the wrong side of the Bayes boundary."""
         return self._error_of(self.bayes)
@@ -78,6 +78,14 @@ class GaussianResult(Result[Params]):
     def one_class_wins(self) -> str | None:
         if self.boundary_type == "none":
             return "There is no boundary: one class is at least as probable everywhere, so x changes no decision."
+        return None
+
+    @notice("boundary", "whitening")
+    def points_stay(self) -> str | None:
+        if self.p.points is not None and self.p.origin is None:
+            return (
+                "The points are now yours, and stay put when a Gaussian moves. New sample draws fresh ones."
+            )
         return None
 
     @notice()
@@ -146,7 +154,7 @@ class GaussianResult(Result[Params]):
         self._require_truth()
         return gaussian.risk(self.task, self.plug_in)
 
-    @readout("Its training error", Role.EXPERIMENT)
+    @readout("Its training error", Role.EXPERIMENT, digits=3)
     def training_error(self) -> float:
         """The share of its own training points that it gets wrong."""
         return self._error_of(self.plug_in)

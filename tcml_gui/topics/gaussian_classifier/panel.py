@@ -1,16 +1,18 @@
 """The pictures of the Gaussian classifier."""
 
+from functools import partial
+
 import numpy as np
 
 from tcml_gui.core.intake import column_name, level_name
 from tcml_gui.core.params import Changes
 from tcml_gui.core.roles import NEGATIVE, POSITIVE, Role
-from tcml_gui.engine.base import Array
 from tcml_gui.engine.gaussian import Discriminant, Task, bayes_discriminant
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import Dash, Ramp
-from tcml_gui.kit.plot import Plot, contour_lines
+from tcml_gui.kit.plot import Plot
+from tcml_gui.topics.gaussian_classifier.hills import draw_hills
 from tcml_gui.topics.gaussian_classifier.model import LEARNING_SIZES, GaussianResult
 
 _POSTERIOR = Ramp(POSITIVE, below=NEGATIVE, strength=0.17)
@@ -22,23 +24,39 @@ def _reach(r: GaussianResult) -> float:
     return float(np.ceil(farthest + 3)) if farthest > 5 else 6.0 if r.p.origin is None else 4.0
 
 
-def _plane(fig: Figure, r: GaussianResult, title: str) -> Plot:
+def _axes(r: GaussianResult) -> tuple[Axis, Axis]:
     reach, origin = _reach(r), r.p.origin
     x, y = (column_name(origin, slot, name, standardised=True) for slot, name in (("x", "x₁"), ("y", "x₂")))
-    return fig.plot(title, Axis(x, -reach, reach), Axis(y, -reach, reach), equal=True)
+    return Axis(x, -reach, reach), Axis(y, -reach, reach)
+
+
+def _plane(fig: Figure, r: GaussianResult, title: str) -> Plot:
+    return fig.plot(title, *_axes(r), equal=True)
 
 
 def _boundary(plot: Plot, g: Discriminant, role: Role, label: str = "", *, shade: bool = True) -> None:
-    x, y = plot.x.grid(140), plot.y.grid(140)
+    x, y = plot.x.grid(90), plot.y.grid(90)
     log_odds = g(x, y[:, None])
     if shade:
         plot.heat(np.tanh(log_odds / 2), _POSTERIOR, -1, 1)
     plot.contours(x, y, log_odds, [0], role, label, width=1.1, dash="solid" if shade else "dashed")
 
 
-def _points(plot: Plot, r: GaussianResult, rows: Array, *, size: float = 0.72) -> None:
-    names = [level_name(r.p.origin, "label", k, f"class {sign}") for k, (_, _, sign) in enumerate(_CLASSES)]
-    plot.classes(rows[:, :2], rows[:, 2] < 0, names, size=size if len(rows) < 600 else 0.5, strength=0.7)
+def _class_name(r: GaussianResult, index: int) -> str:
+    return level_name(r.p.origin, "label", index, f"class {_CLASSES[index][2]}")
+
+
+def _points(plot: Plot, r: GaussianResult, *, size: float = 0.72, mapped: bool = False) -> None:
+    """Draw the sample, or its image under the whitening map, and let it be edited."""
+    rows, label = r.sample, 1 if r.p.add_positive else -1
+    matrix, centre = r.whitening if mapped else (np.eye(2), np.zeros(2))
+    xy, names = (rows[:, :2] - centre) @ matrix, [_class_name(r, k) for k in (0, 1)]
+    plot.classes(xy, rows[:, 2] < 0, names, size=size if len(rows) < 600 else 0.5, strength=0.7)
+
+    def row_at(x: float, y: float, label: float = label) -> tuple[float, ...]:
+        return (*(centre + np.linalg.solve(matrix, (x, y))), label)
+
+    plot.editable(rows, "points", at=xy, moved=lambda row, x, y: row_at(x, y, row[2]), new=row_at)
 
 
 def _gaussians(plot: Plot, task: Task, *, draggable: bool = True) -> None:
@@ -54,7 +72,7 @@ def _editor(fig: Figure, r: GaussianResult, title: str, *, points: bool = True) 
     plot = _plane(fig, r, title)
     _boundary(plot, r.bayes, Role.TRUTH, "Bayes boundary")
     if points:
-        _points(plot, r, r.sample)
+        _points(plot, r)
     _gaussians(plot, r.task)
     return plot
 
@@ -66,9 +84,9 @@ def boundary(fig: Figure, r: GaussianResult) -> None:
     distance = float(np.hypot(*gap))
     reach = max(6.0, np.ceil(distance / 2 + 2))
     along = Axis("position along the line", -reach, reach)
-    t = along.grid()
+    t = along.grid(120)
     xy = (task.pos.mean + task.neg.mean) / 2 + np.outer(t, gap / distance if distance else (1, 0))
-    joint = np.array([task.prior_pos * task.pos.density(xy), (1 - task.prior_pos) * task.neg.density(xy)])
+    joint = task.joint(xy)
 
     slice_ = fig.plot("A cut through both means", along, Axis.around("p(x, y)", 0, joint))
     slice_.band(t, 0, joint.min(axis=0), Role.DANGER, "errors", strength=0.3)
@@ -82,33 +100,20 @@ def boundary(fig: Figure, r: GaussianResult) -> None:
 
 
 def densities(fig: Figure, r: GaussianResult) -> None:
-    task, reach = r.task, _reach(r)
-    x, y = Axis("x₁", -reach, reach), Axis("x₂", -reach, reach)
-
-    def joint(xy: Array) -> Array:
-        return np.array([task.prior_pos * task.pos.density(xy), (1 - task.prior_pos) * task.neg.density(xy)])
-
-    mesh, fine = np.stack(np.meshgrid(x.grid(31), y.grid(31)), axis=-1), x.grid(120)
-    top = joint(np.array([task.pos.mean, task.neg.mean])).max()
     fig.layout("ab", widths=(3, 2))
-    space = fig.space(
-        "The larger of the two joint densities", x, y, Axis("p(x, y)", 0, top), r.p.camera, height=0.55
-    )
-    side = np.tanh(r.bayes(mesh[..., 0], mesh[..., 1]))
-    space.surface(
-        x.grid(31), y.grid(31), joint(mesh).max(axis=0), Ramp(POSITIVE, NEGATIVE, 0.5), level=side / 2 + 0.5
-    )
-    seam = contour_lines(fine, fine, r.bayes(fine, fine[:, None]), [0])
-    space.flat.path(
-        space.project(np.column_stack([seam, joint(seam)[0]])), Role.TRUTH, "where they are equal"
-    )
+    reach = _reach(r)
+    draw_hills(fig, r.task, r.bayes, Axis("x₁", -reach, reach), Axis("x₂", -reach, reach), r.p.camera)
     _editor(fig, r, "From above", points=False)
+
+
+def _shift(r: GaussianResult, mean: str, x: float, _: float) -> Changes:
+    return {mean: (x, getattr(r.p, mean)[1])}
 
 
 def decision_point(fig: Figure, r: GaussianResult) -> None:
     line, point, reach = r.line, r.p.decision_point, _reach(r)
-    axis = Axis("x₁", -reach, reach)
-    x = np.sort(np.append(axis.grid(300), [point - 1e-9, point + 1e-9]))
+    axis = _axes(r)[0]
+    x = np.sort(np.append(axis.grid(160), [point - 1e-9, point + 1e-9]))
     joint = line.joint(x)
     wrong = np.where(line.side * (x - point) > 0, joint[1], joint[0])
     fig.layout("a/b", heights=(3, 2))
@@ -117,16 +122,11 @@ def decision_point(fig: Figure, r: GaussianResult) -> None:
     plot = fig.plot("Only x₁ is measured", axis, Axis.around("p(x₁, y)", 0, 1.3 * peaks))
     plot.band(x, 0, joint.min(axis=0), Role.MUTED, "unavoidable error", strength=0.35)
     plot.band(x, joint.min(axis=0), wrong, Role.DANGER, "added error", strength=0.55)
-    for (_, role, sign), density, mean, peak in zip(_CLASSES, joint, line.means, peaks, strict=True):
-        plot.curve(x, density, role)
-        plot.text((mean, peak), f"class {sign}", role, anchor="above")
-
-    def shift(index: int, x: float, y: float) -> Changes:
-        name = f"mean_{_CLASSES[index][0]}"
-        return {name: (x, getattr(r.p, name)[1])}
-
-    plot.handle((line.means[0], peaks[0]), lambda x, y: shift(0, x, y), POSITIVE, "Mean of class +1")
-    plot.handle((line.means[1], peaks[1]), lambda x, y: shift(1, x, y), NEGATIVE, "Mean of class −1")
+    for index, (name, role, sign) in enumerate(_CLASSES):
+        summit = (line.means[index], peaks[index])
+        plot.curve(x, joint[index], role)
+        plot.text((summit[0], 1.05 * summit[1]), _class_name(r, index), role, anchor="above")
+        plot.handle(summit, partial(_shift, r, f"mean_{name}"), role, f"Mean of class {sign}")
     plot.xcursor(point, "decision_point", name="Decision point")
 
     risks = fig.plot(
@@ -145,7 +145,7 @@ def whitening(fig: Figure, r: GaussianResult) -> None:
     matrix, centre = r.whitening
     reach = _reach(r)
     plot = fig.plot(
-        "After: class +1 becomes a unit circle",
+        "After: class +1 becomes round",
         Axis("z₁", -reach, reach),
         Axis("z₂", -reach, reach),
         equal=True,
@@ -155,41 +155,41 @@ def whitening(fig: Figure, r: GaussianResult) -> None:
     plot.path(
         (np.concatenate([lines, lines[..., ::-1]]) - centre) @ matrix, Role.MUTED, width=0.4, strength=0.7
     )
-    _points(plot, r, np.column_stack([(r.sample[:, :2] - centre) @ matrix, r.sample[:, 2]]))
+    _points(plot, r, mapped=True)
     _gaussians(plot, r.whitened, draggable=False)
 
 
 def plug_in(fig: Figure, r: GaussianResult) -> None:
-    plot = _plane(fig, r, "The learnt boundary beside the best one")
+    plot = _plane(fig, r, "The learnt boundary" + " beside the best one" * (r.p.origin is None))
     with plot.later():
         _boundary(plot, r.plug_in, Role.ESTIMATE, "plug-in")
     if r.p.origin is None:
         _boundary(plot, r.bayes, Role.TRUTH, "Bayes", shade=False)
-    _points(plot, r, r.sample, size=1)
-    label = 1 if r.p.add_positive else -1
-    plot.editable(r.sample, "points", new=lambda x, y: (x, y, label))
+    _points(plot, r, size=1)
 
     with fig.later():
         low, median, high = r.learning_curve
         sizes = Axis("samples l", LEARNING_SIZES[0], LEARNING_SIZES[-1], log=True)
-        curve = fig.plot("Over 21 samples of each size", sizes, Axis.around("true risk", 0, high))
+        curve = fig.plot("21 training sets of each size", sizes, Axis.around("true risk", 0, high))
         curve.band(LEARNING_SIZES, low, high, Role.EXPERIMENT)
         curve.curve(LEARNING_SIZES, median, Role.EXPERIMENT, "median, quartiles")
         curve.hline(r.bayes_risk, Role.TRUTH, "Bayes risk", width=1)
         with curve.later():
             curve.points((len(r.sample), r.plug_in_risk), Role.ESTIMATE, size=1.3)
+        if r.p.points is None:
+            curve.xcursor(r.p.samples, "samples", name="Samples l")
     with fig.later():
-        fig.table("True and learnt parameters", r.estimates)
+        fig.table("Prior and means", r.estimates)
 
 
 def bounds(fig: Figure, r: GaussianResult) -> None:
     fig.layout("ab/ac", widths=(5, 4), heights=(4, 3))
     betas = Axis("exponent β", 0, 1)
-    bound = r.bound(betas.grid())
+    bound = r.bound(betas.grid(80))
     plot = fig.plot(
         "Every β gives a bound", betas, Axis.around("risk", bound, 0.7 * r.bayes_risk, 1, log=True)
     )
-    plot.curve(betas.grid(), bound, Role.BOUND, "bound 5.4")
+    plot.curve(betas.grid(80), bound, Role.BOUND, "bound 5.4")
     plot.hline(r.bayes_risk, Role.TRUTH, "Bayes risk", width=1)
     plot.points((0.5, r.bhattacharyya_bound), Role.BOUND, shape="square", size=1.3)
     plot.text((0.5, r.bhattacharyya_bound), "Bhattacharyya", Role.BOUND, anchor="above")
