@@ -28,14 +28,14 @@ class _Text(io.TextIOWrapper):
     """Read in blocks, this leaves out NULs, shows the progress and can be cancelled."""
 
     def __init__(self, content: bytes, encoding: str) -> None:
-        super().__init__(io.BytesIO(content), encoding)
-        self._size = len(content)
+        self._bytes, self._size = io.BytesIO(content), len(content)
+        super().__init__(self._bytes, encoding)
 
     def lines(self) -> Iterator[str]:
         return (line.replace("\0", "").removeprefix("\ufeff") for line in self)
 
     def read(self, size: int | None = -1, /) -> str:
-        checkpoint(self.buffer.tell() / self._size)
+        checkpoint(self._bytes.tell() / self._size)
         return super().read(size).replace("\0", "")
 
 

@@ -1,0 +1,264 @@
+"""Each fit beside its peer, by CPU time on one thread. The answers are compared too."""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+import warnings
+from functools import partial
+from pathlib import Path
+
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+
+import numpy as np
+import statsmodels.formula.api as smf
+from sklearn.linear_model import ElasticNetCV, LogisticRegression, enet_path, lars_path
+from sklearn.mixture import GaussianMixture
+from sklearn.svm import SVC
+
+from tcml_gui.data.builtin import load_dataset
+from tcml_gui.data.fitting.entry import fit
+from tcml_gui.engine.estimation.mixture import Sample, fit_mixture, round_start
+from tcml_gui.engine.kernels.kernel import Kernel, Kind
+from tcml_gui.engine.kernels.svm import fit_svm
+from tcml_gui.engine.penalised.enet import ElasticNet
+from tcml_gui.engine.penalised.lars import fit_path
+from tests.benchmarks import workloads
+
+FRAME_MS = 15
+COURSE_FITS = [
+    ("birthweight", "birthw ~ sex + age", {"anova": ["I"], "diagnostics": True}),
+    ("diabetes", "y ~ .", {}),
+    ("diabetes", "y ~ .", {"method": "lasso"}),
+    ("diabetes", "y ~ .", {"method": "pls"}),
+    ("beetle", "cbind(dead, alive) ~ dose", {"family": "binomial"}),
+    ("melanoma", "count ~ type + site", {"family": "poisson"}),
+]
+COURSE_MIXED = [
+    ("dyestuff", "Yield ~ 1 + (1 | Batch)"),
+    ("sleepstudy", "Reaction ~ Days + (Days | Subject)"),
+    ("penicillin", "diameter ~ 1 + (1 | plate) + (1 | sample)"),
+]
+R_PROGRAM = """
+if (!requireNamespace("{package}", quietly = TRUE)) quit(status = 3)
+suppressMessages(library({package}))
+d <- read.csv(commandArgs(TRUE)[1], stringsAsFactors = TRUE)
+{prepare}
+run <- function() {call}
+once <- function(times) sum(system.time(for (k in seq_len(times)) found <<- run())[1:2]) / times
+first <- once(1)
+times <- ceiling(0.1 / max(first, 0.001))
+cat(1000 * median(replicate(if (first > 2) 1 else 5, once(times))), format({answer}, digits = 12))
+"""
+PANDAS_AND_STATSMODELS = """
+import sys, pandas, statsmodels.formula.api as smf
+table = pandas.read_csv(sys.argv[1])
+print(smf.ols(sys.argv[2], table).fit().summary())
+"""
+
+
+def race(*runners, clock=time.process_time):
+    """Return the median ms of each, run in turn so that a busy spell slows all alike, and their results."""
+    results = [run() for run in runners]
+    laps = []
+    while len(laps) < 3 or (len(laps) < 40 and sum(map(sum, laps)) < 1.5):
+        laps.append([])
+        for run in runners:
+            began = clock()
+            run()
+            laps[-1].append(clock() - began)
+    return [1000 * statistics.median(times) for times in zip(*laps, strict=True)], results
+
+
+def in_r(package, table, call, answer="0", prepare=""):
+    """Return R's CPU ms for `call` on the table `d`, and `answer` of what it `found`; None without R."""
+    if not shutil.which("Rscript"):
+        return None, None
+    with tempfile.TemporaryDirectory() as folder:
+        data, script = Path(folder, "table.csv"), Path(folder, "peer.R")
+        workloads.frame(table).to_csv(data, index=False)
+        script.write_text(R_PROGRAM.format(package=package, prepare=prepare, call=call, answer=answer))
+        done = subprocess.run(["Rscript", script, data], capture_output=True, text=True)
+    if done.returncode not in (0, 3):
+        raise RuntimeError(done.stderr)
+    return tuple(map(float, done.stdout.split())) or (None, None)
+
+
+def show(what, ours, peer, theirs, goal=None):
+    if theirs is None:
+        print(f"{what:44}{ours:9.1f} ms   skipped: needs Rscript with {peer}")
+        return
+    verdict = "" if goal is None else f"goal {goal}×" + "  MISSED" * (theirs < goal * ours)
+    print(f"{what:44}{ours:9.1f} ms   {peer:22}{theirs:9.1f} ms {theirs / ours:6.1f}×  {verdict}", flush=True)
+
+
+def show_within(what, ours, goal, unit="ms"):
+    print(f"{what:44}{ours:9.1f} {unit:5}goal at most {goal:g}" + "  MISSED" * (ours > goal), flush=True)
+
+
+def spelt_out(table):
+    return "y ~ " + " + ".join(name for name in table.columns if name != "y")
+
+
+def linear(rng, scale):
+    table = workloads.dense(rng, 100_000 * scale)
+    frame, formula = workloads.frame(table), spelt_out(table)
+    (ours, theirs), (found, p) = race(
+        lambda: fit(table, formula), lambda: smf.ols(formula, frame).fit().pvalues
+    )
+    np.testing.assert_allclose(found.model.fit.p, p, atol=1e-6)
+    show(f"Linear, {len(table):,} × 20", ours, "statsmodels", theirs, 3)
+
+
+def logistic(rng, scale):
+    table = workloads.dense(rng, 100_000 * scale, binary=True)
+    X, y = workloads.arrays(table)
+    run = partial(fit, table, "y ~ .", family="binomial")
+    peer = LogisticRegression(C=np.inf, solver="newton-cholesky")
+    (ours, theirs), (found, _) = race(run, lambda: peer.fit(X, y))
+    np.testing.assert_allclose(found.model.fit.coef[1:], peer.coef_[0], atol=2e-3)
+    show(f"Logistic, {len(table):,} × 20", ours, "scikit-learn", theirs, 2)
+    for kind in ("I", "II") if scale == 1 else ():
+        (with_table,), _ = race(partial(run, anova=[kind]))
+        print(f"{'  with its deviance table of type ' + kind:44}{with_table:9.1f} ms")
+
+
+def against_lme4(what, table, formula, goal):
+    (ours,), (found,) = race(lambda: fit(table, formula))
+    theirs, loglik = in_r("lme4", table, f"coef(summary(m <<- lmer({formula}, d)))", "logLik(m)")
+    assert loglik is None or -1e-4 < found.record["loglik"] - loglik < 0.1, (found.record["loglik"], loglik)
+    show(what, ours, "lme4", theirs, goal)
+
+
+def mixed(rng, scale):
+    table = workloads.grouped(rng, 50_000 * scale)
+    against_lme4(f"Mixed, {len(table):,} rows, random slope", table, "y ~ t + (t | g)", 4)
+
+
+def elastic_net(rng, scale):
+    table = workloads.sparse(rng, 1000 * scale)
+    X, y = workloads.arrays(table)
+    (ours, theirs), _ = race(
+        lambda: fit(table, "y ~ .", method="enet", alpha=0.5),
+        lambda: ElasticNetCV(l1_ratio=0.5, cv=10).fit(X, y),
+    )
+    what = f"Elastic net, 10 folds, {len(table):,} × 100"
+    show(what, ours, "scikit-learn", theirs, 2)
+    call, prepare = "cv.glmnet(x, d$y, alpha = 0.5, nfolds = 10)", "x <- as.matrix(d[1:100])"
+    show(what, ours, "glmnet", in_r("glmnet", table, call, prepare=prepare)[0], 2)
+
+
+def paths(rng, scale):
+    X, y = workloads.arrays(workloads.sparse(rng, 1000 * scale))
+    pairs = {
+        "LASSO": (lambda: fit_path(X, y), lambda: lars_path(X, y, Gram="auto", method="lasso")),
+        "Elastic-net": (lambda: ElasticNet(X, y, alpha=0.5).path(), lambda: enet_path(X, y, l1_ratio=0.5)),
+    }
+    for name, runners in pairs.items():
+        (ours, theirs), _ = race(*runners)
+        show(f"{name} path, {len(y):,} × 100", ours, "scikit-learn", theirs)
+        if scale == 1:
+            show_within("  against one frame", ours, FRAME_MS)
+
+
+def svm_with_map(points, labels):
+    axis = np.linspace(-2.5, 2.5, 200)
+    grid = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+    (ours, theirs), (found, wanted) = race(
+        lambda: fit_svm(points, labels, Kernel(Kind.RBF, width=0.5**0.5), 1.0).decision.on_grid(axis, axis),
+        lambda: SVC(C=1.0, gamma=1.0).fit(points, labels).decision_function(grid),
+    )
+    np.testing.assert_allclose(found.ravel(), wanted, atol=0.02)
+    show(f"RBF SVM and its map, {len(points):,} points", ours, "scikit-learn", theirs, 2)
+
+
+def svm(rng, scale):
+    for count in (200, 2000):
+        svm_with_map(*workloads.moons(rng, min(count * scale, 5000)))  # the most that the SVM takes
+
+
+def em(rng, scale):
+    points = workloads.clusters(rng, 2000 * scale)
+    start = round_start(points[:3], np.ones(2))
+    given = {"weights_init": start.weights, "means_init": start.means, "precisions_init": start.covariances}
+    peer = GaussianMixture(3, max_iter=50, tol=0, reg_covar=0, init_params="random_from_data", **given)
+    with warnings.catch_warnings(action="ignore"):  # that 50 steps have not converged
+        (ours, theirs), (found, _) = race(
+            lambda: fit_mixture(Sample(points), start, "full", iterations=50, tolerance=0),
+            lambda: peer.fit(points),
+        )
+    np.testing.assert_allclose(found.last.mixture.means, peer.means_, atol=1e-6)
+    show(f"EM, {len(points):,} points, 50 steps", ours, "scikit-learn", theirs, 2)
+
+
+def course(rng, scale):
+    for name, formula, options in COURSE_FITS:
+        (ours,), _ = race(partial(fit, name, formula, **options))
+        show_within(f"{name}, {options.get('method') or options.get('family', 'linear')}", ours, 4)
+    for name, formula in COURSE_MIXED:
+        against_lme4(f"{name}, mixed", load_dataset(name), formula, 2)
+
+
+def memory(rng, scale):
+    for family in ("gaussian", "binomial"):
+        table = workloads.dense(rng, 1_000_000, binary=family == "binomial")
+        size = sum(column.nbytes for column in table.columns.values())
+        tracemalloc.start()
+        fit(table, "y ~ .", family=family)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        show_within(f"Memory, 1,000,000 × 20, {family}, table included", 1 + peak / size, 4, "×")
+
+
+def commands(rng, scale):
+    """Whole processes: start, reading the file, the fit, and writing the results."""
+
+    def timed(*programs):
+        runs = [partial(subprocess.run, words, check=True, capture_output=True) for words in programs]
+        return race(*runs, clock=lambda: sum(os.times()[2:4]))[0]
+
+    tcml = [sys.executable, "-c", "import sys; from tcml_gui.cli.main import main; sys.exit(main())"]
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "table.csv")
+        for rows in (100 * scale, 100_000 * scale):
+            table = workloads.dense(rng, rows)
+            workloads.frame(table).to_csv(file, index=False, float_format="%.9g")
+            formula = spelt_out(table)
+            run = [*tcml, "run", "model-fitter", "--data", file, "--set", f"formula={formula}"]
+            fitted, exported, drawn, theirs = timed(
+                [*tcml, "fit", file, formula],
+                [*run, "--table", f"coefficients={folder}/out.csv"],
+                [*run, "--figure", f"{folder}/out.png"],
+                [sys.executable, "-c", PANDAS_AND_STATSMODELS, file, formula],
+            )
+            show(f"tcml fit, file of {rows:,} × 21", fitted, "pandas, statsmodels", theirs)
+            show("tcml run, exporting a table", exported, "pandas, statsmodels", theirs)
+            print(f"{'tcml run, exporting a figure':44}{drawn:9.1f} ms")
+
+
+PARTS = {
+    part.__name__: part
+    for part in (linear, logistic, mixed, elastic_net, paths, svm, em, course, memory, commands)
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("only", nargs="*", help=", ".join(PARTS))
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--scale", type=int, default=1, help="times the usual number of rows")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.only) - set(PARTS):
+        parser.error(f"unknown: {', '.join(unknown)}")
+    print(f"\nFits: median CPU time, and how many times faster than the peer (seed {arguments.seed})")
+    for name in arguments.only or PARTS:
+        PARTS[name](np.random.default_rng(arguments.seed), arguments.scale)
+
+
+if __name__ == "__main__":
+    main()
