@@ -135,7 +135,7 @@ EXERCISES: tuple[Exercise[EMResult], ...] = (
 
 def _adopt(sample: Sample) -> Changes:
     points = np.column_stack([sample.standardised("x"), sample.standardised("y")])
-    return {"points": points, "starts": None, "first_mean": 2}
+    return {"points": points, "starts": None, "first_mean": 2, "iterations": 300}
 
 
 def _give(result: EMResult) -> Table:

@@ -38,10 +38,11 @@ def responsibilities_at(step: Step) -> Array | None:
     return None if step.posterior is None else step.posterior.responsibilities
 
 
-def ellipses(plot: Plot, mixture: Mixture) -> None:
+def ellipses(plot: Plot, mixture: Mixture, *, centres: bool = True) -> None:
     for k, (mean, covariance) in enumerate(zip(mixture.means, mixture.covariances, strict=True)):
         plot.ellipse(mean, covariance, series(k), radius=2, width=0.8)
-        plot.points(mean, series(k), shape="plus", size=1.6)
+        if centres:
+            plot.points(mean, series(k), shape="plus", size=1.6)
 
 
 def move_start(r: EMResult, index: int, **new: float) -> Changes:
@@ -69,18 +70,18 @@ def bell_top(width: Array | float, weight: float) -> Array:
 def bells(plot: Plot, mixture: Mixture, *, total: bool = True) -> None:
     # Extra nodes at the means keep a narrow spike from falling between the others.
     near = mixture.means + np.sqrt(mixture.covariances[:, 0]) * np.linspace(-4, 4, 17)
-    x = np.sort(np.append(plot.x.grid(180), near))
+    x = np.sort(np.append(plot.x.grid(90), near))
     densities = np.minimum(component_densities(mixture, x[:, None]), 10 * plot.y.high)
     for k, density in enumerate(densities):
         plot.band(x, 0, density, series(k), strength=0.2)
         plot.curve(x, density, series(k), width=0.7)
     if total:
-        plot.curve(x, densities.sum(axis=0), Role.DATA, "mixture", width=0.7, dash="dashed")
+        plot.curve(x, densities.sum(axis=0), Role.DATA, "mixture", width=0.5)
 
 
 def data_histogram(plot: Plot, x: Array) -> None:
     counts, edges = np.histogram(x, 36, (plot.x.low, plot.x.high))
-    plot.stairs(edges, counts / max(len(x), 1) / np.diff(edges), Role.MUTED, "data", width=0.6)
+    plot.histogram(edges, counts / max(len(x), 1) / np.diff(edges), Role.MUTED, "data", strength=0.25)
 
 
 def posteriors(mixture: Mixture, x: Array) -> Array:

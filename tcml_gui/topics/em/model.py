@@ -53,8 +53,9 @@ class Run:
         return None
 
 
-def _long(r: "EMResult") -> bool:
-    return len(r.points) * r.p.iterations * len(r.starts) > 100_000 or r.p.iterations > 80
+def _about(subject: str, remark: str | None) -> str | None:
+    """Say which run a remark is about, since the command line prints those of all views together."""
+    return remark and f"{subject}: {remark}"
 
 
 def _section(sample: Sample, places: Array, mixtures: Mixture) -> tuple[Array, Array, Array]:
@@ -88,11 +89,11 @@ class EMResult(Result[Params]):
         start = em.round_start(self.starts[:, :dimensions], self.starts[:, 2:] ** 2)
         return Run.of(self.points[:, :dimensions], start, shape, self.p.iterations)
 
-    @costly(_long)
+    @costly()
     def plane(self) -> Run:
         return self._run(2, self.p.covariance)
 
-    @costly(_long)
+    @costly()
     def line(self) -> Run:
         return self._run(1, "diagonal")
 
@@ -156,7 +157,7 @@ class EMResult(Result[Params]):
 
     @notice("line")
     def line_remark(self) -> str | None:
-        return self.line.remark(self.step)
+        return _about("On the line", self.line.remark(self.step))
 
     # The lower bound
 
@@ -166,7 +167,7 @@ class EMResult(Result[Params]):
         unit = 1 if self.p.origin is None else 0.5
         return em.round_start(np.zeros((2, 1)), (unit * np.array([[0.8], [3]])) ** 2)
 
-    @stage
+    @costly(lambda r: len(r.points) > 600)
     def one_mean(self) -> Run:
         start = em.with_first_mean(self.pair, np.array([self.p.first_mean]))
         return Run.of(self.points[:, :1], start, "diagonal", self.p.iterations, first_mean_only=True)
@@ -248,8 +249,11 @@ class EMResult(Result[Params]):
 
     @notice("shapes")
     def shape_remark(self) -> str | None:
-        remarks = ((shape, run.remark(run.last_step)) for shape, run in self.by_shape.items())
-        return next((f"{SHAPES[shape]}: {remark}" for shape, remark in remarks if remark), None)
+        remarks = (
+            _about(f"With {shape} covariances", run.remark(run.last_step))
+            for shape, run in self.by_shape.items()
+        )
+        return next(filter(None, remarks), None)
 
     # Restarts
 
@@ -261,7 +265,7 @@ class EMResult(Result[Params]):
         sample, shape = Sample(self.points), self.p.covariance
         starts = em.random_starts(sample, self.p.components, RESTARTS, self.p.seed)
         last = em.fit_mixture(sample, starts, shape, iterations=150, tolerance=1e-5, keep_all=False).last
-        collapsed = sample.collapsed(last.mixture, shape).any(axis=-1)
+        collapsed = np.asarray(sample.collapsed(last.mixture, shape).any(axis=-1))
         order = np.lexsort((-last.log_likelihood, collapsed))
         return last.mixture[order], last.log_likelihood[order], collapsed[order]
 
@@ -318,4 +322,4 @@ class EMResult(Result[Params]):
 
     @notice("collapse")
     def collapse_remark(self) -> str | None:
-        return self.collapse.remark(self.step)
+        return _about("In the small example", self.collapse.remark(self.step))

@@ -7,7 +7,7 @@ from tcml_gui.core.roles import Role, series
 from tcml_gui.engine.estimation import mixture as em
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Dash
+from tcml_gui.kit.marks import SHAPES as MARKERS
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics.em import mixtures as draw
 from tcml_gui.topics.em.model import EMResult, Run
@@ -84,7 +84,7 @@ def line(fig: Figure, r: EMResult) -> None:
         handle(k)
     with shares.later():
         if position := min(r.step, r.line.last_step):
-            x = axis.grid(160)
+            x = axis.grid(90)
             own = draw.posteriors(r.line.trace.at(position - 1).mixture, x)
             for k, upper in enumerate(np.cumsum(own, axis=0)):
                 shares.band(x, upper - own[k], upper, series(k), strength=0.55)
@@ -106,12 +106,12 @@ def _touching_bound(fig: Figure, r: EMResult) -> None:
     )
     plot = fig.plot("E makes the bound touch, M climbs it", across, Axis.around("ln L", seen, pad=0.14))
     position = min(r.step, r.climb.last_step)
-    if one_mean and e > 1:
-        older = [step.posterior.bound(coefficients) for step in steps[1:e:2] if step.posterior]
-        plot.curve(places, np.array(older[-12:]), Role.BOUND, width=0.4, strength=0.45)
     plot.curve(places, heights, Role.ESTIMATE, "ln L")
-    if position and before.posterior:
-        plot.curve(places, before.posterior.bound(coefficients), Role.BOUND, "bound F(Q, w)")
+    if position:
+        shown = steps[1 : e + 1 : 2][-8 if one_mean else -1 :]
+        bounds = np.array([step.posterior.bound(coefficients) for step in shown if step.posterior])
+        plot.curve(places, bounds[:-1], Role.BOUND, width=0.4, strength=0.45)
+        plot.curve(places, bounds[-1], Role.BOUND, "bound F(Q, w)")
     plot.points((start, before.log_likelihood), Role.ESTIMATE, size=1.3, hollow=position > e)
     if position == e:
         plot.text((start, before.log_likelihood), "touches", Role.BOUND, anchor="left")
@@ -140,7 +140,7 @@ def bound(fig: Figure, r: EMResult) -> None:
         draw.data_histogram(plot, r.points[:, 0])
         draw.bells(plot, now, total=False)
         shares = fig.plot("Q and the posterior", axis, Axis("share of blue", 0, 1))
-        x = axis.grid(160)
+        x = axis.grid(90)
         posterior = draw.posteriors(now, x)[0]
         shares.curve(x, posterior, Role.ESTIMATE, "p(u | x; w)", width=0.8)
         if r.step:
@@ -150,11 +150,13 @@ def bound(fig: Figure, r: EMResult) -> None:
 
 
 def shapes(fig: Figure, r: EMResult) -> None:
-    fig.layout("abc/ddd", heights=(3, 2))
+    fig.layout("abc/ddd", heights=(5, 4))
     for (shape, title), free in zip(SHAPES.items(), ("1 number", "2 numbers", "3 numbers"), strict=True):
         plot = draw.plane_plot(fig, r, f"{title}: {free} each")
         with plot.later():
-            _plane_run(plot, r, r.by_shape[shape], r.by_shape[shape].last_step, 0.55)
+            last = r.by_shape[shape].trace.last
+            draw.coloured_points(plot, r.points, draw.responsibilities_at(last), 0.55)
+            draw.ellipses(plot, last.mixture, centres=False)
         draw.start_handles(plot, r)
     with fig.later():
         climbs = [
@@ -162,12 +164,10 @@ def shapes(fig: Figure, r: EMResult) -> None:
         ]
         iterations = Axis.around("iteration", 1, 4, max(map(len, climbs)), integer=True, pad=0.02)
         plot = fig.plot("The three climbs", iterations, Axis.around("ln L", *climbs, pad=0.1))
-        dashes: tuple[Dash, ...] = ("dotted", "dashed", "solid")
-        for heights, title, dash in zip(climbs, SHAPES.values(), dashes, strict=True):
-            plot.curve(
-                np.arange(1, len(heights) + 1), heights, Role.DATA, title.lower(), dash=dash, width=0.8
-            )
-            plot.points((len(heights), heights[-1]))
+        looks = zip((Role.MUTED, Role.TEAL, Role.DATA), MARKERS, SHAPES.values(), strict=False)
+        for heights, (role, marker, title) in zip(climbs, looks, strict=True):
+            plot.curve(np.arange(1, len(heights) + 1), heights, role, width=0.8)
+            plot.points((len(heights), heights[-1]), role, title.lower(), shape=marker, size=1.3)
 
 
 def restarts(fig: Figure, r: EMResult) -> None:

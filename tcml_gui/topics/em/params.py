@@ -37,10 +37,19 @@ _FEW = ((-3.1,), (-2.4,), (-2.0,), (-1.5,), (-1.2,), (-0.6,), (-0.3,), (0.2,), (
 @dataclass(frozen=True, kw_only=True)
 class Params:
     source: Annotated[
-        str, Choice("Points", {name: name.capitalize() for name in SOURCES}, resets=_OWN_POINTS)
+        str,
+        Choice(
+            "Cloud",
+            {name: name.capitalize() for name in SOURCES},
+            resets=_OWN_POINTS,
+            when=lambda p: p.origin is None,
+        ),
     ] = "three clusters"
-    samples: Annotated[int, Range("Samples l", 10, MOST_POINTS, log=True, resets=_OWN_POINTS)] = 240
-    points: Annotated[Rows | None, Points("Painted points", [_FAR, _FAR], count=(0, MOST_POINTS))] = None
+    samples: Annotated[
+        int,
+        Range("Samples l", 10, MOST_POINTS, log=True, resets=_OWN_POINTS, when=lambda p: p.origin is None),
+    ] = 240
+    points: Annotated[Rows | None, Points("Points", [_FAR, _FAR], count=(0, MOST_POINTS))] = None
     components: Annotated[int, Range("Components", 1, 6, resets=("starts",))] = 3
     starts: Annotated[
         Rows | None, Points("Starting means and widths", [_FAR, _FAR, (0.02, 10)], count=(1, 6))

@@ -209,7 +209,7 @@ class MaxEntropyResult(Result[Params]):
         """At your λ, by finite differences."""
         step = 1e-5 * np.ptp(self.multiplier_range)
         below, above = self.best.log_partition_along("mean", self.your_multiplier + np.array([-step, step]))
-        return round(float(above - below) / (2 * step), 6) + 0.0
+        return round(float((above - below) / (2 * step)), 6) + 0.0
 
     # A rival
 

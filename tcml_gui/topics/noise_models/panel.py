@@ -65,13 +65,13 @@ def _noise_plot(fig: Figure, title: str, fit: MinkowskiFit) -> Plot:
 def fit(fig: Figure, r: NoiseResult) -> None:
     plot = _editable_plot(fig, r, "The likeliest line", r.points)
     with plot.later():
-        x = r.points[:100, 0]
-        plot.segments(r.points[:100], np.column_stack([x, r.fit(x)]), Role.ESTIMATE, width=0.5, strength=0.6)
+        if len(x := r.points[:, 0]) <= 150:
+            plot.segments(r.points, np.column_stack([x, r.fit(x)]), Role.ESTIMATE, width=0.5, strength=0.6)
         _fitted(plot, r.least_squares, Role.ORANGE, "least squares", "dashed")
         _fitted(plot, r.fit, Role.ESTIMATE, "at your r")
     with fig.later():
         noise = _noise_plot(fig, "The noise that it assumes", r.fit)
-        residuals = np.clip(r.fit.residuals[:200], noise.x.low, noise.x.high)
+        residuals = np.clip(r.fit.residuals[:: 1 + len(r.points) // 200], noise.x.low, noise.x.high)
         noise.points(np.column_stack([residuals, np.zeros_like(residuals)]), label="residuals", size=0.8)
 
     loss = fig.plot("Its loss: drag to change r", *_LOSS_AXES)

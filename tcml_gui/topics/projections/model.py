@@ -40,9 +40,18 @@ _FAR, _NEAR = (-100, 100), (-5, 5)
 @dataclass(frozen=True, kw_only=True)
 class Params:
     cloud: Annotated[
-        str, Choice("Cloud", {name: name.capitalize() for name in WORLDS}, resets=_OWN_POINTS)
+        str,
+        Choice(
+            "Cloud",
+            {name: name.capitalize() for name in WORLDS},
+            resets=_OWN_POINTS,
+            when=lambda p: p.origin is None,
+        ),
     ] = "two clusters"
-    samples: Annotated[int, Range("Samples l", 20, MOST_POINTS, log=True, resets=_OWN_POINTS)] = 600
+    samples: Annotated[
+        int,
+        Range("Samples l", 20, MOST_POINTS, log=True, resets=_OWN_POINTS, when=lambda p: p.origin is None),
+    ] = 600
     points: Annotated[Rows | None, Points("Points", [_FAR, _FAR], count=(3, MOST_POINTS))] = None
     standardise: Annotated[
         bool,

@@ -60,8 +60,9 @@ def direction(fig: Figure, r: ProjectionsResult) -> None:
     fig.layout("ab/ac", widths=(1, 1), heights=(4, 5))
     plot = _cloud(fig, r, "Turn the direction")
     u, along = r.data.project(r.p.angle), directions(r.p.angle)
-    feet = r.data.centre + np.outer(u[:60], along)
-    plot.segments(r.points[:60], feet, Role.USER, width=0.4, strength=0.35)
+    some = slice(None, None, 1 + len(u) // 60)
+    feet = r.data.centre + np.outer(u[some], along)
+    plot.segments(r.points[some], feet, Role.USER, width=0.4, strength=0.35)
     _turning_handle(plot, r)
 
     axis = Axis("projection u", plot.x.low, plot.x.high)
