@@ -39,6 +39,12 @@ def test_anova_agrees_with_lmertest(kind):
     assert found == pytest.approx(LMERTEST[kind], rel=1e-4)
 
 
+def test_a_nested_fixed_factor_is_the_same_model_as_a_crossed_one():
+    nested, crossed = (report(unbalanced(), f"y ~ a{op}b + (1 | g)", anova=["III"]) for op in "/*")
+    assert nested.record["anova"]["III"]["a"]["statistic"] == pytest.approx(LMERTEST["III"][3], rel=1e-4)
+    assert "lmerTest" in nested.notices[0] and not crossed.notices
+
+
 def test_type_three_ignores_the_coding():
     plain, summed = (
         report(unbalanced(), "y ~ a*b + a*x + (1 | g)", anova=["III"], coding=coding).record["anova"]["III"]

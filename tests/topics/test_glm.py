@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 from tcml_gui.data.table import Table
+from tcml_gui.engine.base import InputError
 from tcml_gui.topics import compute, load_topic
 from tcml_gui.topics.glm.params import FAMILY_NAMES
 
@@ -55,3 +56,20 @@ def test_a_table_gets_a_family_that_suits_it(y, family):
         topic.take(topic.start(), Table({"x": np.arange(4.0), "y": np.array(y, float)})).params.family
         == family
     )
+
+
+def test_a_table_with_exposures_gives_the_ratio_of_its_rates():
+    topic = load_topic("glm")
+    columns = {"x": [0, 0, 1, 1], "y": [30, 50, 60, 90], "exposure": [1, 3, 10, 20]}
+    table = Table({name: np.array(values, float) for name, values in columns.items()})
+    r = topic.compute(topic.take(topic.start(), table, {name: name for name in columns}))
+    assert [r.offset_slope, r.naive_slope] == pytest.approx(np.log([(150 / 30) / (80 / 4), 150 / 80]))
+    assert r.value("true_rate_slope") is None
+    with pytest.raises(InputError, match="exposures above 0"):
+        topic.take(topic.start(), table, {"x": "exposure", "y": "y", "exposure": "x"})
+
+
+def test_a_table_of_successes_only_is_not_shown_as_the_beetles():
+    topic = load_topic("glm")
+    r = topic.compute(topic.take(topic.start(), Table({"x": np.arange(4.0), "y": np.ones(4)})))
+    assert r.doses.names[0] == "x"

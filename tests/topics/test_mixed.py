@@ -41,3 +41,10 @@ def test_presets_show_what_they_say():
     assert few.mean_ml / few.mean_reml == pytest.approx(2 / 3, abs=0.02)
     assert few.large_sample_coverage == pytest.approx(few.large_sample_theory, abs=0.02)
     assert [few.satterthwaite_coverage, few.known_coverage] == pytest.approx([0.95, 0.95], abs=0.01)
+
+
+def test_the_likelihood_surface_holds_its_maximum():
+    points = [(np.sin(k) / 100, k % 2) for k in range(40)] + [(50, 2)]
+    r = compute("mixed", {"points": points})
+    across, up = r.surface_axes
+    assert r.reml_sd < across[-1] and r.noise_sd > up[0]

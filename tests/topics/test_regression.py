@@ -42,3 +42,15 @@ def test_a_table_keeps_its_units():
     r = topic.compute(topic.take(topic.start(), Table({"year": year, "cost": 3e6 * year + np.cos(year)})))
     assert r.slope == pytest.approx(3e6)
     assert r.mean_coverage == pytest.approx(0.95, abs=0.015)
+
+
+def test_the_hat_matrix_of_many_points_is_part_of_the_whole():
+    x = np.cos(np.arange(250.0))
+    r = compute("regression", {"points": np.column_stack([x, x**2])})
+    whole = r.fit.problem.X @ np.linalg.pinv(r.fit.problem.X)
+    assert r.hat == pytest.approx(whole[np.ix_(r.hat_points, r.hat_points)])
+    assert r.hat_row == pytest.approx(whole[r.chosen])
+
+
+def test_a_hidden_line_does_not_show_in_the_readouts():
+    assert preset("yourself").value("slope") is None

@@ -27,7 +27,7 @@ def hypotheses(design: Design, reduced: Reduced, kept: Array, kind: str) -> dict
     else:
         found = {}
         for term, own in places.items():
-            later = [places[other] for other in design.terms if _contains(design, other, term)]
+            later = [places[other] for other in design.terms if contains(design, other, term)]
             last = np.concatenate([own, *later]) if kind == "II" else np.flatnonzero(kept >= term.columns[0])
             order = np.concatenate([np.setdiff1d(np.arange(len(kept)), last), last])
             triangle = np.asarray(np.linalg.qr(R[:, order], mode="r"))
@@ -38,7 +38,7 @@ def hypotheses(design: Design, reduced: Reduced, kept: Array, kind: str) -> dict
     return {label: rows for label, rows in found.items() if len(rows)}
 
 
-def _contains(design: Design, outer: Term, inner: Term) -> bool:
+def contains(design: Design, outer: Term, inner: Term) -> bool:
     """Whether `outer` is `inner` times further factors; covariates do not count."""
     extra = set(outer.variables) - set(inner.variables)
     factors = all(isinstance(design.values[label], Factor) for label in extra)
@@ -50,7 +50,7 @@ def _averaged(design: Design, kept: Array) -> dict[str, Array]:
     treatment = design.recoded("treatment")
     columns = kept if treatment is design else reduce_design(treatment).select()
     X = treatment.X[:, columns]
-    above = {term: [t for t in design.terms if _contains(design, t, term)] for term in design.terms}
+    above = {term: [t for t in design.terms if contains(design, t, term)] for term in design.terms}
     L = np.eye(len(columns))
     places = {term: np.flatnonzero(np.isin(columns, term.columns)) for term in design.terms}
     if any(above.values()):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tcml_gui.data.fitting.hypotheses import hypotheses, reduce_design
+from tcml_gui.data.fitting.hypotheses import contains, hypotheses, reduce_design
 from tcml_gui.data.fitting.report import Cell, Options, Report, Section
 from tcml_gui.data.formula.design import Design, RandomTerm, listing, row_list
 from tcml_gui.data.table import Table
@@ -69,6 +69,8 @@ def report_mixed(design: Design, options: Options) -> Report:
     summary = f"Log-likelihood ({criterion}): {fit.loglik:.4f},  AIC: {fit.aic:.2f},  BIC: {fit.bic:.2f}"
     sections = [_random_effects(design, fit, record), _fixed_effects(design, model, record, summary)]
     sections += [_anova(design, model, kind, record) for kind in options.anova]
+    if {"II", "III"} & set(options.anova):
+        notices += _nesting_notices(design)
     if options.diagnostics:
         record |= {"fitted": model.fitted, "residuals": model.residuals}
         sections += [_predicted_effects(design, fit), _rows(design, model)]
@@ -105,6 +107,17 @@ def _notices(design: Design, model: MixedModel) -> Iterator[str]:
             "The data do not determine these variances: other values fit equally well. "
             "Look for groups that are also a fixed term, or that two random terms share."
         )
+
+
+def _nesting_notices(design: Design) -> Iterator[str]:
+    present = {frozenset(term.variables) for term in design.terms}
+    for outer, term in itertools.permutations(design.terms, 2):
+        inner = frozenset(term.variables) - set(outer.variables)
+        if contains(design, term, outer) and len(inner) == 1 and inner not in present:
+            yield (
+                f"{outer.label} is tested over all levels of {listing(list(inner))}. lmerTest tests it at the "
+                "first level only, so its answer depends on the order of the levels."
+            )
 
 
 def _random_effects(design: Design, fit: MixedFit, record: dict[str, Any]) -> Section:

@@ -37,8 +37,8 @@ def diagnose(fit: Fit) -> Diagnostics:
     )
 
 
-def hat_matrix(fit: Fit) -> Array:
-    """The whole n × n matrix, for showing a small one."""
+def hat_matrix(fit: Fit, rows: Array | slice = np.s_[:], columns: Array | slice = np.s_[:]) -> Array:
+    """The n × n matrix that turns y into the fitted values, or a part of it."""
     white = fit.basis.whiten(fit.problem.X) * np.sqrt(fit.working_weights)[:, None]
-    hat: Array = white @ white.T
+    hat: Array = white[rows] @ white[columns].T
     return hat

@@ -2,12 +2,21 @@
 
 import numpy as np
 
-from tcml_gui.core.intake import Origin
-from tcml_gui.core.params import Limits
+from tcml_gui.core.intake import Intake, Origin
+from tcml_gui.core.params import Changes, Limits
+from tcml_gui.data.builtin import load_dataset
+from tcml_gui.data.table import Table
 from tcml_gui.engine.base import Array
 
 ANY_SIZE = (-1e15, 1e15)
 OWN_SAMPLES = "This experiment needs a known truth, so it draws its own samples and leaves the table aside."
+
+
+def take_example(intake: Intake, dataset: str, **slots: tuple[str, str]) -> Changes:
+    """Take a built-in table's points. Each slot gets a column, and a plainer name for its axis."""
+    table = load_dataset(dataset)
+    renamed = Table({name: table[column] for column, name in slots.values()}, table.name)
+    return intake.changes(renamed, {slot: name for slot, (_, name) in slots.items()})
 
 
 def window(origin: Origin | None, slot: str, default: Limits, values: Array, pad: float = 0.15) -> Limits:

@@ -28,7 +28,7 @@ class ExperimentsResult(Result[Params]):
         """Equal means give a larger F with probability α."""
         return float(power.critical_f(*self.power_df, self.p.alpha))
 
-    @readout("Power", Role.TRUTH, percent=True)
+    @readout("Power in theory", Role.TRUTH, percent=True)
     def exact_power(self) -> float:
         """The area of the non-central distribution beyond the critical F."""
         return float(self.power_at(self.p.size))
@@ -66,17 +66,17 @@ class ExperimentsResult(Result[Params]):
         p = power.many_p_values(_STUDIES, self.p.tests, self.real, self.p.effect, self.p.seed)
         return [power.discoveries(p, self.real, name, self.p.alpha) for name in power.CORRECTIONS]
 
-    @readout("Any false, uncorrected", Role.DANGER, percent=True)
+    @readout("Any false one: uncorrected", Role.DANGER, percent=True)
     def uncorrected_risk(self) -> float:
         """The chance of at least one false discovery: 1 − (1 − α) to the power of the number of null tests."""
         return 1 - (1 - self.p.alpha) ** (self.p.tests - self.real)
 
-    @readout("Any false, Bonferroni", Role.EXPERIMENT, percent=True)
+    @readout("With Bonferroni", Role.EXPERIMENT, percent=True)
     def bonferroni_risk(self) -> float:
         """In 2,000 studies. It is promised to stay below α."""
         return self.long_run[1].any_false
 
-    @readout("False share, BH: theory", Role.TRUTH, percent=True)
+    @readout("Share of false ones: BH", Role.TRUTH, percent=True)
     def exact_fdr(self) -> float:
         """The false discovery rate of Benjamini and Hochberg's rule: α times the share of null tests."""
         return self.p.alpha * (1 - self.real / self.p.tests)
@@ -91,10 +91,10 @@ class ExperimentsResult(Result[Params]):
         runs = self.long_run
         return Grid(
             {
-                "Correction": ["none", "Bonferroni", "BH"],
-                "Any false": [run.any_false for run in runs],
-                "False share": [run.false_discovery_rate for run in runs],
-                "Power": [run.true.mean() / self.real if self.real else np.nan for run in runs],
+                "Rule": ["none", "Bonferroni", "BH"],
+                "Any false, %": [100 * run.any_false for run in runs],
+                "False share, %": [100 * run.false_discovery_rate for run in runs],
+                "Power, %": [100 * run.true.mean() / self.real if self.real else np.nan for run in runs],
             }
         )
 

@@ -77,7 +77,13 @@ def two_way_points(plot: Plot, layout: Layout, cells: Array, means: Array) -> No
     offsets = cell_offsets(second)
     x = layout.codes() + offsets[layout.codes("second")] + 0.62 / second * spread_out(cells)
     at = np.column_stack([x, layout.y])
-    plot.classes(at, layout.codes("second"), layout.levels("second"), size=0.85 * dot_size(len(x)))
+    plot.classes(
+        at,
+        layout.codes("second"),
+        layout.levels("second"),
+        size=0.85 * dot_size(len(x)),
+        strength=dot_strength(len(x)),
+    )
 
     def new(x: float, y: float) -> tuple[float, ...]:
         group = int(np.clip(round(x), 0, first - 1))

@@ -15,7 +15,7 @@ from tcml_gui.engine.base import Array
 from tcml_gui.engine.linear.anova import Drop, anova_table, judge_drop
 from tcml_gui.engine.linear.least_squares import fit_linear
 from tcml_gui.engine.linear.model import Fit
-from tcml_gui.topics._common.data_units import window
+from tcml_gui.topics._common.data_units import take_example, window
 from tcml_gui.topics.anova.params import INTAKE
 
 SLOTS = {"one_way": ("y", "group"), "two_way": ("y", "group", "second"), "covariance": ("y", "group", "x")}
@@ -32,7 +32,9 @@ def _examples() -> dict[str, Changes]:
     return {
         "one_way": INTAKE.changes(load_dataset("plants_three"), {"y": "weight", "group": "group"}),
         "two_way": {"two_way": _UNBALANCED, "origin": None},
-        "covariance": INTAKE.changes(load_dataset("achievement"), {"y": "y", "group": "m", "x": "x"}),
+        "covariance": take_example(
+            INTAKE, "achievement", y=("y", "achievement y"), group=("m", "method"), x=("x", "aptitude z")
+        ),
     }
 
 
@@ -75,6 +77,10 @@ class Layout:
         from_table = rows is not None and origin is not None and all(map(origin.source, slots))
         points = np.reshape(np.array(example[field] if rows is None else rows, dtype=float), (-1, len(slots)))
         return cls(field, points, origin if from_table else example["origin"], from_table)
+
+    @property
+    def large(self) -> bool:
+        return len(self.rows) > 200
 
     @property
     def y(self) -> Array:

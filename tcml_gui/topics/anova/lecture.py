@@ -10,6 +10,7 @@ from tcml_gui.data.builtin import load_dataset
 from tcml_gui.data.table import Factor, Table
 from tcml_gui.engine.linear import anova, least_squares, multiplicity, power
 from tcml_gui.engine.linear.factor import Basis
+from tcml_gui.topics._common.data_units import take_example
 from tcml_gui.topics.anova.model import AnovaResult
 from tcml_gui.topics.anova.params import INTAKE, Params
 
@@ -36,7 +37,7 @@ VIEWS = (
         source=(power.noncentrality, power.power, power.f_density, power.simulated_f),
     ),
     View(
-        "coding", "Coding", "How can other coefficients give the very same fit?",
+        "coding", "Coding", "How can different coefficients give the very same fit?",
         controls=("coding", "one_way"),
         readouts=("columns", "rank", "coded_rss"),
         source=(least_squares.fit_linear,),
@@ -78,7 +79,9 @@ VIEWS = (
 
 _TWO_PLANTS = INTAKE.changes(load_dataset("plants_two"), {"y": "weight", "group": "group"})
 _TOY = INTAKE.changes(load_dataset("two_factor"), {"y": "y", "group": "a", "second": "b"})
-_BIRTHS = INTAKE.changes(load_dataset("birthweight"), {"y": "birthw", "group": "sex", "x": "age"})
+_BIRTHS = take_example(
+    INTAKE, "birthweight", y=("birthw", "birthweight"), group=("sex", "sex"), x=("age", "age")
+)
 _NOISE = (0.3, -0.4, 0.1, 0.4, -0.3, -0.1)
 _CONFOUNDED = tuple(
     (round(1.3 + 1.9 * z - 0.9 * group + noise, 2), group, z)
@@ -141,7 +144,7 @@ EXERCISES: tuple[Exercise[AnovaResult], ...] = (
         check=lambda r: (
             len(r.two.y) >= 24 and r.type_1 > 1 and np.ptp([r.type_1, r.type_2, r.type_3]) < 1e-6 * r.type_1
         ),
-        hint="Heights will not do it. Look at the counts, and click to add points.",
+        hint="Moving points up or down will not do it. Look at the counts, and click to add points.",
         solution=_cells(((3, 5), (4, 6), (4, 8))),
         why="With equal cells the columns of the factors are at right angles, so no part of y can be claimed by "
         "two of them, and the order no longer matters.",
@@ -149,8 +152,9 @@ EXERCISES: tuple[Exercise[AnovaResult], ...] = (
     Exercise(
         title="Explain the groups away",
         view="covariance",
-        goal="Drag whole groups until the raw p is below 0.01 and the adjusted p above 0.3.",
-        check=lambda r: r.raw_p < 0.01 and r.adjusted_p > 0.3,
+        goal="Drag whole groups by their centres until the p of the groups is below 0.01 raw, but above 0.3 "
+        "adjusted.",
+        check=lambda r: len(r.adjusting.y) >= 18 and r.raw_p < 0.01 and r.adjusted_p > 0.3,
         hint="Put the three centres on one line of the common slope, far apart.",
         solution={"covariance": [(y + 0.9 * group, group, z) for y, group, z in _CONFOUNDED]},
         why="The groups then differ only as much as their covariates predict. At the same covariate they agree.",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tcml_gui.core.result import Grid, Unavailable, notice, readout, stage, tabulation
+from tcml_gui.core.result import Grid, Unavailable, costly, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
 from tcml_gui.engine.linear.anova import Drop
@@ -33,11 +33,11 @@ class AnovaResult(OneWayResult):
     def cell_means(self) -> Array:
         return self.two.means(by=self.cells, count=self.cell_sizes.size).reshape(self.shape)
 
-    @stage
+    @costly(lambda r: r.two.large)
     def two_model(self) -> Model:
         return self.two.model("group * second")
 
-    @stage
+    @costly(lambda r: r.two.large)
     def additive_means(self) -> Array:
         fitted = self.two.model("group + second").fit.fitted
         means = np.full(self.cell_sizes.size, np.nan)
@@ -62,12 +62,12 @@ class AnovaResult(OneWayResult):
         """What the cell means explain beyond the additive model 9.87."""
         return self.sequential[2].ss
 
-    @readout("Its F")
+    @readout("F of the interaction")
     def interaction_f(self) -> float:
         """Against the spread within the cells."""
         return self.sequential[2].statistic
 
-    @readout("Its p", digits=3)
+    @readout("p of the interaction", digits=3)
     def interaction_p(self) -> float:
         """The chance of lines this far from parallel if the true ones were parallel."""
         return self.sequential[2].p
@@ -77,7 +77,7 @@ class AnovaResult(OneWayResult):
         """The sums of squares of the first factor, the second and their interaction."""
         model = self.two_model
         second, first, both = self.two.model("second * group").drops()
-        tables = {"I": self.sequential, "I, reversed": [first, second, both], "II": model.drops("II")}
+        tables = {"I": self.sequential, "I, other order": [first, second, both], "II": model.drops("II")}
         if not model.fit.aliased.any():
             tables["III"] = model.drops("III")
         return {kind: [drop.ss for drop in drops] for kind, drops in tables.items()}
@@ -88,7 +88,7 @@ class AnovaResult(OneWayResult):
         names = [f"SS {name}" for name in self.term_names]
         return Grid({"Type": list(self.by_type), **dict(zip(names, columns, strict=True))})
 
-    @readout("First factor: type I", Role.TEAL)
+    @readout("SS of the first factor: type I", Role.TEAL)
     def type_1(self) -> float:
         """Its sum of squares when it enters first, and the second factor is ignored."""
         return self.by_type["I"][0]
@@ -126,11 +126,15 @@ class AnovaResult(OneWayResult):
     def adjusting(self) -> Layout:
         return Layout.of("covariance", self.p.covariance, self.p.origin)
 
-    @stage
+    @costly()
     def slopes_model(self) -> Model:
         return self.adjusting.model("x * group")
 
-    @stage
+    @costly()
+    def unadjusted_model(self) -> Model:
+        return self.adjusting.model("group")
+
+    @costly(lambda r: r.adjusting.large)
     def common_model(self) -> Model:
         return self.adjusting.model("x + group")
 
@@ -175,7 +179,7 @@ class AnovaResult(OneWayResult):
     @readout("p of groups, raw", digits=3)
     def raw_p(self) -> float:
         """The one-way test, which ignores the covariate."""
-        return self.adjusting.model("group").drops()[0].p
+        return self.unadjusted_model.drops()[0].p
 
     @readout("p of groups, adjusted", digits=3)
     def adjusted_p(self) -> float:

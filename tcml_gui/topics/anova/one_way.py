@@ -32,7 +32,7 @@ class OneWayResult(ExperimentsResult):
     def one(self) -> Layout:
         return Layout.of("one_way", self.p.one_way, self.p.origin)
 
-    @stage
+    @costly(lambda r: r.one.large)
     def one_model(self) -> Model:
         return self.one.model("group")
 
@@ -43,17 +43,17 @@ class OneWayResult(ExperimentsResult):
             raise Unavailable("F needs some spread within a group. Add a point.")
         return drop
 
-    @readout("Between groups", Role.ESTIMATE)
+    @readout("SS between groups", Role.ESTIMATE)
     def between(self) -> float:
-        """The squared distances of the group means from the overall mean, one for each point."""
+        """Sum of squares: the squared distances of the group means from the overall mean, one for each point."""
         return self.one_model.drops()[0].ss
 
-    @readout("Within groups", Role.DATA)
+    @readout("SS within groups", Role.DATA)
     def within(self) -> float:
-        """The squared distances of the points from their group's mean."""
+        """Sum of squares: the squared distances of the points from their group's mean."""
         return self.one_model.fit.deviance
 
-    @readout("F", Role.USER)
+    @readout("Your F", Role.USER)
     def f(self) -> float:
         """Between over within, each divided by its degrees of freedom, eq. 9.64."""
         return self.group_test.statistic
@@ -63,7 +63,7 @@ class OneWayResult(ExperimentsResult):
         """The chance of an F this large if the true means were equal."""
         return self.group_test.p
 
-    @costly(lambda r: len(r.one.y) > 40)
+    @costly()
     def shuffled_f(self) -> Array:
         y, _ = self.one.y, self.group_test
         shuffles = stream(self.p.seed, 2).permuted(np.tile(y - y.mean(), (_SHUFFLES, 1)), axis=1)
@@ -88,12 +88,12 @@ class OneWayResult(ExperimentsResult):
         X = coding_rows(len(self.one.levels()), coding)[0][self.one.codes()]
         return fit_linear(X, self.one.y, intercept=coding != "means")
 
-    @readout("Columns")
+    @readout("Columns of X")
     def columns(self) -> int:
         """The number of coefficients."""
         return len(self.coded.coef)
 
-    @readout("Rank")
+    @readout("Rank of X")
     def rank(self) -> int:
         """The number of independent columns: always the number of groups."""
         return self.coded.rank
@@ -113,11 +113,11 @@ class OneWayResult(ExperimentsResult):
         meanings = {
             "means": [f"mean of {level}" for level in levels],
             "corner": [f"mean of {levels[0]}", *(f"{level} − {levels[0]}" for level in levels[1:])],
-            "sum": ["mean of the means", *(f"{level} − that" for level in levels[:-1])],
-            "over": ["any number", *(f"{level} − that" for level in levels)],
+            "sum": ["mean of the means", *(f"{level} − β₀" for level in levels[:-1])],
+            "over": ["any number", *(f"{level} − β₀" for level in levels)],
         }
         names = coding_rows(len(levels), coding)[1]
-        return Grid({"": names, "Meaning": meanings[coding], "Estimate": self.coded_coefficients})
+        return Grid({"Coefficient": names, "Meaning": meanings[coding], "Estimate": self.coded_coefficients})
 
     @stage
     def overfull(self) -> Fit:

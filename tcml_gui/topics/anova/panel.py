@@ -13,7 +13,7 @@ from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import Ramp
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.repeated_samples import density_histogram
-from tcml_gui.topics._common.strips import dot_size, spread_out
+from tcml_gui.topics._common.strips import dot_size, dot_strength, spread_out
 from tcml_gui.topics.anova.grouped_plots import (
     cell_offsets,
     group_plot,
@@ -26,6 +26,7 @@ from tcml_gui.topics.anova.one_way import coding_rows
 from tcml_gui.topics.anova.panel_experiments import many, power
 
 _TERM_ROLES = (Role.TEAL, Role.OLIVE, Role.PURPLE, Role.MUTED)
+_HALF_BAR = np.array([0, 0.33])
 
 
 def _stack(plot: Plot, parts: Sequence[Sequence[float]], names: Sequence[str], roles: Sequence[Role]) -> None:
@@ -34,6 +35,10 @@ def _stack(plot: Plot, parts: Sequence[Sequence[float]], names: Sequence[str], r
     for k, (name, role) in enumerate(zip(names, roles, strict=False)):
         starts = ends[:, k - 1] if k else 0
         plot.bars(range(len(ends)), ends[:, k], role, name, base=starts, horizontal=True, width=0.66)
+    # Gaps tell the parts apart without their colours.
+    rows = np.broadcast_to(np.arange(len(ends))[:, None], ends.shape)[:, :-1]
+    cuts = np.stack([ends[:, :-1], rows], axis=-1)
+    plot.segments(cuts - _HALF_BAR, cuts + _HALF_BAR, Role.PAPER, width=0.5)
 
 
 def split(fig: Figure, r: AnovaResult) -> None:
@@ -55,7 +60,7 @@ def split(fig: Figure, r: AnovaResult) -> None:
         x = np.append(0.004, axis.grid()[1:])
         plot.curve(x, f_density(x, *df), Role.TRUTH, "F({}, {})".format(*df))
         tail = x[x >= f]
-        plot.band(tail, 0, f_density(tail, *df), Role.USER, strength=0.5)
+        plot.band(tail, 0, f_density(tail, *df), Role.USER, "p", strength=0.35)
         plot.vline(min(f, 7.95), Role.USER, width=1.2)
         plot.text(
             (min(f, 7.95), 0.8), "yours" + " →" * (f > 8), Role.USER, anchor="left" if f > 4 else "right"
@@ -113,12 +118,12 @@ def contrasts(fig: Figure, r: AnovaResult) -> None:
             return {"solution": 2 * along.fraction(x) - 1}
 
         heights = Axis.around("group's β", ends[:, 1:])
-        every = fig.plot("Each β₀ has its solution, and all fit equally well", along, heights)
+        every = fig.plot("Every β₀ gives a solution that fits equally well", along, heights)
         for k, name in enumerate(names[1:]):
-            every.curve(ends[:, 0], ends[:, k + 1], series(k), name, width=0.7)
+            every.curve(ends[:, 0], ends[:, k + 1], series(k), name, width=0.7, direct=True)
         every.xcursor(offset, choose, name="Which solution")
         values, reach = ends @ weights, np.ptp(ends[:, 0]) / 2
-        title = "Estimable: they all agree on aᵀβ" if r.estimable else "Not estimable: they disagree on aᵀβ"
+        title = "Estimable: all solutions agree" if r.estimable else "Not estimable: the solutions disagree"
         agreed = fig.plot(
             title, along, Axis.around("aᵀβ", values, values.mean() - reach, values.mean() + reach)
         )
@@ -128,7 +133,7 @@ def contrasts(fig: Figure, r: AnovaResult) -> None:
 
 
 def interaction(fig: Figure, r: AnovaResult) -> None:
-    fig.layout("ab/ac", widths=(5, 4), heights=(2, 3))
+    fig.layout("ab/ac", widths=(5, 4))
     plot = group_plot(fig, r.two, "Parallel lines mean no interaction")
     x = np.add.outer(cell_offsets(r.shape[1]), np.arange(r.shape[0]))
     with plot.later():
@@ -162,7 +167,11 @@ def types(fig: Figure, r: AnovaResult) -> None:
     with fig.later():
         parts = list(r.by_type.values())
         rows = Axis.categories("type", list(r.by_type), reverse=True)
-        bars = fig.plot("Who gets the credit", Axis.around("sum of squares", 0, np.sum(parts, axis=1)), rows)
+        bars = fig.plot(
+            "How much each term is credited with",
+            Axis.around("sum of squares", 0, np.sum(parts, axis=1)),
+            rows,
+        )
         _stack(bars, parts, r.term_names, _TERM_ROLES)
     raw, even = layout.means(), r.cell_means.mean(axis=1)
     means = fig.plot(
@@ -186,14 +195,14 @@ def covariance(fig: Figure, r: AnovaResult) -> None:
     centres = np.column_stack([layout.means("x"), layout.means()])
     with plot.later():
         ends = np.column_stack([r.heights(across.low).fit, r.heights(across.high).fit])
-        plot.vline(x.mean(), Role.MUTED, "overall mean", dash="dashed")
+        plot.vline(x.mean(), Role.MUTED, "mean covariate", dash="dashed")
         for k in range(len(levels)):
             plot.curve(across.grid(2), ends[k], series(k), width=0.8)
             plot.points((x.mean(), r.adjusted.fit[k]), series(k), shape="diamond", size=1.5, hollow=True)
     # Points that coincide are drawn a little apart, so that each can be seen and taken.
-    ties = np.unique(layout.rows[:, [0, 2]], axis=0, return_inverse=True)[1].ravel()
+    ties = np.unique(x + 1j * layout.y, return_inverse=True)[1]
     at = np.column_stack([x + spread_out(ties) * (across.high - across.low) * 0.04, layout.y])
-    plot.classes(at, groups, levels, size=0.9 * dot_size(len(x)))
+    plot.classes(at, groups, levels, size=0.9 * dot_size(len(x)), strength=dot_strength(len(x)))
 
     def new(x: float, y: float) -> tuple[float, ...]:
         """A new point joins the group of its nearest neighbour, or an empty group."""
@@ -217,14 +226,16 @@ def covariance(fig: Figure, r: AnovaResult) -> None:
     with fig.later(2):
         adjusted, places = r.adjusted, np.arange(len(levels))
         heights = Axis.around("mean", adjusted.confidence, adjusted.fit, centres[:, 1], pad=0.12)
-        means = fig.plot("Means, before and after", Axis.categories(layout.name("group"), levels), heights)
+        means = fig.plot(
+            "Means, before and after adjusting", Axis.categories(layout.name("group"), levels), heights
+        )
         means.points(np.column_stack([places - 0.15, centres[:, 1]]), Role.MUTED, "raw")
         low, high = (np.column_stack([places + 0.1, end]) for end in adjusted.confidence.T)
         means.segments(low, high, Role.DATA, width=0.7)
         means.points(
             np.column_stack([places + 0.1, adjusted.fit]),
             Role.DATA,
-            "adjusted, 95%",
+            "adjusted, with 95% interval",
             shape="diamond",
             size=1.3,
         )

@@ -52,7 +52,7 @@ def power(fig: Figure, r: ExperimentsResult) -> None:
 
 def many(fig: Figure, r: ExperimentsResult) -> None:
     count, alpha = r.p.tests, r.p.alpha
-    fig.layout("ab/ac", widths=(5, 4), heights=(5, 4))
+    fig.layout("ab/ac", heights=(3, 2))
     order = np.argsort(r.study[0])
     ranks = Axis("rank", 0.85, 1.1 * count, log=True)
     places = np.column_stack([np.arange(1, count + 1), np.maximum(r.study[0, order], 1.2e-7)])
@@ -61,8 +61,8 @@ def many(fig: Figure, r: ExperimentsResult) -> None:
     )
     plot.hline(alpha / count, Role.BOUND, width=1)
     plot.text((0.55 * count, alpha / count), "Bonferroni", Role.BOUND, anchor="below")
-    plot.curve(ranks.grid(2), alpha * ranks.grid(2) / count, Role.TRUTH)
-    plot.text((2.2, alpha * 5 / count), "Benjamini-Hochberg", Role.TRUTH, anchor="above")
+    plot.curve(ranks.grid(2), alpha * ranks.grid(2) / count, Role.BOUND, dash="solid")
+    plot.text((2.6, alpha * 7 / count), "Benjamini-Hochberg (BH)", Role.BOUND, anchor="above")
     plot.text((1.7, alpha), "uncorrected", Role.USER, anchor="above")
     real = order < r.real
     plot.points(places[~real], Role.DANGER, "no effect", shape="triangle", size=0.8, strength=0.8)
@@ -71,10 +71,12 @@ def many(fig: Figure, r: ExperimentsResult) -> None:
 
     true, false = np.array([[found.true[0], found.false[0]] for found in r.found]).T
     rules = Axis.categories("", ["uncorrected", "Bonferroni", "BH"], reverse=True)
-    bars = fig.plot("Its discoveries", Axis.around("count", 0, 4, 1.25 * (true + false), integer=True), rules)
+    bars = fig.plot(
+        "What that study discovers", Axis.around("count", 0, 4, 1.7 * (true + false), integer=True), rules
+    )
     bars.bars(range(3), true, Role.ESTIMATE, "true", horizontal=True, width=0.6)
     bars.bars(range(3), true + false, Role.DANGER, "false", base=true, horizontal=True, width=0.6)
     for k in range(3):
-        bars.text((true[k] + false[k], k), f"{true[k]} + {false[k]}", anchor="right")
+        bars.text((true[k] + false[k], k), f"{false[k]} of {true[k] + false[k]} false", anchor="right")
     with fig.later():
         fig.table("Over 2,000 studies", r.corrections)

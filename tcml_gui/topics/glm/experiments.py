@@ -1,4 +1,4 @@
-"""The experiments with a known truth: a family's moments, three laws for counts, exposure, overdispersion."""
+"""The experiments with a known truth: a family's moments, three laws for counts, and overdispersion."""
 
 from typing import NamedTuple
 
@@ -22,7 +22,6 @@ DRAWS, SAMPLES = 5000, 1500
 DISPERSIONS = np.array([1, 2, 3, 4.5, 6, 8, 10])
 GROUP_MEANS = np.array([6.0, 9.0])
 LOG_RATIO = float(np.log(GROUP_MEANS[1] / GROUP_MEANS[0]))
-_DISTRICTS = 24
 
 
 class Span(NamedTuple):
@@ -41,7 +40,7 @@ SPANS = {
 }
 
 
-def _poisson_problem(x: Array, y: Array, family: Family = POISSON, offset: Array | None = None) -> Problem:
+def count_problem(x: Array, y: Array, family: Family = POISSON, offset: Array | None = None) -> Problem:
     return Problem(np.column_stack([np.ones(len(x)), x]), y, family, family.link(), True, offset=offset)
 
 
@@ -116,46 +115,6 @@ class ExperimentsResult(Result[Params]):
         """μ + μ²/r: above the mean."""
         return float(self.count_variances(self.p.mean)[2])
 
-    def rate(self, x: Array | float) -> Array:
-        """Cases for each thousand people."""
-        return np.asarray(5 * np.exp(self.p.rate_slope * (x - 0.5)))
-
-    def exposure_trend(self, x: Array | float) -> Array:
-        return np.asarray(6 * np.exp(self.p.exposure_slope * (x - 0.5)))
-
-    @stage
-    def districts(self) -> tuple[Array, Array, Array]:
-        """Return x, the exposures and the counts."""
-        x = (np.arange(_DISTRICTS) + 0.5) / _DISTRICTS
-        exposure = self.exposure_trend(x) * np.exp(0.1 * stream(self.p.seed, 2).standard_normal(_DISTRICTS))
-        # Counting the arrivals of one fixed Poisson process lets a count follow its mean without jumps.
-        arrivals = stream(self.p.seed, 3).standard_exponential((_DISTRICTS, 900)).cumsum(axis=1)
-        return x, exposure, (arrivals < (exposure * self.rate(x))[:, None]).sum(axis=1).astype(float)
-
-    @stage
-    def with_offset(self) -> Fit:
-        x, exposure, counts = self.districts
-        return fit_glm(_poisson_problem(x, counts, offset=np.log(exposure)))
-
-    @stage
-    def without_offset(self) -> Fit:
-        return fit_glm(_poisson_problem(self.districts[0], self.districts[2]))
-
-    @readout("True slope of the rate", Role.TRUTH, digits=3)
-    def true_rate_slope(self) -> float:
-        """On the scale of the logarithm."""
-        return self.p.rate_slope
-
-    @readout("Fitted with the offset", Role.ESTIMATE, digits=3)
-    def offset_slope(self) -> float:
-        """The logarithm of the exposure enters with its coefficient held at 1, eq. 9.212."""
-        return float(self.with_offset.coef[1])
-
-    @readout("Fitted without it", Role.DANGER, digits=3)
-    def naive_slope(self) -> float:
-        """The slopes of the rate and of the exposure, added together."""
-        return float(self.without_offset.coef[1])
-
     def _two_groups(self, samples: int, dispersion: float) -> Array:
         return draw_counts(
             np.broadcast_to(GROUP_MEANS[:, None], (samples, 2, self.p.size)), dispersion, self.p.seed
@@ -169,9 +128,9 @@ class ExperimentsResult(Result[Params]):
     def three_fits(self) -> dict[str, Fit]:
         x, y = np.repeat([0.0, 1.0], self.p.size), self.two_groups.ravel()
         return {
-            "Poisson": fit_glm(_poisson_problem(x, y)),
-            "quasi-Poisson": fit_glm(_poisson_problem(x, y, FAMILIES["quasipoisson"])),
-            "neg. binomial": fit_negative_binomial(_poisson_problem(x, y)),
+            "Poisson": fit_glm(count_problem(x, y)),
+            "quasi-Poisson": fit_glm(count_problem(x, y, FAMILIES["quasipoisson"])),
+            "neg. binomial": fit_negative_binomial(count_problem(x, y)),
         }
 
     @tabulation("Three fits to one overdispersed sample")
@@ -212,21 +171,21 @@ class ExperimentsResult(Result[Params]):
         """Of the log ratio of the two means, over 1,500 samples."""
         return float(self.ratios.log_ratio.std())
 
-    @readout("Poisson's standard error", Role.DANGER, digits=3)
+    @readout("Poisson claims", Role.DANGER, digits=3)
     def poisson_se(self) -> float:
-        """The mean over those samples."""
+        """Its standard error, averaged over those samples."""
         return float(self.ratios.poisson_se.mean())
 
-    @readout("Quasi-Poisson's", Role.ESTIMATE, digits=3)
+    @readout("Quasi-Poisson claims", Role.ESTIMATE, digits=3)
     def quasi_se(self) -> float:
-        """Poisson's, times the root of the estimated dispersion."""
+        """Poisson's standard error, times the root of the estimated dispersion."""
         return float(self.ratios.quasi_se.mean())
 
-    @readout("Poisson's 95% covers", Role.DANGER, percent=True)
+    @readout("Poisson's 95% interval covers", Role.DANGER, percent=True)
     def poisson_coverage(self) -> float:
         """How often the interval holds the true log ratio."""
         return self._coverages(self.ratios)[0]
 
-    @notice("family", "counts", "exposure", "overdispersion")
+    @notice("family", "counts", "overdispersion")
     def own_samples(self) -> str | None:
         return OWN_SAMPLES if self.p.origin else None

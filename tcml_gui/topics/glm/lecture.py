@@ -10,6 +10,7 @@ from tcml_gui.data.table import Table
 from tcml_gui.engine.linear import counts, families, irls, overdispersion
 from tcml_gui.engine.linear.links import Link
 from tcml_gui.engine.linear.model import Problem
+from tcml_gui.topics._common.data_units import take_example
 from tcml_gui.topics.glm.model import GlmResult
 from tcml_gui.topics.glm.params import INTAKE, Params
 from tcml_gui.topics.glm.responses import beetles
@@ -36,7 +37,7 @@ VIEWS = (
         source=(irls.irls, irls.IrlsStep),
     ),
     View(
-        "links", "Links", "Which S-shaped curve suits the beetles?",
+        "links", "Links", "Which S-shaped curve fits these shares best?",
         controls=("doses",),
         readouts=("logit_deviance", "probit_deviance", "cauchit_deviance", "cloglog_deviance"),
         source=(Link, irls.fit_glm),
@@ -50,7 +51,7 @@ VIEWS = (
     ),
     View(
         "exposure", "Exposure", "Do more cases mean a higher risk?",
-        controls=("exposure_slope", "rate_slope"),
+        controls=("exposure_slope", "rate_slope", "exposed"),
         more=("seed",),
         readouts=("true_rate_slope", "offset_slope", "naive_slope"),
         source=(Problem, irls.irls),
@@ -65,7 +66,7 @@ VIEWS = (
 )  # fmt: skip
 
 _TOY = INTAKE.changes(load_dataset("poisson_toy"), {"x": "x", "y": "y"})
-_BIRTHS = INTAKE.changes(load_dataset("birthweight"), {"x": "age", "y": "birthw"})
+_BIRTHS = take_example(INTAKE, "birthweight", x=("age", "age"), y=("birthw", "birthweight"))
 _MIXED_UP = [(x, y, 1) for x, y in zip(range(1, 11), (0, 0, 0, 1, 0, 0, 1, 1, 1, 1), strict=True)]
 _SEPARATED = [(x, int(x > 5), 1) for x in range(1, 11)]
 _SYMMETRIC = [
@@ -78,13 +79,13 @@ PRESETS = (
     Preset("Toy counts, identity link (Fig. 9.14)", "model", {**_TOY, "link": "identity"}, section="9.5.4.4"),
     Preset("Gamma: the spread grows with the mean", "model", {"family": "Gamma", "link": "log"}, section="9.5"),
     Preset("The slope of b is the sigmoid (Fig. 9.9)", "family", section="9.5.1.1"),
-    Preset("Poisson: mean and variance are one", "family", {"law": "poisson"}, section="9.5.3"),
+    Preset("Poisson: the variance is the mean", "family", {"law": "poisson"}, section="9.5.3"),
     Preset("IRLS on the beetles", "irls", beetles(), section="9.5.1.3"),
     Preset("Separated: IRLS never arrives", "irls", {"family": "binomial", "points": _SEPARATED}, section="9.5.1.2", step=5),
     Preset("Beetles under four links (Fig. 9.11)", "links", section="9.5.4.2"),
     Preset("Three laws for counts (Table 9.10)", "counts", {"mean": 10}, section="9.5.3"),
     Preset("More cases at a lower risk", "exposure", section="9.5.3"),
-    Preset("Poisson, and right", "overdispersion", {"overdispersion": 1, "seed": 1}, section="9.5.3"),
+    Preset("No overdispersion: Poisson is right", "overdispersion", {"overdispersion": 1, "seed": 1}, section="9.5.3"),
 )  # fmt: skip
 
 EXERCISES: tuple[Exercise[GlmResult], ...] = (
@@ -99,17 +100,17 @@ EXERCISES: tuple[Exercise[GlmResult], ...] = (
         why="If a cut separates the outcomes, every steeper curve fits better, and the likelihood has no maximum.",
     ),
     Exercise(
-        title="The most uncertain coin",
+        title="Twice Poisson's variance",
         view="family",
-        goal="In the binomial family, find the θ at which the variance is largest.",
-        start={"position": 0.85},
-        check=lambda r: r.p.law == "binomial" and abs(r.theta) < 0.15,
-        hint="The variance is the curvature of b.",
-        solution={"position": 0.5},
-        why="At θ = 0 the mean is ½. There the sigmoid b′ is steepest, so b″ = μ(1 − μ) is largest.",
+        goal="Find a family and a θ with a mean of 1 and a variance of 2, each to within 5%.",
+        check=lambda r: abs(r.theory_mean - 1) < 0.05 and abs(r.theory_variance - 2) < 0.1,
+        hint="Try each family, and read its variance function at a mean of 1.",
+        solution={"law": "negative.binomial", "position": 0.79},
+        why="The negative binomial of shape 1 has the variance μ + μ². Its dispersion is fixed, so one θ sets "
+        "both the slope and the curvature of b.",
     ),
     Exercise(
-        title="Dethrone the cloglog",
+        title="Make the logit win",
         view="links",
         goal="Keep all eight groups. Make the logit's deviance less than 5, and less than the cloglog's.",
         check=lambda r: len(r.doses.x) >= 8 and r.logit_deviance < min(5, r.cloglog_deviance),
@@ -122,7 +123,7 @@ EXERCISES: tuple[Exercise[GlmResult], ...] = (
         view="exposure",
         goal="With a true slope above 1, bring the slope fitted without the offset within 0.1 of zero.",
         start={"rate_slope": 1.5, "exposure_slope": 0},
-        check=lambda r: r.p.rate_slope > 1 and abs(r.naive_slope) < 0.1,
+        check=lambda r: r.true_rate_slope > 1 and abs(r.naive_slope) < 0.1,
         hint="Put fewer people where the risk is high.",
         solution={"exposure_slope": -1.65},
         why="The count is exposure times rate. On the log scale their slopes add, and so they can cancel.",

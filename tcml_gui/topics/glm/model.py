@@ -5,11 +5,11 @@ import numpy as np
 from tcml_gui.core.result import Grid, Unavailable, costly, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
-from tcml_gui.engine.iterate import Outcome, Trace
+from tcml_gui.engine.iterate import Trace
 from tcml_gui.engine.linear.irls import IrlsStep, run_irls
 from tcml_gui.engine.linear.model import Fit
-from tcml_gui.topics.glm.experiments import ExperimentsResult
-from tcml_gui.topics.glm.responses import Responses, beetles, example, responses_of
+from tcml_gui.topics.glm.exposure import ExposureResult
+from tcml_gui.topics.glm.responses import Responses, beetles, example, responses_of, trouble
 
 LINKS = ("logit", "probit", "cauchit", "cloglog")
 
@@ -18,15 +18,7 @@ def _is_slow(r: "GlmResult") -> bool:
     return r.p.family == "negative.binomial" or len(r.responses.x) > 300
 
 
-def _trouble(fit: Fit) -> str | None:
-    if fit.separated:
-        return "No finite estimate exists: the likelihood keeps rising as the line runs off to infinity."
-    if fit.outcome is not Outcome.CONVERGED:
-        return "The best line lies at the edge of what this link allows, so the iteration does not settle."
-    return None
-
-
-class GlmResult(ExperimentsResult):
+class GlmResult(ExposureResult):
     @stage
     def responses(self) -> Responses:
         if self.p.points is None:
@@ -39,7 +31,7 @@ class GlmResult(ExperimentsResult):
 
     @notice("model", "irls")
     def fit_trouble(self) -> str | None:
-        return _trouble(self.fit)
+        return trouble(self.fit)
 
     @readout("Intercept β₀", Role.ESTIMATE)
     def intercept(self) -> float:
@@ -112,8 +104,9 @@ class GlmResult(ExperimentsResult):
 
     @stage
     def doses_from_table(self) -> bool:
-        y = self.p.origin and self.p.origin.source("y")
-        shares = bool(self.p.origin and y and (self.p.origin.source("trials") or y.limits == (0, 1)))
+        origin = self.p.origin
+        y = origin and origin.source("y")
+        shares = bool(origin and y and (origin.source("trials") or set(y.limits) <= {0, 1}))
         return shares and self.p.doses is not None
 
     @stage
@@ -149,4 +142,4 @@ class GlmResult(ExperimentsResult):
     def link_trouble(self) -> str | None:
         if self.p.origin and not self.doses_from_table:
             return "The table's response is not binomial, so this view keeps the beetles."
-        return _trouble(self.link_fits[0])
+        return trouble(self.link_fits[0])

@@ -8,10 +8,12 @@ from tcml_gui.engine.linear.diagnostics import diagnose
 from tcml_gui.engine.linear.model import Fit, Problem
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import SHAPES
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.strips import dot_size, dot_strength
 from tcml_gui.topics.glm.model import LINKS, GlmResult
-from tcml_gui.topics.glm.panel_experiments import DASHES, counts, exposure, family, overdispersion
+from tcml_gui.topics.glm.panel_experiments import DASHES, counts, family, overdispersion
+from tcml_gui.topics.glm.panel_exposure import exposure
 from tcml_gui.topics.glm.responses import Responses, mean_curve, outcomes
 
 _LINK_TEXT = {"identity": "μ", "log": "ln μ", "sqrt": "√μ", "inverse": "1/μ", "1/mu^2": "1/μ²"}
@@ -33,76 +35,89 @@ def _edit(plot: Plot, data: Responses, field: str) -> None:
 
 
 def _mean(plot: Plot, problem: Problem, coef: Array) -> Array:
-    x = plot.x.grid(120)
+    x = plot.x.grid(80)
     return np.column_stack([x, mean_curve(problem, coef, x)])
 
 
-def _distributions(plot: Plot, data: Responses, fit: Fit) -> None:
-    """Stand the response's distribution on its side at a few x, each scaled to the same width."""
-    scale = 1 / data.trials if data.binomial else fit.noise
-    places = plot.x.value(np.array(_SLICES))
-    for index, (x, mu) in enumerate(zip(places, mean_curve(fit.problem, fit.coef, places), strict=True)):
+def _distributions(plot: Plot, data: Responses, fit: Fit, *, linked: bool) -> None:
+    """Stand the distribution of y, or of g(y), on its side at a few x, each scaled to the same width."""
+    scale, link, discrete = (
+        1 / data.trials if data.binomial else fit.noise,
+        fit.problem.link,
+        data.family.discrete,
+    )
+    places, label = plot.x.value(np.array(_SLICES)), "distribution of " + ("g(y)" if linked else "y")
+    for x, mu in zip(places, mean_curve(fit.problem, fit.coef, places), strict=True):
         if not (np.isfinite(mu) and scale > 0):
             continue
-        y, density = outcomes(fit.problem.family, mu, scale, (plot.y.low, plot.y.high))
+        y, density = outcomes(fit.problem.family, mu, scale, data.windows[1])
+        with np.errstate(all="ignore"):
+            at = link.forward(y) if linked else y
+            room = np.abs(np.gradient(at)) if len(at) > 1 else np.full(len(at), scale)
+            bars = discrete and np.count_nonzero(density > 0.003 * density.max()) < 45
+            density = density if bars else density / room
+        density = np.where(np.isfinite(at) & np.isfinite(density), density, 0)
         if not density.any():
             continue
-        reach = x + 0.13 * (plot.x.high - plot.x.low) * density / density.max()
         seen = density > 0.003 * density.max()
-        y, reach, label = y[seen], reach[seen], "" if index else "distribution of y"
-        if data.family.discrete and len(y) < 45:
-            width = 0.8 * min(scale, 0.05 * (plot.y.high - plot.y.low))
-            plot.bars(y, reach, Role.TEAL, label, base=x, horizontal=True, width=width, strength=0.4)
+        at, reach = at[seen], x + 0.13 * (plot.x.high - plot.x.low) * density[seen] / density.max()
+        if bars:
+            half = 0.4 * np.fmin(room[seen], 0.05 * (plot.y.high - plot.y.low))
+            plot.boxes(x, at - half, reach, at + half, Role.TEAL, label, strength=0.4)
         else:
-            plot.polygon(
-                [(x, y[0]), *np.column_stack([reach, y]), (x, y[-1])], Role.TEAL, label, strength=0.4
-            )
-        plot.points((x, mu), Role.ESTIMATE, shape="diamond")
+            outline = np.vstack([(x, at[0]), np.column_stack([reach, at]), (x, at[-1])])
+            plot.polygon(outline, Role.TEAL, label, strength=0.4)
+        plot.points((x, fit.coef @ (1, x) if linked else mu), Role.ESTIMATE, shape="diamond")
+        label = ""
 
 
-def _link_axis(problem: Problem, *values: Array) -> Axis:
-    name = problem.link.name
+def _link_axis(label: str, *values: Array) -> Axis:
     # A range that starts at exactly 0 would get no margin there.
-    return Axis.around(
-        f"η = {_LINK_TEXT.get(name, name + ' μ')}", *(value - 1e-300 for value in values), pad=0.14
-    )
+    return Axis.around(label, *(value - 1e-300 for value in values), pad=0.14)
 
 
 def model(fig: Figure, r: GlmResult) -> None:
-    fig.layout("ab", widths=(3, 2))
+    fig.layout("ab", widths=(6, 5))
     data = r.responses
     plot = _response_plot(fig, data, "On the scale of the response")
     with plot.later():
-        _distributions(plot, data, r.fit)
+        _distributions(plot, data, r.fit, linked=False)
         plot.path(_mean(plot, r.fit.problem, r.fit.coef), Role.ESTIMATE, "mean μ")
     _edit(plot, data, "points")
     with fig.later():
-        fit, link = r.fit, r.fit.problem.link
-        with np.errstate(all="ignore"):
-            linked = link.forward(data.y)
-        finite = np.isfinite(linked)
-        line = fig.plot("On the scale of the link: a line", plot.x, _link_axis(fit.problem, linked, fit.eta))
-        x = plot.x.grid(2)
-        line.curve(x, fit.coef[0] + fit.coef[1] * x, Role.ESTIMATE, "β₀ + β₁x")
-        places = plot.x.value(np.array(_SLICES))
-        line.points(
-            np.column_stack([places, fit.coef[0] + fit.coef[1] * places]), Role.ESTIMATE, shape="diamond"
-        )
-        line.points(np.column_stack([data.x, linked])[finite], label="g(y)", size=dot_size(len(linked)))
-        if not finite.all():
-            edge = line.y.value(np.where(linked[~finite] > 0, 0.98, 0.02))
-            line.points(np.column_stack([data.x[~finite], edge]), label="infinite", hollow=True)
+        _link_plot(fig, plot.x, data, r.fit)
+
+
+def _link_plot(fig: Figure, across: Axis, data: Responses, fit: Fit) -> None:
+    link = fit.problem.link
+    with np.errstate(all="ignore"):
+        linked = link.forward(data.y)
+    heights = _link_axis(f"η = {_LINK_TEXT.get(link.name, link.name + ' μ')}", linked, fit.eta)
+    plot = fig.plot("On the scale of the link, the mean is a line", across, heights)
+    _distributions(plot, data, fit, linked=True)
+    plot.curve(across.grid(2), fit.coef[0] + fit.coef[1] * across.grid(2), Role.ESTIMATE, "β₀ + β₁x")
+    finite = np.isfinite(linked)
+    at = np.column_stack([data.x, np.where(finite, linked, heights.value(np.where(linked > 0, 0.98, 0.02)))])
+    plot.points(at[finite], size=dot_size(len(at)), strength=dot_strength(len(at)))
+    if not finite.all():
+        plot.points(at[~finite], label="infinite", size=dot_size(len(at)), hollow=True)
+
+    def moved(row: Array, x: float, eta: float) -> tuple[float, ...]:
+        y = mean_curve(fit.problem, np.array([eta, 0]), np.zeros(1))[0]
+        return data.row_at(x, min(y, data.windows[1][1]), row[2]) if np.isfinite(y) else (x, *row[1:])
+
+    plot.editable(data.rows, "points", at=at, moved=moved)
 
 
 def irls(fig: Figure, r: GlmResult) -> None:
-    fig.layout("ab/ac", widths=(1, 1), heights=(2, 1))
+    fig.layout("ab/ac", widths=(1, 1), heights=(8, 5))
     data = r.responses
-    plot = _response_plot(fig, data, "The mean so far")
+    plot = _response_plot(fig, data, "The mean at this step")
     with plot.later():
         step, problem = r.current, r.fit.problem
-        for earlier in r.trace.steps[max(0, step.number - 8) : step.number]:
-            if earlier.coef is not None:
-                plot.path(_mean(plot, problem, earlier.coef), Role.MUTED, width=0.5)
+        before = r.trace.steps[max(0, step.number - 8) : step.number]
+        if earlier := [_mean(plot, problem, each.coef) for each in before if each.coef is not None]:
+            plot.path(earlier, Role.MUTED, "earlier", width=0.5)
         if step.coef is not None:
             plot.path(_mean(plot, problem, step.coef), Role.ESTIMATE, "now")
         plot.path(_mean(plot, problem, r.next_line), Role.USER, "next", dash="dashed")
@@ -111,18 +126,26 @@ def irls(fig: Figure, r: GlmResult) -> None:
     with fig.later(2):
         step, steps, x = r.current, r.trace.steps, plot.x.grid(2)
         heights = _link_axis(
-            r.fit.problem, steps[0].response, (step if r.fit.separated else steps[-1]).response, step.response
+            "working response z",
+            steps[0].response,
+            (step if r.fit.separated else steps[-1]).response,
+            step.response,
         )
         working = fig.plot("Working responses; area shows weight", plot.x, heights)
         if step.coef is not None:
             working.curve(x, step.coef[0] + step.coef[1] * x, Role.ESTIMATE, "now")
         working.curve(x, r.next_line[0] + r.next_line[1] * x, Role.USER, "their weighted fit", dash="dashed")
-        sizes = dot_size(len(data.x)) * np.maximum(1.7 * np.sqrt(step.weights / step.weights.max()), 0.3)
+        largest = 1.9 if len(data.x) < 60 else dot_size(len(data.x))
+        sizes = np.maximum(largest * np.sqrt(step.weights / step.weights.max()), 0.33)
         working.points(np.column_stack([data.x, step.response]), size=sizes, strength=0.7)
 
         gains = np.array([max(each.decrement, 1e-12 * steps[0].decrement, 1e-100) for each in steps])
         numbers = Axis("step", -0.2, len(steps) - 0.8, integer=True)
-        progress = fig.plot("Deviance left to gain", numbers, Axis.around("gain", gains, log=True, pad=0.15))
+        progress = fig.plot(
+            "The fall in deviance that each step expects",
+            numbers,
+            Axis.around("fall", gains, log=True, pad=0.15),
+        )
         progress.curve(np.arange(len(steps)), gains, Role.DATA, width=0.7)
         progress.points(np.column_stack([np.arange(len(steps)), gains]), size=0.7)
         progress.xcursor(step.number, lambda x: {"@step": round(x)}, name="Step")
@@ -134,21 +157,24 @@ def links(fig: Figure, r: GlmResult) -> None:
     plot = _response_plot(fig, data, "Four links through the same shares")
     with plot.later():
         for k, fit in enumerate(r.link_fits):
-            plot.path(_mean(plot, fit.problem, fit.coef), series(k), LINKS[k], dash=DASHES[k], width=0.9)
+            plot.path(_mean(plot, fit.problem, fit.coef), series(k), LINKS[k], dash=DASHES[k])
     _edit(plot, data, "doses")
 
     with fig.later(2):
         order, fits = np.argsort(data.x), r.link_fits
         residuals = [diagnose(fit).residuals[order] for fit in fits]
-        misses = fig.plot("Where each one misses", plot.x, Axis.around("residual", -2.5, 2.5, *residuals))
+        misses = fig.plot(
+            "Where each link misses", plot.x, Axis.around("deviance residual", -2.5, 2.5, *residuals)
+        )
         misses.hline(0)
         for k, values in enumerate(residuals):
             if len(order) <= 30:
-                misses.curve(data.x[order], values, series(k), dash=DASHES[k], width=0.7)
-            misses.points(np.column_stack([data.x[order], values]), series(k), size=0.55)
+                misses.curve(data.x[order], values, series(k), width=0.5)
+            shown = np.column_stack([data.x[order], values])[:: len(order) // 300 + 1]
+            misses.points(shown, series(k), shape=SHAPES[k], size=0.7 * dot_size(len(order)))
         deviances, df = [fit.deviance for fit in fits], fits[0].df_residual
         bars = fig.plot(
-            "Less is better",
+            "A smaller deviance is a better fit",
             Axis.around("deviance", 0, deviances, df),
             Axis.categories("", LINKS, reverse=True),
         )

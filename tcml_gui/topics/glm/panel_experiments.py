@@ -19,7 +19,7 @@ from tcml_gui.topics.glm.experiments import (
 )
 from tcml_gui.topics.glm.responses import outcomes
 
-DASHES: tuple[Dash, ...] = ("solid", "dashed", "dashdot", "solid")
+DASHES: tuple[Dash, ...] = ("solid", "dashed", "dashdot", "dotted")
 _LAWS = ("binomial", "Poisson", "negative binomial")
 
 
@@ -34,8 +34,8 @@ def family(fig: Figure, r: ExperimentsResult) -> None:
     plot = fig.plot("One function b holds the whole family", axis, heights)
     here, run = float(law.cumulant(np.asarray(theta))), 0.2 * (axis.high - axis.low) * np.array([-1, 1])
     plot.curve(thetas, b, Role.DATA, "b", width=1.8)
-    plot.curve(thetas, means, Role.BLUE, "b′", dash="dashed")
-    plot.curve(thetas, variances, Role.ORANGE, "b″", dash="dotted", width=1.2)
+    plot.curve(thetas, means, Role.BLUE, "slope b′", dash="dashed")
+    plot.curve(thetas, variances, Role.ORANGE, "curvature b″", dash="dotted", width=1.2)
     if r.p.law == "poisson":
         plot.caption("For Poisson all three are exp θ.")
     plot.curve(theta + run, here + mu * run, Role.USER, "tangent")
@@ -66,8 +66,8 @@ def family(fig: Figure, r: ExperimentsResult) -> None:
         Axis.around("mean μ", means),
         Axis.around("variance", 0, 1.15 * r.scale * variances),
     )
-    function.curve(means, r.scale * variances, Role.TRUTH)
-    function.points((r.sample_mean, r.sample_variance), Role.EXPERIMENT, size=1.3)
+    function.curve(means, r.scale * variances, Role.TRUTH, "b″ · a(φ)")
+    function.points((r.sample_mean, r.sample_variance), Role.EXPERIMENT, "the draws", size=1.3)
 
 
 def counts(fig: Figure, r: ExperimentsResult) -> None:
@@ -77,7 +77,11 @@ def counts(fig: Figure, r: ExperimentsResult) -> None:
     top = Axis.around("probability", 0, *(1.1 * chance for _, chance in laws))
     plot = fig.plot("Three laws with the same mean", Axis("count", -0.7, 26, integer=True), top)
     means = Axis("mean", 0, 15)
-    variances = fig.plot("Variance; dots are 5,000 draws", means, Axis("variance", 0, 40))
+    variances = fig.plot(
+        "Their variances; dots are simulated",
+        means,
+        Axis.around("variance", 0, 40, 1.1 * r.negative_binomial_variance),
+    )
     for k, ((y, chance), (_, n), variance) in enumerate(
         zip(laws, r.count_laws, r.count_variances(means.grid(60)), strict=True)
     ):
@@ -89,41 +93,11 @@ def counts(fig: Figure, r: ExperimentsResult) -> None:
     variances.xcursor(mean, "mean", name="Mean")
 
 
-def exposure(fig: Figure, r: ExperimentsResult) -> None:
-    fig.layout("abc")
-    (x, people, cases), axis = r.districts, Axis("x", 0, 1.06)
-    grid, sizes = np.linspace(0, 1, 40), 0.45 + 0.2 * np.sqrt(people)
-
-    plot = fig.plot("Exposure", axis, Axis("thousands of people", 0, 30))
-    plot.curve(grid, r.exposure_trend(grid), Role.USER, "trend")
-    plot.points(np.column_stack([x, people]), size=sizes, strength=0.75)
-    plot.handle(
-        (1, r.exposure_trend(1)),
-        lambda _, y: {"exposure_slope": 2 * np.log(max(y, 0.1) / r.exposure_trend(0.5))},
-        name="Exposure",
-    )
-
-    plot = fig.plot("× rate", axis, Axis("cases per thousand", 0, 16))
-    plot.curve(grid, r.rate(grid), Role.TRUTH, "truth", dash="dashed")
-    plot.curve(grid, np.exp(r.with_offset.coef[0] + r.offset_slope * grid), Role.ESTIMATE, "with offset")
-    plot.points(np.column_stack([x, cases / people]), size=sizes, strength=0.75)
-    plot.handle(
-        (1, r.rate(1)),
-        lambda _, y: {"rate_slope": 2 * np.log(max(y, 0.1) / r.rate(0.5))},
-        Role.TRUTH,
-        "True rate",
-    )
-
-    plot = fig.plot("= count", axis, Axis.around("cases", 0, 80, cases))
-    plot.curve(grid, np.exp(r.without_offset.coef[0] + r.naive_slope * grid), Role.DANGER, "without offset")
-    plot.points(np.column_stack([x, cases]), size=sizes, strength=0.75)
-
-
 def overdispersion(fig: Figure, r: ExperimentsResult) -> None:
-    fig.layout("ab/ac", widths=(5, 4), heights=(5, 4))
+    fig.layout("ab/ac", widths=(5, 4), heights=(1, 1))
     axis = Axis("variance ÷ mean", 0.8, 10.2)
     plot = fig.plot("How often a 95% interval holds the true ratio", axis, Axis("coverage, %", 30, 105))
-    plot.hline(95, Role.TRUTH)
+    plot.hline(95, Role.TRUTH, "promised")
     dispersions = np.linspace(1, 10, 60)
     plot.curve(dispersions, 100 * r.large_sample_coverage(dispersions), Role.DANGER, "Poisson, theory")
     with plot.later():
@@ -152,9 +126,11 @@ def overdispersion(fig: Figure, r: ExperimentsResult) -> None:
         fits = r.three_fits
         rows = Axis.categories("", list(fits), reverse=True)
         intervals = fig.plot(
-            "Its intervals", Axis("log ratio of the means", LOG_RATIO - 1, LOG_RATIO + 1), rows
+            "Three intervals from that sample",
+            Axis("log ratio of the means", LOG_RATIO - 1, LOG_RATIO + 1),
+            rows,
         )
-        intervals.vline(LOG_RATIO, Role.TRUTH, width=1)
+        intervals.vline(LOG_RATIO, Role.TRUTH, "truth", width=1)
         for k, (fit, role) in enumerate(
             zip(fits.values(), (Role.DANGER, Role.ESTIMATE, Role.TEAL), strict=True)
         ):

@@ -22,6 +22,11 @@ FAMILY_NAMES = {
     "negative.binomial": "Negative binomial",
 }
 _ROW = [ANY_SIZE, ANY_SIZE, (1.0, 1e9)]  # x, y, and the trials of which a binomial y counts the successes
+_EXPOSED_ROW = [ANY_SIZE, (0.0, 1e15), (1e-15, 1e15)]  # x, count, exposure
+
+
+def _draws_districts(params: "Params") -> bool:
+    return params.exposed is None
 
 
 def _links(params: "Params", _: Table) -> dict[str, str]:
@@ -41,7 +46,7 @@ class Params:
     law: Annotated[str, Choice("Family", FAMILY_NAMES, help="The one whose function b is shown.")] = (
         "binomial"
     )
-    position: Annotated[float, Range("Place of θ in its range", 0, 1)] = 0.68
+    position: Annotated[float, Range("θ, from low to high", 0, 1)] = 0.68
     dispersion: Annotated[
         float, Range("Dispersion φ", 0.05, 1, when=lambda p: FAMILIES[p.law].dispersion is None)
     ] = 0.3
@@ -51,8 +56,11 @@ class Params:
     shape: Annotated[
         float, Range("Negative binomial shape r", 0.5, 500, log=True, help="The variance is μ + μ²/r.")
     ] = 4.0
-    rate_slope: Annotated[float, Range("True slope of ln rate", -2, 2)] = -1.0
-    exposure_slope: Annotated[float, Range("Slope of ln exposure", -3, 3)] = 2.2
+    rate_slope: Annotated[float, Range("True slope of ln rate", -2, 2, when=_draws_districts)] = -1.0
+    exposure_slope: Annotated[float, Range("Slope of ln exposure", -3, 3, when=_draws_districts)] = 2.2
+    exposed: Annotated[
+        Rows | None, Points("Counts", _EXPOSED_ROW, when=lambda p: not _draws_districts(p))
+    ] = None
     overdispersion: Annotated[float, Range("Variance ÷ mean", 1, 10)] = 4.0
     size: Annotated[int, Range("Counts in each group", 4, 60)] = 25
     seed: Annotated[int, Seed()] = 0
@@ -66,12 +74,30 @@ def _adopt(sample: Sample) -> Changes:
     binomial = counts and bool(np.all((y <= trials) & (trials >= 1) & (trials % 1 == 0)))
     if "trials" in sample.values and not binomial:
         raise InputError("With a column of trials, the response must count the successes among them.")
+    exposure = sample.values.get("exposure")
+    if exposure is not None and not (counts and exposure.min() > 0):
+        raise InputError(
+            "With a column of exposures, the response must be counts, and the exposures above 0."
+        )
     rows = np.column_stack([x, y, trials])
     # Whole numbers that stay far from zero are more often rounded measurements than counts.
-    family = "binomial" if binomial else "poisson" if counts and y.min() < 20 else "gaussian"
-    return {"points": rows, "doses": rows if binomial else None, "family": family, "link": ""}
+    poisson = exposure is not None or (counts and y.min() < 20)
+    return {
+        "points": rows,
+        "doses": rows if binomial else None,
+        "exposed": None if exposure is None else np.column_stack([x, y, exposure]),
+        "family": "binomial" if binomial else "poisson" if poisson else "gaussian",
+        "link": "",
+    }
 
 
 INTAKE = Intake(
-    (Slot("x", "Regressor x"), Slot("y", "Response y"), Slot("trials", "Trials", optional=True)), 2000, _adopt
+    (
+        Slot("x", "Regressor x"),
+        Slot("y", "Response y"),
+        Slot("trials", "Trials", optional=True),
+        Slot("exposure", "Exposure", optional=True),
+    ),
+    2000,
+    _adopt,
 )

@@ -10,6 +10,7 @@ from tcml_gui.core.params import Changes, Limits
 from tcml_gui.core.result import Unavailable
 from tcml_gui.data.builtin import load_dataset
 from tcml_gui.engine.base import Array, InputError
+from tcml_gui.engine.iterate import Outcome
 from tcml_gui.engine.linear.families import FAMILIES, Family
 from tcml_gui.engine.linear.irls import fit_glm
 from tcml_gui.engine.linear.model import Fit, Problem
@@ -85,8 +86,7 @@ class Responses:
 
     def problem(self, link: str) -> Problem:
         family, y = self.family, self.y
-        if len(np.unique(self.x)) < 2:
-            raise Unavailable("A fit needs two points at different x. Click to add some.")
+        require_two_places(self.x)
         if not family.allows(y).all() or (family.discrete and np.any(self.rows[:, 1] % 1)):
             wanted = (
                 "counts up to their trials"
@@ -102,11 +102,27 @@ class Responses:
         return Problem(X, y, family, family.link(link if link in family.links else None), True, weights)
 
     def fit(self, link: str) -> Fit:
-        problem = self.problem(link)
-        try:
-            return fit_negative_binomial(problem) if self.family.theta else fit_glm(problem)
-        except InputError as error:
-            raise Unavailable(str(error)) from None
+        return fit_or_reason(self.problem(link))
+
+
+def require_two_places(x: Array) -> None:
+    if len(np.unique(x)) < 2:
+        raise Unavailable("A fit needs two points at different x. Click to add some.")
+
+
+def fit_or_reason(problem: Problem) -> Fit:
+    try:
+        return fit_negative_binomial(problem) if problem.family.theta else fit_glm(problem)
+    except InputError as error:
+        raise Unavailable(str(error)) from None
+
+
+def trouble(fit: Fit) -> str | None:
+    if fit.separated:
+        return "No finite estimate exists: the likelihood keeps rising as the line runs off to infinity."
+    if fit.outcome is not Outcome.CONVERGED:
+        return "The best line lies at the edge of what this link allows, so the iteration does not settle."
+    return None
 
 
 def responses_of(rows: object, family: str, origin: Origin | None) -> Responses:
@@ -125,11 +141,12 @@ def outcomes(family: Family, mu: float, scale: float, limits: Limits) -> tuple[A
     """Return values of y within the limits, and their probability or density."""
     assert family.log_density is not None
     low, high = max(limits[0], family.means[0]), min(limits[1], family.means[1])
+    reach = 9 * np.sqrt(scale * family.variance(np.asarray(mu)))
     if family.discrete:
-        reach = 9 * np.sqrt(scale * family.variance(np.asarray(mu))) + 3 * scale
+        reach += 3 * scale
         first, last = np.ceil(max(low, mu - reach) / scale), np.floor(min(high, mu + reach) / scale + 1e-9)
         y = np.unique(np.linspace(first, max(first, last), 120).round()) * scale
     else:
-        y = np.linspace(low, high, 162)[1:-1]
+        y = np.linspace(max(low, mu - reach), min(high, mu + reach), 122)[1:-1]
     with np.errstate(all="ignore"):
         return y, np.nan_to_num(np.exp(family.log_density(y, np.asarray(mu), scale)), posinf=0)

@@ -63,7 +63,7 @@ class ExperimentsResult(Result[Params]):
         """The exact expectation, with the estimate's stop at 0."""
         return float(self.expected(self.p.groups, reml=False))
 
-    @readout("ML finds 0", Role.EXPERIMENT, percent=True)
+    @readout("ML estimates exactly 0", Role.EXPERIMENT, percent=True)
     def ml_on_boundary(self) -> float:
         """The share of samples whose fit lies on the boundary."""
         return float(np.mean(self.estimates[1].group_variance == 0))
@@ -84,7 +84,7 @@ class ExperimentsResult(Result[Params]):
             for large in (True, False)
         }
 
-    @readout("Large-sample covers", Role.ORANGE, percent=True)
+    @readout("Coverage: large-sample", Role.ORANGE, percent=True)
     def large_sample_coverage(self) -> float:
         """How often the interval 9.144 holds the true mean, in 4,000 samples."""
         return self.coverage(self.estimates[0], large_sample=True)
@@ -94,12 +94,12 @@ class ExperimentsResult(Result[Params]):
         """From the t distribution; exact while no estimate of σᵤ² stops at 0."""
         return float(balanced.large_sample_coverage(self.p.groups, self.p.level))
 
-    @readout("Satterthwaite covers", Role.BLUE, percent=True)
+    @readout("Coverage: Satterthwaite", Role.BLUE, percent=True)
     def satterthwaite_coverage(self) -> float:
         """How often the t interval with estimated degrees of freedom holds the true mean."""
         return self.coverage(self.estimates[0], large_sample=False)
 
-    @readout("Its median df", digits=3)
+    @readout("Its median degrees of freedom", digits=3)
     def median_df(self) -> float:
         """One less than the number of groups, unless σᵤ² is estimated as 0."""
         return float(np.median(self.estimates[0].df))

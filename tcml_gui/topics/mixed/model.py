@@ -69,7 +69,7 @@ class MixedResult(OneWayResult):
         )
         return np.column_stack([data.means - slopes * centres, slopes])
 
-    @readout("Mean slope", Role.TRUTH)
+    @readout("Mean slope", Role.DATA)
     def mean_slope(self) -> float:
         """The fixed effect of x."""
         return float(self.lines_fit.beta[1])
@@ -79,7 +79,7 @@ class MixedResult(OneWayResult):
         """Eq. 9.143."""
         return float(contrasts(self.lines_fit).se[1])
 
-    @readout("Its df", digits=3)
+    @readout("Degrees of freedom", digits=3)
     def slope_df(self) -> float:
         """By Satterthwaite's method."""
         return float(contrasts(self.lines_fit).df[1])
@@ -155,7 +155,7 @@ class MixedResult(OneWayResult):
         """By REML."""
         return float(self.fitted_sds[1])
 
-    @readout("Standard error of the mean", Role.TRUTH, digits=3)
+    @readout("Standard error of the mean", Role.ESTIMATE, digits=3)
     def mean_se(self) -> float:
         """From the mixed model, eq. 9.143."""
         return float(contrasts(self.cells_fit).se[0])

@@ -1,6 +1,7 @@
 """A random intercept for each group: pooling, the likelihood, the matrices and the predicted effects."""
 
 import numpy as np
+from scipy.special import ndtri
 
 from tcml_gui.core.result import Grid, Unavailable, costly, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
@@ -18,14 +19,13 @@ from tcml_gui.topics.mixed.grouped import Grouped, fit_or_reason
 
 RATIOS = np.geomspace(0.03, 10, 50)
 SIMULATED_RATIOS = RATIOS[3::6]
-LARGEST_MATRIX = 200
-_EXAMPLE = ((2, 7.6), (9, 4.3), (1, 2.3), (12, 5.7), (3, 3.6), (6, 6.5), (10, 4.6))  # size, mean
+LARGEST_MATRIX = 120
+_EXAMPLE = ((2, 7.4), (9, 4.2), (1, 1.6), (12, 5.7), (3, 3.1), (6, 6.4), (10, 4.7))  # size, mean
 
 
 def _example() -> Array:
-    noise = [1.5 * stream(4, size).standard_normal(size) for size, _ in _EXAMPLE]
-    noise = [e.clip(-2, 2) for e in noise]
-    y = np.concatenate([mean + e - e.mean() for (_, mean), e in zip(_EXAMPLE, noise, strict=True)])
+    noise = [stream(4, size).permutation(ndtri((np.arange(size) + 0.5) / size)) * 1.6 for size, _ in _EXAMPLE]
+    y = np.concatenate([mean + e for (_, mean), e in zip(_EXAMPLE, noise, strict=True)])
     return np.column_stack([y.round(2), np.repeat(np.arange(len(_EXAMPLE)), [size for size, _ in _EXAMPLE])])
 
 
@@ -44,7 +44,7 @@ class OneWayResult(ExperimentsResult):
     def terms(self) -> list[RandomTerm]:
         return [RandomTerm.intercept(self.data.name("group"), self.data.groups)]
 
-    @stage
+    @costly()
     def fit(self) -> MixedFit:
         return fit_or_reason(np.ones((len(self.data.y), 1)), self.data.y, self.terms)
 
@@ -67,7 +67,7 @@ class OneWayResult(ExperimentsResult):
             else None
         )
 
-    @readout("Overall mean β", Role.TRUTH)
+    @readout("Overall mean β", Role.DATA)
     def mean(self) -> float:
         """The generalised least squares estimate, eq. 9.141."""
         return float(self.solution.beta[0])
@@ -90,8 +90,7 @@ class OneWayResult(ExperimentsResult):
     @readout("Smallest group keeps", Role.ESTIMATE, percent=True)
     def least_kept(self) -> float:
         """The share of its distance from the overall mean that is left after shrinking."""
-        ratio = self.sd_ratio
-        return float(pooling.kept_share(self.data.sizes.min(), ratio))
+        return float(pooling.kept_share(min(self.sizes), self.sd_ratio))
 
     @stage
     def predicted(self) -> Array:
@@ -114,17 +113,17 @@ class OneWayResult(ExperimentsResult):
     def errors_here(self) -> Array:
         return pooling.pooling_errors(np.array(self.sizes), np.array([self.sd_ratio]))[:, 0]
 
-    @readout("Error: complete pooling", Role.ORANGE, digits=3)
+    @readout("Error of complete pooling", Role.ORANGE, digits=3)
     def complete_error(self) -> float:
         """The mean squared error of the groups' estimates at this ratio, in units of σ²."""
         return float(self.errors_here[0])
 
-    @readout("No pooling", Role.PURPLE, digits=3)
+    @readout("Of no pooling", Role.PURPLE, digits=3)
     def separate_error(self) -> float:
         """The same, if each group keeps its own mean."""
         return float(self.errors_here[1])
 
-    @readout("Partial pooling", Role.ESTIMATE, digits=3)
+    @readout("Of partial pooling", Role.ESTIMATE, digits=3)
     def partial_error(self) -> float:
         """The same for the mixed model, if it knows the ratio."""
         return float(self.errors_here[2])
@@ -140,7 +139,10 @@ class OneWayResult(ExperimentsResult):
 
     @stage
     def surface_axes(self) -> tuple[Array, Array]:
-        return self.spread * np.linspace(0, 1.5, 70), self.spread * np.linspace(0.1, 1.5, 70)
+        """Wide enough for every start, and for the maximum."""
+        widest = max(1.5 * self.spread, 1.2 * self.reml_sd)
+        least = min(0.1 * self.spread, 0.5 * np.sqrt(self.fit.variances.noise))
+        return np.linspace(0, widest, 70), np.linspace(least, 1.5 * self.spread, 70)
 
     @costly()
     def surfaces(self) -> list[Array]:
@@ -160,7 +162,7 @@ class OneWayResult(ExperimentsResult):
         """The top of the left surface, found by Newton's method."""
         return float(np.sqrt(self.fit.variances.groups[0].item()))
 
-    @readout("Its EM now", Role.USER)
+    @readout("EM on REML, at this step", Role.USER)
     def em_reml_sd(self) -> float:
         """σᵤ at this step of EM on the left."""
         return float(np.sqrt(self.traces[0].at(self.step).variances.groups[0].item()))
@@ -170,7 +172,7 @@ class OneWayResult(ExperimentsResult):
         """The top of the right surface, found by Newton's method."""
         return float(np.sqrt(self.ml_fit.variances.groups[0].item()))
 
-    @readout("Its EM now", Role.USER)
+    @readout("EM on ML, at this step", Role.USER)
     def em_ml_sd(self) -> float:
         """σᵤ at this step of EM on the right."""
         return float(np.sqrt(self.traces[1].at(self.step).variances.groups[0].item()))
@@ -250,12 +252,12 @@ class OneWayResult(ExperimentsResult):
             shares.append(float(np.mean(np.abs(kept * (y.mean(axis=2) - mean) - effects) <= reach)))
         return tuple(shares)
 
-    @readout("Covers, all else known", Role.EXPERIMENT, percent=True)
+    @readout("Coverage, β and variances known", Role.EXPERIMENT, percent=True)
     def known_coverage(self) -> float:
         """How often the posterior interval holds the true effect, in simulated equal groups."""
         return self.effect_coverages[0]
 
-    @readout("Covers, with estimates", Role.DANGER, percent=True)
+    @readout("Coverage, with their estimates", Role.DANGER, percent=True)
     def plug_in_coverage(self) -> float:
         """The same, with β and the variances estimated from each sample."""
         return self.effect_coverages[1]

@@ -20,9 +20,10 @@ from tcml_gui.topics.mixed.panel_experiments import bias, intervals
 from tcml_gui.topics.mixed.panel_structures import groupings, matrix_plot, slopes
 
 _MOST_HANDLES = 20
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _WAYS: tuple[tuple[str, Role, Dash], ...] = (
     ("complete", Role.ORANGE, "dashed"),
-    ("none", Role.PURPLE, "dashdot"),
+    ("no pooling", Role.PURPLE, "dashdot"),
     ("partial", Role.ESTIMATE, "solid"),
 )
 
@@ -47,10 +48,10 @@ def _strips(fig: Figure, data: Grouped, title: str, *, strength: float) -> Plot:
     return plot
 
 
-def _levels(plot: Plot, heights: Array, role: Role, *, width: float = 1.5) -> None:
+def _levels(plot: Plot, heights: Array, role: Role, label: str, *, width: float = 1.5) -> None:
     x = np.arange(1, len(heights) + 1)
     plot.segments(
-        np.column_stack([x - 0.42, heights]), np.column_stack([x + 0.42, heights]), role, width=width
+        np.column_stack([x - 0.42, heights]), np.column_stack([x + 0.42, heights]), role, label, width=width
     )
 
 
@@ -59,28 +60,28 @@ def _set_ratio(ratio: float) -> Changes:
 
 
 def pooling(fig: Figure, r: MixedResult) -> None:
-    fig.layout("abc")
+    fig.layout("bca", widths=(4, 4, 5))
     data = r.data
     places = np.column_stack([np.arange(1, len(data.sizes) + 1), data.means])
-    complete = _strips(fig, data, "Complete pooling: one mean", strength=0.7)
-    if len(data.y):
-        _levels(complete, np.full(len(places), data.y.mean()), Role.ORANGE)
+    partial = _strips(fig, data, "Partial pooling", strength=0.3)
+    with partial.later():
+        partial.hline(r.mean, Role.DATA, "overall mean", dash="dashed")
+        _levels(partial, data.means, Role.PURPLE, "", width=0.5)
+        _levels(partial, r.predicted, Role.ESTIMATE, "shrunk")
+        partial.arrows(places, np.column_stack([places[:, 0], r.predicted]), Role.USER)
 
-    separate = _strips(fig, data, "No pooling: each its own", strength=0.7)
-    _levels(separate, data.means, Role.PURPLE)
+    complete = _strips(fig, data, "Complete pooling", strength=0.7)
+    if len(data.y):
+        complete.hline(data.y.mean(), Role.ORANGE, "one mean for all", width=1.5)
+
+    separate = _strips(fig, data, "No pooling", strength=0.7)
+    _levels(separate, data.means, Role.PURPLE, "a mean for each")
 
     def lift(index: int, _: float, y: float) -> Changes:
         return {"points": data.rows + np.outer(data.groups == index, (y - data.means[index], 0))}
 
     if len(places) <= _MOST_HANDLES:
         separate.handles(places, lift, Role.PURPLE, "Mean of the group", minor=True)
-
-    partial = _strips(fig, data, "Partial pooling: shrunk", strength=0.25)
-    with partial.later():
-        partial.hline(r.mean, Role.TRUTH, dash="dashed")
-        _levels(partial, data.means, Role.PURPLE, width=0.6)
-        _levels(partial, r.predicted, Role.ESTIMATE)
-        partial.arrows(places, np.column_stack([places[:, 0], r.predicted]), Role.USER)
 
 
 def shrinkage(fig: Figure, r: MixedResult) -> None:
@@ -89,7 +90,7 @@ def shrinkage(fig: Figure, r: MixedResult) -> None:
     plot = fig.plot(
         "Small groups are shrunk the most", sizes, Axis("share of its distance that it keeps, %", 0, 103)
     )
-    plot.curve(sizes.grid(), 100 * kept_share(sizes.grid(), ratio), Role.TRUTH, "formula")
+    plot.curve(sizes.grid(), 100 * kept_share(sizes.grid(), ratio), Role.TRUTH, "eq. 9.152")
     distances = data.means - r.mean
     apart = np.abs(distances) > 1e-6 * r.noise_sd
     kept = np.column_stack([data.sizes[apart], 100 * (r.predicted - r.mean)[apart] / distances[apart]])
@@ -135,15 +136,15 @@ def likelihood(fig: Figure, r: MixedResult) -> None:
             drop = np.maximum(fits[k].loglik - r.surfaces[k], 0)
             plot.heat(np.exp(-np.sqrt(drop) / 1.6), Ramp(role, strength=0.5), 0, 1)
             plot.contours(x, y, np.sqrt(drop), np.sqrt([0.125, 0.5, 2, 4.5, 8, 18, 50]), role, strength=0.7)
+            plot.points(_sds(fits[k].variances), role, "maximum", shape="diamond", size=1.7)
             plot.points(
                 _sds(fits[1 - k].variances),
-                Role.MUTED,
-                "the other's top",
+                Role.DATA,
+                f"that of {('ML', 'REML')[k]}",
                 shape="diamond",
                 hollow=True,
                 size=1.2,
             )
-            plot.points(_sds(fits[k].variances), role, "top", shape="diamond", size=1.7)
         with plot.later():
             path = np.array([_sds(step.variances) for step in r.traces[k].steps[: r.step + 1]])
             plot.path(path, Role.USER, "EM", width=0.8)
@@ -163,7 +164,10 @@ def matrices(fig: Figure, r: MixedResult) -> None:
     with fig.later():
         system = r.equations[0]
         count = len(system)
-        ticks = ((0, "β"), *((k, f"u{k}") for k in range(1, count, -(-count // 10))))
+        ticks = (
+            (0, "β"),
+            *((k, "u" + str(k).translate(_SUBSCRIPTS)) for k in range(1, count, -(-count // 10))),
+        )
         across, down = (
             Axis("unknown", -0.5, count - 0.5, ticks=ticks),
             Axis("equation", count - 0.5, -0.5, ticks=ticks),
@@ -201,7 +205,8 @@ def matrices(fig: Figure, r: MixedResult) -> None:
 def effects(fig: Figure, r: MixedResult) -> None:
     fig.layout("ab", widths=(1, 1))
     data, chosen, ends = r.data, r.chosen, r.posterior_intervals
-    values = Axis.around("effect u", ends, data.means - r.mean, -ends, r.mean - data.means, pad=0.2)
+    reach = max(np.abs(ends).max(), np.abs(data.means - r.mean).max(), r.noise_sd / np.sqrt(data.sizes.min()))
+    values = Axis.around("effect u", -reach, reach, pad=0.2)
     low, high = values.low, values.high
     places, raw, predicted = np.arange(1, len(ends) + 1), data.means - r.mean, r.predicted - r.mean
     plot = fig.plot(
@@ -210,18 +215,21 @@ def effects(fig: Figure, r: MixedResult) -> None:
         values,
     )
     plot.boxes(chosen + 0.55, 2 * low - high, chosen + 1.45, 2 * high - low, Role.USER, strength=0.07)
-    plot.hline(0, Role.TRUTH, dash="dashed")
+    plot.hline(0)
     plot.bars(
         places,
         ends[:, 1],
         Role.ESTIMATE,
-        "posterior interval",
+        "interval",
         base=ends[:, 0],
         width=0.3 if len(ends) < 20 else 0.6,
         strength=0.35,
     )
     plot.points(
         np.column_stack([places, predicted]), Role.ESTIMATE, "predicted", size=dot_size(3 * len(ends))
+    )
+    plot.points(
+        np.column_stack([places, raw]), Role.PURPLE, "own mean", size=dot_size(3 * len(ends)), hollow=True
     )
     plot.on_press(lambda x, _: {"chosen": int(np.clip(round(x), 1, len(ends)))})
 
@@ -236,7 +244,7 @@ def effects(fig: Figure, r: MixedResult) -> None:
 
     size, u = data.sizes[chosen], values.grid(300)
     curves: list[tuple[str, float, float, Role, Dash]] = [
-        ("prior", 0, r.fitted_group_sd, Role.TRUTH, "dashed"),
+        ("prior", 0, r.fitted_group_sd, Role.DATA, "dashed"),
         ("likelihood", raw[chosen], r.noise_sd / np.sqrt(size), Role.PURPLE, "dashdot"),
         ("posterior", r.effect, r.effect_sd, Role.ESTIMATE, "solid"),
     ]

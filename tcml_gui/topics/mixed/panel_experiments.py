@@ -18,10 +18,10 @@ def bias(fig: Figure, r: ExperimentsResult) -> None:
     fig.layout("ab/ac", widths=(5, 4))
     truth = r.true_variance
     heights = Axis.around("mean estimate of σᵤ²", 0, 1.2 * truth, 1.2 * r.expected(3, reml=True))
-    plot = fig.plot("Lines are theory, dots are simulation", _GROUPS, heights)
+    plot = fig.plot("ML falls short; dots are simulated", _GROUPS, heights)
     plot.hline(truth, Role.TRUTH, "truth", dash="dashed", width=1)
     for k, (name, role) in enumerate(_CRITERIA):
-        plot.curve(_COUNTS, r.expected(_COUNTS, reml=k == 0), role, name)
+        plot.curve(_COUNTS, r.expected(_COUNTS, reml=k == 0), role, name, dash="dashdot" if k else "solid")
         with plot.later():
             means = [both[k].group_variance.mean() for both in r.by_count]
             plot.points(
@@ -33,11 +33,14 @@ def bias(fig: Figure, r: ExperimentsResult) -> None:
     for k, (name, role) in enumerate(_CRITERIA):
         top = (0.75 + 0.22 * np.sqrt(r.p.groups)) / scale
         spread = fig.plot(
-            f"4,000 estimates by {name}", Axis("estimate of σᵤ²", 0, 3 * scale), Axis("density", 0, top)
+            f"4,000 estimates by {name}",
+            Axis("estimate of σᵤ²", 0, 3 * scale),
+            Axis.around("density", 0, top),
         )
         with spread.later():
             values = r.estimates[k].group_variance
             density_histogram(spread, values, "", role)
+            spread.caption(f"{np.mean(values == 0):.0%} are exactly 0", at=(1, 1))
             spread.vline(values.mean(), role, "their mean", width=1.2)
         spread.vline(truth, Role.TRUTH, "truth", dash="dashed", width=1)
 
@@ -49,7 +52,7 @@ def intervals(fig: Figure, r: ExperimentsResult) -> None:
     heights = Axis("coverage, %", 100 * theory[0] - 4, min(100 * level + 7, 102))
     plot = fig.plot("How often each interval holds the true mean", _GROUPS, heights)
     plot.hline(100 * level, Role.TRUTH, "promised", width=1)
-    plot.curve(_COUNTS, 100 * theory, Role.ORANGE, dash="dashed")
+    plot.curve(_COUNTS, 100 * theory, Role.ORANGE, "theory", dash="dashed")
     kinds = (("large-sample", Role.ORANGE, True), ("Satterthwaite", Role.BLUE, False))
     with plot.later():
         for name, role, large in kinds:
@@ -63,10 +66,10 @@ def intervals(fig: Figure, r: ExperimentsResult) -> None:
             )
     plot.xcursor(r.p.groups, "groups", name="Groups")
 
-    reach = 6 * np.sqrt((r.true_variance + 1 / r.p.size) / r.p.groups)
+    reach = 7.5 * np.sqrt((r.true_variance + 1 / r.p.size) / r.p.groups)
     for name, _, large in kinds:
         ladder = fig.plot(
-            f"The first {name} intervals", Axis("sample", 0, RUNGS + 1), Axis.around("mean", -reach, reach)
+            f"{RUNGS} {name} intervals", Axis("sample", 0, RUNGS + 1), Axis.around("mean", -reach, reach)
         )
         with ladder.later():
             interval_ladder(ladder, r.intervals(r.estimates[0], large_sample=large), 0)

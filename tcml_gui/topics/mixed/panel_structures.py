@@ -3,14 +3,15 @@
 import numpy as np
 
 from tcml_gui.core.params import Changes
-from tcml_gui.core.roles import Role, series
+from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import Ramp
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.data_units import window
-from tcml_gui.topics._common.strips import dot_size
+from tcml_gui.topics._common.strips import dot_size, dot_strength, spread_out
+from tcml_gui.topics.mixed.grouped import Grouped
 from tcml_gui.topics.mixed.model import MixedResult
 
 
@@ -34,7 +35,7 @@ def slopes(fig: Figure, r: MixedResult) -> None:
     with plot.later():
         pooled = r.pooled_lines
         plot.curve(ends, pooled[:, :1] + pooled[:, 1:] * ends, Role.ESTIMATE, width=0.4, strength=0.4)
-        plot.curve(ends, r.lines_fit.beta[0] + r.mean_slope * ends, Role.TRUTH, "all groups", width=1.2)
+        plot.curve(ends, r.lines_fit.beta[0] + r.mean_slope * ends, Role.DATA, "all groups", width=1.2)
         plot.curve(ends, pooled[chosen, 0] + pooled[chosen, 1] * ends, Role.ESTIMATE, "shrunk", width=1.2)
     if own.any():
         intercept, slope = r.separate_lines[chosen]
@@ -50,25 +51,53 @@ def slopes(fig: Figure, r: MixedResult) -> None:
     )  # fmt: skip
 
     with fig.later():
-        pooled, alone, beta = r.pooled_lines, r.separate_lines, r.lines_fit.beta
-        reach = np.outer([-2, 2], np.sqrt(np.abs(np.diag(r.line_covariance))))
-        axes = [
-            Axis.around(name, alone[:, k], beta[k] + reach[:, k])
-            for k, name in enumerate(("intercept", "slope"))
-        ]
-        space = fig.plot("Each line is pulled towards the others", axes[0], axes[1])
-        space.ellipse(beta, r.line_covariance, Role.TRUTH, radius=2, fill=0.07, width=0.6)
-        known = np.isfinite(alone[:, 0])
-        space.arrows(alone[known], pooled[known], Role.MUTED, width=0.6)
-        space.points(alone, Role.DATA, "alone", hollow=True, size=0.85)
-        space.points(pooled, Role.ESTIMATE, "shrunk", size=0.85)
-        space.points(beta, Role.TRUTH, "all groups", shape="diamond", size=1.4)
-        space.points([alone[chosen], pooled[chosen]], Role.USER, size=1.7, hollow=True)
-        space.pickable(pooled, lambda index: {"chosen": index + 1}, tip=lambda index: data.names[index])
+        _line_space(fig, r, across, chosen)
+
+
+def _line_space(fig: Figure, r: MixedResult, across: Axis, chosen: int) -> None:
+    """Each line is one point: its slope, and its height at x = 0 if that is in sight, or else mid-plot."""
+    anchor = 0.0 if across.low <= 0 <= across.high else float(across.value(0.5))
+    shift = np.array([[1, 0], [anchor, 1]])
+    pooled, alone, beta = r.pooled_lines @ shift, r.separate_lines @ shift, r.lines_fit.beta @ shift
+    covariance = shift.T @ r.line_covariance @ shift
+    reach = np.outer([-2, 2], np.sqrt(np.abs(np.diag(covariance))))
+    names = ("intercept" if anchor == 0 else f"height at {across.label} = {anchor:.6g}", "slope")
+    heights, slopes = (Axis.around(name, alone[:, k], beta[k] + reach[:, k]) for k, name in enumerate(names))
+    plot = fig.plot("Each line is pulled towards the others", heights, slopes)
+    plot.ellipse(beta, covariance, Role.ESTIMATE, radius=2, fill=0.07, width=0.6)
+    known = np.isfinite(alone[:, 0])
+    plot.arrows(alone[known], pooled[known], Role.MUTED, width=0.6)
+    plot.points(alone, Role.DATA, "alone", hollow=True, size=0.85)
+    plot.points(pooled, Role.ESTIMATE, "shrunk", size=0.85)
+    plot.points(beta, Role.DATA, "all groups", shape="diamond", size=1.4)
+    plot.points([alone[chosen], pooled[chosen]], Role.USER, size=1.7, hollow=True)
+    plot.pickable(pooled, lambda index: {"chosen": index + 1}, tip=lambda index: r.lines.names[index])
+
+
+def _nested_points(plot: Plot, data: Grouped, inner: Array) -> None:
+    """Each subgroup gets a lane within its group."""
+    parent = np.zeros(inner.max() + 1, dtype=int)
+    parent[inner] = data.groups
+    x, half = parent + 1 + 0.84 * spread_out(parent), 0.36 / np.bincount(parent)[parent]
+    centres, means = np.arange(1, len(data.sizes) + 1), np.bincount(inner, data.y) / np.bincount(inner)
+    plot.points(np.column_stack([x[inner], data.y]), size=0.8 * dot_size(len(inner)), strength=0.5)
+    for middle, reach, heights, role, name in (
+        (centres, 0.45, data.means, Role.PURPLE, "group"),
+        (x, half, means, Role.TEAL, "subgroup"),
+    ):
+        ends = [np.column_stack([middle + side * reach, heights]) for side in (-1, 1)]
+        plot.segments(ends[0], ends[1], role, f"mean of a {name}")
+
+
+def _crossed_lines(plot: Plot, data: Grouped, inner: Array) -> None:
+    order = np.lexsort([data.groups, inner])
+    at = np.column_stack([data.groups + 1, data.y])[order]
+    plot.path(np.insert(at, np.flatnonzero(np.diff(inner[order])) + 1, np.nan, axis=0), Role.TEAL, width=0.5)
+    plot.points(at, size=0.8 * dot_size(len(at)), strength=dot_strength(len(at)))
 
 
 def groupings(fig: Figure, r: MixedResult) -> None:
-    fig.layout("aa/bc", widths=(5, 4), heights=(5, 6))
+    fig.layout("ac/bc", widths=(4, 3), heights=(3, 2))
     data, names, invented = r.cells, r.grouping_names, r.p.cells is None
     count, inner = max(len(data.sizes), 1), r.cell_terms[1].groups
     nested = r.p.design == "nested"
@@ -79,32 +108,13 @@ def groupings(fig: Figure, r: MixedResult) -> None:
         else f"Each line is one {names[1]}, met by every {names[0]}"
     )
     plot = fig.plot(title, Axis(names[0], 0.4, count + 0.6, integer=True), heights)
-    if nested and len(inner):
-        parent = np.zeros(inner.max() + 1, dtype=int)
-        parent[inner] = data.groups
-        lane, lanes = np.arange(len(parent)) - np.searchsorted(parent, parent), np.bincount(parent)
-        x = parent + 1 + 0.8 * ((lane + 0.5) / lanes[parent] - 0.5)
-        centres = np.arange(1, count + 1)
-        plot.segments(
-            np.column_stack([centres - 0.42, data.means]),
-            np.column_stack([centres + 0.42, data.means]),
-            Role.MUTED,
-        )
-        for k in range(min(lanes.max(), 8)):
-            own = lane[inner] % 8 == k
-            plot.points(np.column_stack([x[inner[own]], data.y[own]]), series(k), size=dot_size(len(inner)))
-    elif len(inner):
-        for k in range(inner.max() + 1):
-            rows = np.flatnonzero(inner == k)
-            rows = rows[np.argsort(data.groups[rows], kind="stable")]
-            plot.curve(data.groups[rows] + 1, data.y[rows], series(k), width=0.5)
-        for k in range(8):
-            plot.points(np.column_stack([data.groups + 1, data.y])[inner % 8 == k], series(k), size=0.6)
+    if len(inner):
+        (_nested_points if nested else _crossed_lines)(plot, data, inner)
 
     sources, places = Axis.categories("", names, reverse=True), np.arange(3)
     top = 3.1 if invented else 1.25 * float(data.y.std()) if len(inner) else 1
     bars = fig.plot(
-        "Drag the truth" if invented else "Where the spread comes from",
+        "Drag the true standard deviations" if invented else "Where the spread comes from",
         Axis("standard deviation", 0, top),
         sources,
     )
@@ -125,4 +135,4 @@ def groupings(fig: Figure, r: MixedResult) -> None:
     if invented:
         bars.handles(np.column_stack([r.p.true_sds, places]), move, Role.TRUTH, "True sd")
     with fig.later():
-        matrix_plot(fig, "Covariance of the first rows", "row", r.cells_covariance, "")
+        matrix_plot(fig, "The covariance Σ, first rows", "observation", r.cells_covariance, "covariance")

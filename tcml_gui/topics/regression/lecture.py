@@ -5,10 +5,10 @@ import numpy as np
 from tcml_gui.core.intake import Intake, Sample, Slot
 from tcml_gui.core.params import Changes
 from tcml_gui.core.topic import Action, Exercise, Preset, Topic, View
-from tcml_gui.data.builtin import load_dataset
 from tcml_gui.data.table import Table
 from tcml_gui.engine.linear import diagnostics, least_squares, repeated
 from tcml_gui.engine.linear.model import Fit
+from tcml_gui.topics._common.data_units import take_example
 from tcml_gui.topics.regression.model import CLOUD, RegressionResult
 from tcml_gui.topics.regression.params import MOST_POINTS, Params
 
@@ -19,7 +19,7 @@ VIEWS = (
         "squares", "Squares", "Which line leaves the least area of squares?",
         controls=("show_best", "points"),
         more=("own_line",),
-        actions=(Action("Move my line to the best one", lambda r: {"own_line": r.fit.coef}),),
+        actions=(Action("Move my line to the best one", lambda r: {"own_line": r.fit.coef, "show_best": True}),),
         readouts=("own_rss", "rss", "intercept", "slope", "r2"),
         source=(least_squares.fit_linear, least_squares.explained),
     ),
@@ -43,7 +43,7 @@ VIEWS = (
         source=(diagnostics.hat_matrix,),
     ),
     View(
-        "projection", "Projection", "Why is the best fit a shadow cast at a right angle?",
+        "projection", "Projection", "Why is least squares a projection?",
         more=("camera",),
         readouts=("y_squared", "fitted_squared", "residual_squared", "pythagoras"),
         source=(least_squares.fit_linear,),
@@ -90,8 +90,8 @@ INTAKE = Intake((Slot("x", "Regressor x"), Slot("y", "Response y")), MOST_POINTS
 
 _TIGHT = tuple((x, round(1.4 + 0.62 * x + 0.45 * (y - 1.5 - 0.6 * x), 2)) for x, y in CLOUD[:-1])
 _THREE_OUTLIERS = {"points": (*_TIGHT, (11.2, 8.4), (4.2, 7.8), (10.8, 3.6)), "chosen": 15}
-_DIET = INTAKE.changes(load_dataset("carbohydrate"), {"x": "prot", "y": "carb"})
-_BLOOD = INTAKE.changes(load_dataset("hematology"), {"x": "x3", "y": "y"})
+_DIET = take_example(INTAKE, "carbohydrate", x=("prot", "protein"), y=("carb", "carbohydrate"))
+_BLOOD = take_example(INTAKE, "hematology", x=("x3", "white blood cells"), y=("y", "lymphocytes"))
 
 PRESETS = (
     Preset("Find the line yourself", "squares", {"show_best": False}, section="9.1.3"),
@@ -112,9 +112,10 @@ EXERCISES: tuple[Exercise[RegressionResult], ...] = (
     Exercise(
         title="Least squares by eye",
         view="squares",
-        goal="Leave the points alone, and drag your line until its sum of squares is within 3% of the least.",
+        goal="Keep the points as they are and the best line hidden. Drag your line until its sum of squares "
+        "is within 3% of the least.",
         start={"show_best": False},
-        check=lambda r: r.p.points is None and 1 + 1e-9 < r.own_rss / r.rss < 1.03,
+        check=lambda r: r.p.points is None and not r.p.show_best and 1 + 1e-9 < r.own_rss / r.rss < 1.03,
         hint="Shrink the largest square first: it counts for the most.",
         solution={"own_line": (2.0, 0.47)},
         why="S is a bowl with one lowest point. There the residuals sum to zero, and show no trend in x.",
@@ -122,9 +123,9 @@ EXERCISES: tuple[Exercise[RegressionResult], ...] = (
     Exercise(
         title="Leverage without influence",
         view="influence",
-        goal="Give the chosen point a leverage above 0.5 but a Cook's distance below 0.05.",
+        goal="Keep all 13 points. Give the chosen one a leverage above 0.5 but a Cook's distance below 0.05.",
         start={"points": (*CLOUD[:-1], (11.5, 3))},
-        check=lambda r: r.leverage > 0.5 and r.cooks < 0.05,
+        check=lambda r: r.fit.n >= 13 and r.leverage > 0.5 and r.cooks < 0.05,
         hint="Keep it far out in x, and watch the dashed line.",
         solution={"points": (*CLOUD[:-1], (11.5, 8.5))},
         why="Leverage depends on x alone: it is the power to move the line. A point that lies where the "

@@ -16,7 +16,7 @@ from tcml_gui.engine.linear.repeated import covers, normal_draws, refit
 from tcml_gui.topics._common.data_units import window
 from tcml_gui.topics.regression.repeats import RepeatsResult
 
-LARGEST_HAT = 200
+LARGEST_HAT = 100
 _BAND_SAMPLES = 2000
 CLOUD = (
     (1.0, 2.6), (1.7, 1.7), (2.3, 3.5), (2.9, 2.6), (3.4, 4.4), (4.0, 3.2),
@@ -70,7 +70,7 @@ class RegressionResult(RepeatsResult):
 
     @notice("squares")
     def no_line(self) -> str | None:
-        return None if self.value("slope") is not None else "A line needs two points at different x."
+        return None if self.value("rss") is not None else "A line needs two points at different x."
 
     @notice("bands", "influence")
     def no_noise(self) -> str | None:
@@ -80,15 +80,21 @@ class RegressionResult(RepeatsResult):
             else "The noise cannot be estimated without three points off one line."
         )
 
+    @stage
+    def shown_line(self) -> Array:
+        if not self.p.show_best:
+            raise Unavailable("The best line is hidden.")
+        return self.fit.coef
+
     @readout("Best intercept", Role.ESTIMATE)
     def intercept(self) -> float:
         """The least squares estimate of β₀, eq. 9.30."""
-        return float(self.fit.coef[0])
+        return float(self.shown_line[0])
 
     @readout("Best slope", Role.ESTIMATE)
     def slope(self) -> float:
         """The least squares estimate of β₁, eq. 9.30."""
-        return float(self.fit.coef[1])
+        return float(self.shown_line[1])
 
     @readout("Your sum of squares", Role.USER)
     def own_rss(self) -> float:
@@ -141,12 +147,12 @@ class RegressionResult(RepeatsResult):
         new = mean + fit.sigma * stream(self.p.seed, 1).standard_normal(_BAND_SAMPLES)
         return BandTrial(fits.t_intervals(at, level), fits.t_intervals(at, level, with_noise=True), mean, new)
 
-    @readout("Mean covered", Role.EXPERIMENT, percent=True)
+    @readout("Interval holds the mean", Role.EXPERIMENT, percent=True)
     def mean_coverage(self) -> float:
         """In 2,000 samples drawn around the fitted line."""
         return float(covers(self.band_trial.confidence, self.band_trial.mean).mean())
 
-    @readout("New y covered", Role.EXPERIMENT, percent=True)
+    @readout("Interval holds a new y", Role.EXPERIMENT, percent=True)
     def new_coverage(self) -> float:
         """In 2,000 samples drawn around the fitted line."""
         return float(covers(self.band_trial.prediction, self.band_trial.new).mean())
@@ -168,7 +174,7 @@ class RegressionResult(RepeatsResult):
         """The weight of the chosen point's y in its own fitted value, eq. 9.44."""
         return float(self.diagnostics.leverage[self.chosen])
 
-    @readout("Studentised", digits=3)
+    @readout("Studentised residual", digits=3)
     def studentised(self) -> float:
         """The chosen point's residual in units of its own standard deviation, eq. 9.41."""
         return float(self.diagnostics.studentised[self.chosen])
@@ -178,12 +184,12 @@ class RegressionResult(RepeatsResult):
         """How far the fit moves without the chosen point, eq. 9.45."""
         return float(self.diagnostics.cooks[self.chosen])
 
-    @readout("Left out, formula", Role.TRUTH)
+    @readout("Left-out residual, formula", Role.TRUTH)
     def left_out(self) -> float:
         """The leave-one-out residual by eq. 9.43, which needs no second fit."""
         return float(self.diagnostics.left_out[self.chosen])
 
-    @readout("Left out, refitted", Role.EXPERIMENT)
+    @readout("The same, by refitting", Role.EXPERIMENT)
     def left_out_refitted(self) -> float:
         """The chosen point's distance from the line fitted without it."""
         x, y = self.points[self.chosen]
@@ -201,20 +207,17 @@ class RegressionResult(RepeatsResult):
         )  # fmt: skip
 
     @stage
-    def order(self) -> Array:
-        return np.argsort(self.points[:, 0], kind="stable")
+    def hat_points(self) -> Array:
+        """The points that the picture of the hat matrix has room for, in the order of x."""
+        return np.argsort(self.points[:, 0], kind="stable")[:: -(-self.fit.n // LARGEST_HAT)]
 
     @stage
     def hat(self) -> Array:
-        """The hat matrix with its rows and columns in the order of x."""
-        if self.fit.n > LARGEST_HAT:
-            raise Unavailable(f"The hat matrix is drawn for at most {LARGEST_HAT} points.")
-        return np.asarray(hat_matrix(self.fit)[np.ix_(self.order, self.order)])
+        return hat_matrix(self.fit, self.hat_points, self.hat_points)
 
     @stage
     def hat_row(self) -> Array:
-        white = self.fit.basis.whiten(self.fit.problem.X)
-        return np.asarray(white @ white[self.chosen])
+        return np.asarray(hat_matrix(self.fit, np.array([self.chosen]))[0])
 
     @readout("Sum of leverages", Role.TRUTH)
     def hat_trace(self) -> float:
@@ -240,22 +243,22 @@ class RegressionResult(RepeatsResult):
     def plane_collapsed(self) -> str | None:
         return "All three x are equal: the plane has shrunk to a line." if self.triple_fit.rank < 2 else None
 
-    @readout("Length² of y", Role.DATA)
+    @readout("Squared length of y", Role.DATA)
     def y_squared(self) -> float:
         """The squared length of the vector of responses."""
         return float(np.sum(self.triple_fit.problem.y**2))
 
-    @readout("Length² of the fit", Role.ESTIMATE)
+    @readout("Of the fit ŷ", Role.ESTIMATE)
     def fitted_squared(self) -> float:
         """The squared length of its projection."""
         return float(np.sum(self.triple_fit.fitted**2))
 
-    @readout("Length² of the residual", Role.DANGER)
+    @readout("Of the residual", Role.DANGER)
     def residual_squared(self) -> float:
         """The sum of squared residuals."""
         return round(self.triple_fit.deviance, 14)
 
-    @readout("Sum of those two", Role.TRUTH)
+    @readout("Fit plus residual", Role.TRUTH)
     def pythagoras(self) -> float:
         """Equal to the squared length of y, because the angle between them is right."""
         return self.fitted_squared + self.residual_squared

@@ -15,7 +15,7 @@ from tcml_gui.topics._common.strips import dot_size, dot_strength
 from tcml_gui.topics.regression.model import RegressionResult
 from tcml_gui.topics.regression.panel_repeats import coverage, sampling, variance
 
-_MOST_SQUARES = 150
+_MOST_SQUARES = 60
 
 
 def _axes(r: RegressionResult) -> tuple[Axis, Axis]:
@@ -41,21 +41,22 @@ def _choose(index: int) -> Changes:
 
 
 def squares(fig: Figure, r: RegressionResult) -> None:
-    fig.layout("ab", widths=(5, 4))
+    fig.layout("ab", widths=(8, 5))
     across, up = _axes(r)
     # Stretch x to the units of y, so that a square on screen is a square whatever the data's units.
     stretch = 1.2 * (up.high - up.low) / (across.high - across.low)
     ticks = tuple((value * stretch, text) for value, text in across.marks(6))
     stretched = Axis(across.label, across.low * stretch, across.high * stretch, ticks=ticks)
     plot = fig.plot("Drag your line to shrink the squares", stretched, up, equal=True)
-    (x, y), (intercept, slope) = r.points.T, r.p.own_line
+    (x, y), (intercept, slope) = r.points[:: len(r.points) // _MOST_SQUARES + 1].T, r.p.own_line
     on_line = intercept + slope * x
-    if len(x) <= _MOST_SQUARES:
-        far = x * stretch - np.copysign(y - on_line, (y - on_line) * (slope or 1))
-        plot.boxes(x * stretch, y, far, on_line, Role.USER, strength=0.2)
-        plot.segments(
-            np.column_stack([x * stretch, y]), np.column_stack([x * stretch, on_line]), Role.USER, width=0.5
-        )
+    far = x * stretch - np.copysign(y - on_line, (y - on_line) * (slope or 1))
+    plot.boxes(x * stretch, y, far, on_line, Role.USER, strength=0.2 if len(x) < 30 else 0.1)
+    plot.segments(
+        np.column_stack([x * stretch, y]), np.column_stack([x * stretch, on_line]), Role.USER, width=0.5
+    )
+    if len(x) < len(r.points):
+        plot.caption(f"{len(x)} of the {len(r.points):,} squares are drawn")
     if r.p.show_best:
         with plot.later():
             _line(plot, r.fit.coef / (1, stretch), Role.ESTIMATE, "least squares", dashed=True)
@@ -119,10 +120,15 @@ def bands(fig: Figure, r: RegressionResult) -> None:
         centre, reach = r.at_cursor.fit[0], 1.9 * r.prediction_half_width
         samples, heights = Axis("sample", 0, RUNGS + 1), Axis.around(up.label, centre - reach, centre + reach)
         trial = r.band_trial
-        means = fig.plot("Resampled: intervals for the mean", samples, heights)
+        near = min(reach, 8 * r.confidence_half_width)  # with many points these intervals would vanish
+        means = fig.plot(
+            "New samples: intervals for the mean",
+            samples,
+            Axis.around(up.label, centre - near, centre + near),
+        )
         interval_ladder(means, trial.confidence, trial.mean)
         means.hline(trial.mean, Role.TRUTH, "true mean", width=1)
-        news = fig.plot("Resampled: intervals for a new y", samples, heights)
+        news = fig.plot("New samples: intervals for a new y", samples, heights)
         interval_ladder(news, trial.prediction, trial.new)
         news.points(np.column_stack([np.arange(1, RUNGS + 1), trial.new[:RUNGS]]), label="new y", size=0.6)
 
@@ -136,14 +142,18 @@ def influence(fig: Figure, r: RegressionResult) -> None:
             point, point - (0, r.left_out_refitted), Role.EXPERIMENT, "left-out residual", width=0.8
         )
     with plot.later():
-        _line(plot, r.fit.coef, Role.ESTIMATE, "with all")
+        _line(plot, r.fit.coef, Role.ESTIMATE, "with all points")
     _edit(plot, r, choose=True)
 
     with fig.later(2):
         found, count = r.diagnostics, r.noisy_fit.n
         top = 1.0 if count < 40 else min(1.0, 1.5 * found.leverage.max())
         reach = max(3.4, np.nanmax(np.abs(found.studentised), initial=0) * 1.1)
-        lever = fig.plot("Influence needs both", Axis("leverage", 0, top), Axis("studentised", -reach, reach))
+        lever = fig.plot(
+            "Influence takes leverage and a miss",
+            Axis("leverage", 0, top),
+            Axis("studentised", -reach, reach),
+        )
         h = np.linspace(0.01, 1, 80)
         edge = np.sqrt(2 * (1 - h) / h)
         lever.band(h, edge, 20, Role.DANGER, "Cook's distance over 1", strength=0.13)
@@ -155,9 +165,11 @@ def influence(fig: Figure, r: RegressionResult) -> None:
 
         span = Axis.around("residual", found.left_out, -found.left_out, found.residuals, pad=0.1)
         left = fig.plot(
-            "A point hides its own error", span, Axis.around("left out", span.low, span.high, pad=0)
+            "Left out, a point misses by more",
+            span,
+            Axis.around("left-out residual", span.low, span.high, pad=0),
         )
-        left.curve(span.grid(2), span.grid(2), Role.MUTED, width=0.5)
+        left.curve(span.grid(2), span.grid(2), Role.MUTED, "equal", width=0.5)
         places = np.column_stack([found.residuals, found.left_out])
         left.points(places, size=0.75 * dot_size(len(r.points)))
         left.points(places[r.chosen], Role.USER, size=1.7, hollow=True)
@@ -167,13 +179,13 @@ def influence(fig: Figure, r: RegressionResult) -> None:
 def hat(fig: Figure, r: RegressionResult) -> None:
     fig.layout("ac/bc", heights=(4, 3))
     across, up = _axes(r)
-    plot = fig.plot("Click a point", across, up)
+    plot = fig.plot("Click a point to see its weights", across, up)
     with plot.later():
         _line(plot, r.fit.coef, Role.ESTIMATE)
         plot.points((r.points[r.chosen, 0], r.fitted_value), Role.ESTIMATE, shape="diamond", size=1.4)
     _edit(plot, r, choose=True)
     with fig.later():
-        row, x = r.hat_row, r.points[:, 0]
+        row, x = r.hat_row[r.hat_points], r.points[r.hat_points, 0]
         weights = fig.plot(
             f"The weight of each y in fitted value {r.chosen + 1}", across, Axis.around("weight", 0, row)
         )
@@ -182,11 +194,14 @@ def hat(fig: Figure, r: RegressionResult) -> None:
         weights.bars(x[row >= 0], row[row >= 0], POSITIVE, width=width)
         weights.bars(x[row < 0], row[row < 0], NEGATIVE, width=width)
     with fig.later():
-        matrix, order = r.hat, r.order
-        count, rank = len(order), int(np.argsort(order)[r.chosen]) + 1
+        matrix, order, x = r.hat, r.hat_points, r.points[:, 0]
+        nearest = np.where(order == r.chosen, -1, np.abs(x[order] - x[r.chosen]))
+        count, rank = len(order), int(nearest.argmin()) + 1
         columns = Axis("observation, in the order of x", 0.5, count + 0.5, integer=True)
         rows = Axis("fitted value", count + 0.5, 0.5, integer=True)
-        picture = fig.plot("The hat matrix P", columns, rows, equal=True)
+        picture = fig.plot(
+            "The hat matrix P" + f", for {count} of the points" * (count < len(x)), columns, rows, equal=True
+        )
         top = np.abs(matrix).max()
         picture.heat(matrix[::-1], Ramp(POSITIVE, NEGATIVE, 0.95), -top, top, "weight", smooth=False)
         low, high = rank - 0.5, rank + 0.5
@@ -211,7 +226,7 @@ def projection(fig: Figure, r: RegressionResult) -> None:
     plot.handles(points, move, Role.DATA, "Point")
 
     axes = [Axis(name, -1.3, 2.1) for name in ("y₁", "y₂", "y₃")]
-    space = fig.space("…are one point in three dimensions", axes[0], axes[1], axes[2], r.p.camera, height=1)
+    space = fig.space("…have heights that make one vector y", axes[0], axes[1], axes[2], r.p.camera, height=1)
     flat, project, zero = space.flat, space.project, np.zeros(3)
     basis = fit.basis.whiten(fit.problem.X).T
     first, second = basis[0] * np.sign(basis[0].sum()), basis[-1] * np.sign(basis[-1] @ x) * (fit.rank == 2)

@@ -9,10 +9,16 @@ from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import Dash
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.repeated_samples import RUNGS, density_histogram, interval_ladder
-from tcml_gui.topics.regression.params import ASSUMPTIONS
 from tcml_gui.topics.regression.repeats import STRENGTHS, RepeatsResult
 
 _ENDS = np.array([-1.15, 1.15])
+_BREACHES = {
+    "homoscedasticity": "how unequal the variances are",
+    "autocorrelation": "how strongly neighbouring errors correlate",
+    "exogeneity": "how strongly the errors rise with x",
+    "normality": "how skewed the errors are",
+    "independence": "how close a second regressor comes to x",
+}
 _INTERVALS: tuple[tuple[str, Role, Dash], ...] = (
     ("t", Role.BLUE, "solid"),
     ("large-sample", Role.ORANGE, "dashed"),
@@ -45,14 +51,16 @@ def sampling(fig: Figure, r: RepeatsResult) -> None:
     slopes = fig.plot("4,000 slopes", axis, Axis.around("density", 0, 1.3 * peak))
     with slopes.later():
         density_histogram(slopes, r.refits.coef[:, 1])
-    slopes.curve(axis.grid(), peak * np.exp(-(((axis.grid() - slope) / sd) ** 2) / 2), Role.TRUTH, "eq. 9.47")
+    slopes.curve(
+        axis.grid(), peak * np.exp(-(((axis.grid() - slope) / sd) ** 2) / 2), Role.TRUTH, "normal, eq. 9.47"
+    )
 
     axis = Axis("s²/σ²", 0, 3)
     density = r.df * chi_squared_density(r.df * axis.grid(), r.df)
     variances = fig.plot("4,000 estimates of the variance", axis, Axis.around("density", 0, 1.3 * density))
     with variances.later():
         density_histogram(variances, r.refits.rss / r.df / sigma**2)
-    variances.curve(axis.grid(), density, Role.TRUTH, "eq. 9.51")
+    variances.curve(axis.grid(), density, Role.TRUTH, "scaled χ², eq. 9.51")
 
 
 def variance(fig: Figure, r: RepeatsResult) -> None:
@@ -60,7 +68,9 @@ def variance(fig: Figure, r: RepeatsResult) -> None:
     fig.layout("ab/ac", widths=(5, 4))
     axis = Axis("divisor", n - 6, n + 4, integer=True)
     bias, spread = variance_estimator_error(r.wide_df, axis.grid())
-    plot = fig.plot("The error of S / divisor", axis, Axis("error, in units of σ⁴", 0, 3.8 / r.wide_df))
+    plot = fig.plot(
+        "The mean squared error of S ÷ divisor", axis, Axis("error, in units of σ⁴", 0, 3.8 / r.wide_df)
+    )
     plot.curve(axis.grid(), bias**2, Role.ORANGE, "bias²", dash="dashed", width=0.8)
     plot.curve(axis.grid(), spread, Role.BLUE, "variance", dash="dashdot", width=0.8)
     plot.curve(axis.grid(), bias**2 + spread, Role.TRUTH, "their sum", width=1.2)
@@ -87,7 +97,7 @@ def variance(fig: Figure, r: RepeatsResult) -> None:
 
 def coverage(fig: Figure, r: RepeatsResult) -> None:
     fig.layout("ab/ac", widths=(5, 4), heights=(4, 5))
-    broken = Axis(f"{ASSUMPTIONS[r.p.assumption].lower()}: how badly broken", -0.03, 1.03)
+    broken = Axis(_BREACHES[r.p.assumption], -0.03, 1.03)
     plot = fig.plot("How often each interval holds the truth", broken, Axis("coverage, %", 0, 108))
     plot.hline(100 * r.p.level, Role.TRUTH, "promised", width=0.7)
     with plot.later():
@@ -102,7 +112,7 @@ def coverage(fig: Figure, r: RepeatsResult) -> None:
     sample.curve(_ENDS, r.p.slope * _ENDS, Role.TRUTH)
     sample.points(r.first_sample, size=0.8 if r.p.n < 60 else 0.5)
     slopes = Axis.around("slope", r.p.slope + r.slope_sd * np.array([-6.5, 6.5]))
-    ladder = fig.plot("The first t intervals", Axis("sample", 0, RUNGS + 1), slopes)
+    ladder = fig.plot("The t intervals of 40 samples", Axis("sample", 0, RUNGS + 1), slopes)
     with ladder.later():
         interval_ladder(ladder, r.slope_intervals, r.p.slope)
     ladder.hline(r.p.slope, Role.TRUTH, "true slope", width=1)

@@ -37,12 +37,10 @@ class Params:
     n: Annotated[int, Range("Sample size n", 7, 200, log=True)] = 12
     slope: Annotated[float, Range("True slope β₁", -2, 2)] = 1.0
     sigma: Annotated[float, Range("Noise σ", 0.2, 2)] = 1.0
-    assumption: Annotated[str, Choice("Assumption", ASSUMPTIONS, help="The one to break.")] = (
-        "homoscedasticity"
-    )
+    assumption: Annotated[str, Choice("Assumption to break", ASSUMPTIONS)] = "homoscedasticity"
     broken: Annotated[float, Range("How badly broken", 0, 1, help="At 0 the assumption holds.")] = 0.0
     divisor_shift: Annotated[
-        float, Range("Divisor, less n", -6, 4, help="S is divided by n plus this number.")
+        float, Range("Divide by n plus", -6, 4, help="The divisor of the sum of squares S.")
     ] = 2.0
     regressors: Annotated[int, Range("Regressors m", 1, 4, help="All but the first have no effect.")] = 3
     seed: Annotated[int, Seed()] = 0

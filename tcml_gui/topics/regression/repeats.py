@@ -161,22 +161,22 @@ class RepeatsResult(Result[Params]):
         )
         return tuple(float(hit.mean()) for hit in hits)
 
-    @readout("t interval covers", Role.BLUE, percent=True)
+    @readout("Coverage: t interval", Role.BLUE, percent=True)
     def t_coverage(self) -> float:
         """How often the interval 9.48 holds the true slope."""
         return self.coverages[0]
 
-    @readout("Large-sample covers", Role.ORANGE, percent=True)
+    @readout("Large-sample interval", Role.ORANGE, percent=True)
     def large_sample_coverage(self) -> float:
         """How often the interval 9.55 holds the true slope."""
         return self.coverages[1]
 
-    @readout("Interval for σ² covers", Role.PURPLE, percent=True)
+    @readout("Interval for σ²", Role.PURPLE, percent=True)
     def variance_coverage(self) -> float:
         """How often the interval 9.52 holds the true variance."""
         return self.coverages[2]
 
-    @readout("Width of the t interval", digits=3)
+    @readout("Mean width, t", digits=3)
     def interval_width(self) -> float:
         """The mean over the samples."""
         return float(np.diff(self.slope_intervals).mean())

@@ -1,0 +1,81 @@
+"""The picture of exposure times rate, which makes a count."""
+
+import numpy as np
+
+from tcml_gui.core.intake import column_name
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.linear.model import Fit
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.plot import Plot
+from tcml_gui.topics._common.data_units import window
+from tcml_gui.topics._common.strips import dot_size, dot_strength
+from tcml_gui.topics.glm.exposure import ExposureResult
+from tcml_gui.topics.glm.responses import mean_curve
+
+
+def _axes(r: ExposureResult) -> tuple[Axis, Axis, Axis, Axis]:
+    """Those of x, the exposure, the rate and the count."""
+    (x, cases, people), origin = r.districts.T, r.p.origin
+    if r.p.exposed is None:
+        return (
+            Axis("x", 0, 1.06),
+            Axis("thousands of people", 0, 33),
+            Axis("cases per thousand", 0, 16),
+            Axis.around("cases", 0, 80, cases),
+        )
+    count, exposure = column_name(origin, "y", "count"), column_name(origin, "exposure", "exposure")
+    return (
+        Axis(column_name(origin, "x", "x"), *window(origin, "x", (0, 1), x)),
+        Axis.around(exposure, 0, people),
+        Axis.around(f"{count} ÷ {exposure}", 0, cases / people),
+        Axis.around(count, 0, 1, cases),
+    )
+
+
+def exposure(fig: Figure, r: ExposureResult) -> None:
+    fig.layout("abc")
+    (x, cases, people), (across, *heights) = r.districts.T, _axes(r)
+    titles = ("The exposure", "times the rate", "gives the count")
+    exposures, rates, counts = (
+        fig.plot(title, across, up) for title, up in zip(titles, heights, strict=True)
+    )
+    grid = np.linspace(0, 1, 40) if r.p.exposed is None else across.grid(60)
+
+    def fitted(fit: Fit) -> Array:
+        return mean_curve(fit.problem, fit.coef, grid)
+
+    with rates.later():
+        rates.curve(grid, fitted(r.with_offset), Role.ESTIMATE, "with offset")
+    with counts.later():
+        counts.curve(grid, fitted(r.without_offset), Role.DANGER, "without offset")
+    for plot, values in ((exposures, people), (rates, cases / people), (counts, cases)):
+        plot.points(np.column_stack([x, values]), size=0.8 * dot_size(len(x)), strength=dot_strength(len(x)))
+    if r.p.exposed is None:
+        _true_curves(exposures, rates, r, grid)
+        return
+    usual = float(np.median(people)) if len(people) else 1
+    exposures.editable(
+        r.districts, "exposed", at=r.districts[:, [0, 2]], moved=lambda row, x, y: (x, row[1], y)
+    )
+    counts.editable(
+        r.districts,
+        "exposed",
+        moved=lambda row, x, y: (x, round(y), row[2]),
+        new=lambda x, y: (x, round(y), usual),
+    )
+
+
+def _true_curves(exposures: Plot, rates: Plot, r: ExposureResult, grid: Array) -> None:
+    for plot, curve, field, role, label, name in (
+        (exposures, r.exposure_trend, "exposure_slope", Role.USER, "trend", "Exposure"),
+        (rates, r.rate, "rate_slope", Role.TRUTH, "truth", "True rate"),
+    ):
+        middle = float(curve(0.5))
+
+        def tilt(_: float, y: float, field: str = field, middle: float = middle) -> dict[str, float]:
+            return {field: 2 * np.log(max(y, 0.1) / middle)}
+
+        plot.curve(grid, curve(grid), role, label, dash="dashed")
+        plot.handle((1, curve(1)), tilt, role, name)
