@@ -1,5 +1,6 @@
 """Regression on a few directions (section 9.6.1): PLS, principal components, canonical correlation."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,6 +39,8 @@ class Round:
 
 def leading_scores(A: Array, B: Array) -> Array:
     """Return the u at which the inner loop ends, from the singular vectors of A'B (equation 9.240)."""
+    if B.shape[1] == 1:
+        return B[:, 0].copy()
     q = np.linalg.svd(A.T @ B, full_matrices=False)[2][0]
     return np.asarray(B @ q * np.sign(q[np.argmax(np.abs(q))]))
 
@@ -72,7 +75,7 @@ def pls_rounds(
 
 
 def _unit(vector: Array) -> Array:
-    return np.asarray(vector / (np.linalg.norm(vector) or 1.0))
+    return np.asarray(vector / (math.sqrt(vector.dot(vector)) or 1.0))
 
 
 @dataclass(frozen=True, eq=False)

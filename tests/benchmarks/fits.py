@@ -35,7 +35,9 @@ COURSE_FITS = [
     ("birthweight", "birthw ~ sex + age", {"anova": ["I"], "diagnostics": True}),
     ("diabetes", "y ~ .", {}),
     ("diabetes", "y ~ .", {"method": "lasso"}),
+    ("diabetes", "y ~ .", {"method": "pls", "ncomp": 10}),
     ("diabetes", "y ~ .", {"method": "pls"}),
+    ("diabetes", "y ~ .", {"method": "enet", "penalty": 1.0}),
     ("beetle", "cbind(dead, alive) ~ dose", {"family": "binomial"}),
     ("melanoma", "count ~ type + site", {"family": "poisson"}),
 ]
@@ -199,7 +201,8 @@ def em(rng, scale):
 def course(rng, scale):
     for name, formula, options in COURSE_FITS:
         (ours,), _ = race(partial(fit, name, formula, **options))
-        show_within(f"{name}, {options.get('method') or options.get('family', 'linear')}", ours, 4)
+        kind = options.get("method") or options.get("family", "linear")
+        show_within(f"{name}, {kind}" + ", 10 folds" * (options == {"method": "pls"}), ours, 4)
     for name, formula in COURSE_MIXED:
         against_lme4(f"{name}, mixed", load_dataset(name), formula, 2)
 

@@ -202,3 +202,20 @@ def test_tiny_odd_tables_give_a_result_or_a_refusal():
             )
             fitted += 1
     assert fitted > 25
+
+
+@pytest.mark.parametrize("family", ["binomial", "poisson"])
+def test_the_shortcuts_for_long_tables_change_no_result(monkeypatch, family):
+    rng = np.random.default_rng(3)
+    a, b, c = rng.normal(size=(3, 40_000))
+    mean = np.exp(0.5 * a - 0.3 * b)
+    y = rng.poisson(mean) if family == "poisson" else rng.random(len(a)) < mean / (1 + mean)
+    table = Table({"a": a + 1000, "b": b, "c": c, "y": 1.0 * y})
+    quick = fit(table, "y ~ .", family=family, anova=["I", "II"])
+    monkeypatch.setattr("tcml_gui.engine.linear.irls.PILOT_ROWS", 10**9)
+    plain = fit(table, "y ~ .", family=family, anova=["I", "II"])
+    np.testing.assert_allclose(quick.model.fit.coef, plain.model.fit.coef, rtol=1e-7)
+    np.testing.assert_allclose(quick.model.fit.se, plain.model.fit.se, rtol=1e-6)
+    for kind, drops in plain.record["anova"].items():
+        for term, drop in drops.items():
+            assert quick.record["anova"][kind][term]["ss"] == pytest.approx(drop["ss"], abs=1e-6)

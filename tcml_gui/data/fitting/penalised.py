@@ -222,7 +222,9 @@ def _report_net(design: Design, options: Options) -> Report:
         title = f"{min(FOLDS, design.n)}-fold cross-validation"
         sections.append(Section(title, ["", "lambda", "Mean deviance", "SE", "Nonzero"], rows))
         notices.append(f"No lambda was given: {penalty:.4g} has the least cross-validated deviance.")
-    fit = net.fit(penalty)
+        fit = net.between(path, penalty).fit(0)
+    else:
+        fit = net.fit(penalty)
     if not fit.converged:
         notices.append("The fit did not converge. Raise the penalty.")
     elif penalty == 0 and family != "gaussian":

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from tcml_gui.engine.base import Array
-from tcml_gui.engine.linear.irls import fit_glm
+from tcml_gui.engine.linear.irls import least_deviance
 from tcml_gui.engine.linear.least_squares import fit_linear
 from tcml_gui.engine.linear.model import Fit
 from tcml_gui.engine.progress import checkpoint
@@ -58,7 +58,8 @@ def submodel_deviance(fit: Fit, columns: Array) -> float:
         if len(columns) == 1 and problem.intercept and problem.offset is None:
             mean = problem.prior @ problem.y / problem.prior.sum()
             return 0.0 if np.ptp(problem.y) == 0 else problem.deviance(np.full(fit.n, mean))
-    return fit_glm(replace(problem, X=problem.X[:, columns])).deviance
+    leading = np.array_equal(columns, np.arange(len(columns)))  # then no copy is needed
+    return least_deviance(replace(problem, X=problem.X[:, slice(len(columns)) if leading else columns]))
 
 
 def null_deviance(fit: Fit) -> float:

@@ -48,6 +48,12 @@ def _y_log(y: Array, mu: Array) -> Array:
     return product
 
 
+def _binomial_deviance(y: Array, mu: Array) -> Array:
+    if not np.any(y * (1 - y)):  # single trials need one logarithm, of the chance of what was seen
+        return np.asarray(-2 * np.log(np.abs(1 - y - mu)))
+    return np.asarray(2 * (_y_log(y, mu) + _y_log(1 - y, 1 - mu)))
+
+
 def _binomial_density(y: Array, mu: Array, scale: Any) -> Array:
     trials = np.round(1 / scale)
     wins = np.round(y * trials)
@@ -75,7 +81,7 @@ BINOMIAL = Family(
     "binomial",
     ("logit", "probit", "cauchit", "cloglog", "log", "identity"),
     variance=lambda mu: mu * (1 - mu),
-    unit_deviance=lambda y, mu: 2 * (_y_log(y, mu) + _y_log(1 - y, 1 - mu)),
+    unit_deviance=_binomial_deviance,
     natural=LINKS["logit"].forward,
     cumulant=lambda theta: np.logaddexp(0, theta),
     mean=LINKS["logit"].inverse,

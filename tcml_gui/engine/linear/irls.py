@@ -8,13 +8,14 @@ import numpy as np
 
 from tcml_gui.engine.base import Array, InputError
 from tcml_gui.engine.iterate import Outcome, Trace, drive
-from tcml_gui.engine.linear.factor import Basis, Reduced, centre_of, triangulate
+from tcml_gui.engine.linear.factor import Basis, Reduced, blocks, centre_of, triangulate
 from tcml_gui.engine.linear.links import EPS
 from tcml_gui.engine.linear.model import Fit, Problem
 
 MAX_ITERATIONS = 200
 TOLERANCE = 1e-10  # of the last step, as a share of the working residuals
 PILOT_ROWS = 40_000  # a table this long starts from the fit to a part of its rows
+STILL = 1e-5  # on such a table, a step that moves no η further than this leaves XᵀWX as it is
 _UNITLESS = ("log", "logit", "probit", "cauchit", "cloglog")
 
 
@@ -80,6 +81,7 @@ def irls(problem: Problem, start: Array | None = None) -> Iterator[IrlsStep]:
     """Yield the start, then each iterate. A step that raises the deviance is halved until it does not."""
     X, y, family, link = problem.X, problem.y, problem.family, problem.link
     coef, kept, centre = start, None, None
+    standing: Basis | None = None  # the last factorisation, if it still holds
 
     def state(coef: Array | None) -> tuple[Array, Array, float]:
         eta = link.forward(_first_means(problem)) if coef is None else X @ coef + problem.shift
@@ -99,7 +101,11 @@ def irls(problem: Problem, start: Array | None = None) -> Iterator[IrlsStep]:
             centre = centre_of(X, weights, problem.intercept)
         target = residuals + (eta - problem.shift) if coef is None else residuals
         try:
-            basis = Basis.of(Reduced(*triangulate(X, centre, target, weights), centre), kept)
+            if standing is None:
+                basis = Basis.of(Reduced(*triangulate(X, centre, target, weights), centre), kept)
+            else:
+                effects = (weights * target) @ X @ standing.root
+                basis = replace(standing, reduced=replace(standing.reduced, z=effects), effects=effects)
         except np.linalg.LinAlgError:  # the weights that determined some coefficient have vanished
             return
         kept = basis.kept  # settled once: later weights may vanish without making a column redundant
@@ -124,6 +130,8 @@ def irls(problem: Problem, start: Array | None = None) -> Iterator[IrlsStep]:
         else:
             return
         coef, eta, deviance = coef + length * change, trial, lower
+        worthwhile = len(X) >= PILOT_ROWS and len(kept) == X.shape[1] and link.name in _UNITLESS
+        standing = basis if worthwhile and standing is None and np.abs(move).max() < STILL else None
 
 
 def _size(problem: Problem) -> float:
@@ -171,12 +179,13 @@ def run_irls(
     return drive(irls(problem, start), limit=MAX_ITERATIONS, verdict=verdict, keep_all=keep_all)
 
 
-def _pilot(problem: Problem) -> Array | None:
+def _pilot(problem: Problem) -> tuple[Array | None, bool]:
     """A start for a long table: the fit to a twelfth of its rows, improved by cheap steps on all of them.
 
     Those steps reuse the part's information matrix, and so cost two products with X and no factorisation.
+    Also says whether they have all but come to rest.
     """
-    X, link = problem.X, problem.link
+    X = problem.X
     rows = (np.arange(0, len(X) - 16, 191)[:, None] + np.arange(16)).ravel()  # in runs, as memory is read
     part = replace(
         problem,
@@ -188,20 +197,40 @@ def _pilot(problem: Problem) -> Array | None:
     try:
         last = drive(irls(part), limit=3, keep_all=False).last
     except InputError:
-        return None
+        return None, False
     if last.coef is None or len(last.basis.kept) < X.shape[1]:
-        return None
+        return None, False
     coef: Array = last.coef + last.change
     root, previous = last.basis.root, np.inf
-    for _ in range(5):
-        eta = X @ coef + problem.shift
-        mu = link.inverse(eta)
-        pull = problem.prior * (problem.y - mu) * link.slope(eta, mu) / problem.family.variance(mu)
-        effects = pull @ X @ root
+    for _ in range(8):
+        effects = _score(problem, coef) @ root
         if not effects @ effects < previous / 4:  # the part does not resemble the whole
-            return None
+            return None, False
         coef, previous = coef + root @ effects, effects @ effects
-    return coef
+        if np.abs(part.X @ (root @ effects)).max() < 5 * STILL:  # the next is several times shorter
+            return coef, problem.link.name in _UNITLESS
+    return coef, False
+
+
+def _score(problem: Problem, coef: Array) -> Array:
+    """The gradient of the log-likelihood. Each block of X is used twice while it is in the cache."""
+    total = np.zeros(len(coef))
+    for rows in blocks(len(problem.y)):
+        X = problem.X[rows]
+        eta = X @ coef if problem.offset is None else X @ coef + problem.offset[rows]
+        mu = problem.link.inverse(eta)
+        rate = problem.prior[rows] * problem.link.slope(eta, mu) / problem.family.variance(mu)
+        total += (rate * (problem.y[rows] - mu)) @ X
+    return total
+
+
+def least_deviance(problem: Problem) -> float:
+    """The deviance of the fit. Its error is of second order in that of η, so a pilot at rest is enough."""
+    with np.errstate(all="ignore"):
+        start, at_rest = _pilot(problem) if len(problem.y) >= PILOT_ROWS else (None, False)
+        if at_rest and start is not None:
+            return problem.deviance(problem.link.inverse(problem.X @ start + problem.shift))
+    return fit_glm(problem, start=start).deviance
 
 
 def fit_glm(
@@ -214,7 +243,7 @@ def fit_glm(
     """Maximise the likelihood, or quasi-likelihood. Standard errors use the expected information."""
     with np.errstate(all="ignore"):
         if start is None and len(problem.y) >= PILOT_ROWS:
-            start = _pilot(problem)
+            start = _pilot(problem)[0]
         trace = run_irls(problem, start, keep_all=False, tolerance=tolerance)
         last = trace.last
         outcome = trace.outcome
