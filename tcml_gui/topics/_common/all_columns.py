@@ -1,16 +1,59 @@
-"""A first formula for the methods that take every column of a table at once."""
+"""A first formula for the topics that fit whole tables."""
 
+import re
+from collections.abc import Mapping
+from itertools import islice
+
+from tcml_gui.data.builtin import dataset_index, load_dataset
 from tcml_gui.data.formula.syntax import quote
-from tcml_gui.data.table import Table
+from tcml_gui.data.table import Factor, Table
+
+MOST_CLASSES = 8
+_CLASS_NAMES = ("label", "class", "diagnosis")
+_RESPONSE_NAMES = ("y", "t", "response", "target", "outcome")
 
 
-def against_all_columns(table: Table) -> str:
-    """Explain a column that is named like a response, or else the last of numbers, by all the others.
+def is_built_in(table: Table) -> bool:
+    return table.name in dataset_index() and table is load_dataset(table.name)
 
-    Text columns that merely name the rows are left out.
+
+def design_cells(table: Table, formula: str) -> float:
+    """Guess the size of the design from the table and the signs in the formula."""
+    width = sum(len(c.levels) if isinstance(c, Factor) else 1 for c in islice(table.columns.values(), 300))
+    width += max(len(table.columns) - 300, 0)
+    crossed = re.search(r"[.)]\s*[\^*:]", formula)
+    return len(table) * width * (width / 2 if crossed else 1)
+
+
+def classes_in(table: Table, name: str) -> tuple[str, ...]:
+    """The levels of a text column that could be a response, or nothing."""
+    levels = table.factor(name).levels if name in table.factor_names else ()
+    return levels if 2 <= len(levels) <= MOST_CLASSES else ()
+
+
+def likely_response(table: Table) -> str:
+    """A column that is named like a class or a response; else the last of numbers."""
+    numbers = table.numeric_names
+    if is_built_in(table):
+        return "y" if "y" in numbers else numbers[0]
+    texts = [name for name in table.factor_names if name.casefold() in (*_CLASS_NAMES, *_RESPONSE_NAMES)]
+    named = [name for name in texts if classes_in(table, name)]
+    named += [name for name in numbers if name.casefold() in (*_CLASS_NAMES, *_RESPONSE_NAMES)]
+    return next(iter(named), (numbers or list(table.columns))[-1])
+
+
+def response_and_terms(table: Table, columns: Mapping[str, str]) -> tuple[str, str]:
+    """Of the chosen columns `label`, or else `y`, is the response; with no others, all the rest explain it.
+
+    Text columns that merely name the rows are left out, as are those with a slip among their numbers.
     """
-    numbers = table.numeric_names or list(table.columns)
-    named = (name for name in numbers if name.casefold() in ("y", "t", "response", "target", "outcome"))
-    response = next(named, numbers[-1])
+    for name in columns.values():
+        table[name]
+    response = columns.get("label") or columns.get("y") or likely_response(table)
+    if chosen := [name for name in columns.values() if name != response]:
+        return response, " + ".join(map(quote, chosen))
+    if is_built_in(table) and table.name == "chemical":  # its other yield is no predictor
+        return response, "x1 + x2 + x3"
     labels = [name for name in table.factor_names if 2 * len(table.factor(name).levels) > len(table) + 2]
-    return f"{quote(response)} ~ ." + "".join(f" - {quote(name)}" for name in labels[:20] if name != response)
+    labels += table.faulty_names
+    return response, "." + "".join(f" - {quote(name)}" for name in labels[:20] if name != response)
