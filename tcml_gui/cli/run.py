@@ -15,6 +15,7 @@ from tcml_gui.core.numbers import to_json
 from tcml_gui.core.params import Choice, Dataset, Subset, Text
 from tcml_gui.core.result import Result
 from tcml_gui.core.topic import Topic
+from tcml_gui.data.table import Table
 from tcml_gui.engine.base import InputError
 from tcml_gui.topics import load_topic, open_lesson
 
@@ -76,10 +77,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     lesson, index = _lesson(arguments)
-    scene = _adjusted(lesson.scenes[index], arguments)
+    table = table_from(arguments.data, arguments) if arguments.data else None
+    scene = _adjusted(lesson.scenes[index], arguments, table)
     lesson = replace(lesson, scenes=(*lesson.scenes[:index], scene, *lesson.scenes[index + 1 :]))
     result = load_topic(scene.topic).compute(scene.state)
-    report = _json(scene, result) if arguments.json else _text(result)
+    # A topic that takes only points forgets the table, and with it what the reader had to tell.
+    notices = list(dict.fromkeys([*surface.notices(result), *(() if table is None else table.notices)]))
+    report = _json(scene, result, notices) if arguments.json else _text(result, notices)
     if arguments.save:
         save_lesson(lesson, arguments.save)
     if (
@@ -107,12 +111,12 @@ def _lesson(arguments: argparse.Namespace) -> tuple[Lesson, int]:
     return lesson, number - 1
 
 
-def _adjusted(scene: Scene, arguments: argparse.Namespace) -> Scene:
+def _adjusted(scene: Scene, arguments: argparse.Namespace, table: Table | None) -> Scene:
     topic, state = load_topic(scene.topic), scene.state
     if arguments.preset:
         state = topic.open_preset(topic.preset(arguments.preset))
-    if arguments.data:
-        state = topic.take(state, table_from(arguments.data, arguments), arguments.columns)
+    if table is not None:
+        state = topic.take(state, table, arguments.columns)
     elif arguments.columns:
         raise InputError("--columns needs --data.")
     state = topic.change(state, {name: _value(topic, name, text) for name, text in arguments.set})
@@ -131,7 +135,7 @@ def _value(topic: Topic[Any], name: str, text: str) -> Any:
     return text if wants_text and not isinstance(value, str | None) else value
 
 
-def _json(scene: Scene, result: Result[Any]) -> str:
+def _json(scene: Scene, result: Result[Any], notices: list[str]) -> str:
     record = {
         "topic": scene.topic,
         "view": scene.state.view,
@@ -141,13 +145,13 @@ def _json(scene: Scene, result: Result[Any]) -> str:
             name: {"columns": list(grid.columns), "rows": list(grid.rows())}
             for name, grid in surface.tables(result).items()
         },
-        "notices": surface.notices(result),
+        "notices": notices,
     }
     return json.dumps(to_json(record), ensure_ascii=False, allow_nan=False)
 
 
-def _text(result: Result[Any]) -> str:
+def _text(result: Result[Any], notices: list[str]) -> str:
     lines = [
         f"{name:30}{reading.text:>14}   {reading.label}" for name, reading in surface.readings(result).items()
     ]
-    return "\n".join([*lines, *(f"Notice: {text}" for text in surface.notices(result))])
+    return "\n".join([*lines, *(f"Notice: {text}" for text in notices)])

@@ -47,7 +47,9 @@ def with_cell(table: Table, row: int, name: str, text: str) -> Table:
     codes = column.codes.copy()
     codes[row] = column.levels.index(text) if text else -1
     edited = table.with_column(name, Factor(codes, column.levels, column.fault))
-    if column.fault:  # with its last slip mended, the column becomes the numbers that it was meant as
+    # With its last slip mended a column becomes numbers, unless its points may all mark thousands.
+    dotted = [level for level in column.levels if "." in level and typed_number(level) is not None]
+    if column.fault and not (dotted and all(_THOUSANDS.fullmatch(x.replace(".", ",")) for x in dotted)):
         try:
             return with_other_type(edited, name)
         except InputError as error:

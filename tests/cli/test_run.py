@@ -58,3 +58,11 @@ def test_a_mistake_gets_one_line_and_status_2(capsys, words, named):
     assert main(words) == 2
     out, err = capsys.readouterr()
     assert out == "" and named in err and err.count("\n") == 1
+
+
+def test_a_topic_of_points_passes_on_the_readers_notices(capsys, tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "x,y,label\n" + "".join(f"{k},{k * k % 7},{'aA'[k % 2]}\n" for k in range(12))
+    )
+    notices = record(capsys, "run", "gaussian-classifier", "--data", tmp_path / "a.csv")["notices"]
+    assert any("'a' and 'A'" in text for text in notices)

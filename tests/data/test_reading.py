@@ -154,6 +154,10 @@ def test_a_slip_stops_only_what_uses_its_column():
     assert plain(with_cell(table, 2, "remarks", "6"))["remarks"] == [None, 5, 6, 7]
 
 
+def test_an_edit_does_not_settle_the_decimal_mark():
+    assert with_cell(read_text("x;y\n1.200;1\n950;2"), 1, "x", "960").faulty_names == ["x"]
+
+
 def test_leading_zeros_do_not_go_unnoticed():
     assert "'007' in line 2" in read_text("id,y\n007,1\n010,2").notices[0]
 

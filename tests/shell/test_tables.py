@@ -64,7 +64,7 @@ def test_a_dropped_file_is_previewed_and_fitted(program, on, tmp_path, qtbot):
 def test_an_ambiguous_paste_waits_for_the_decimal_mark(program, on):
     def user(preview):
         settle(preview)
-        assert preview.table is None and "1,200" in preview.message.text()
+        assert preview.table.faulty_names == ["x"] and "1,200" in preview.message.text()
         preview.change(decimal=",")
         accept(preview)
 
