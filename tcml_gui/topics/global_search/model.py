@@ -39,7 +39,7 @@ _SURFACES = {
     "smooth": "Smooth",
 }
 RUNS, WALKERS = 200, 200
-SIZES, SIZE_RUNS, SIZE_BUDGET = (1, 2, 3, 5, 8, 12, 16), 15, 1200
+SIZES, SIZE_RUNS, SIZE_BUDGET = (1, 2, 3, 5, 8, 12), 15, 1000
 CENTRES = np.linspace(-0.99, 0.99, 100)  # of the cells of a grid over the box
 _BOX = ((-1, 1), (-1, 1))
 
@@ -228,7 +228,7 @@ class GlobalSearchResult(Result[Params]):
     @stage
     def equilibrium(self) -> Array:
         """Return rows of a jump's number and the Boltzmann mean error at its temperature."""
-        jumps = np.linspace(0, self.p.budget - 1, 20).round().astype(int)
+        jumps = np.linspace(0, self.p.budget - 1, 14).round().astype(int)
         return np.column_stack([jumps, boltzmann_mean(self.grid_errors, self.schedule[jumps])])
 
     @readout("Temperature T", digits=3)

@@ -14,6 +14,7 @@ from tcml_gui.engine.optimize.surfaces import Bowl, Quadratic, Surface
 from tcml_gui.topics.optimizers.race import RaceResult, Run, ending_remark
 
 LIMIT_STEPS, ZIGZAG_STEPS, NEWTON_STEPS, PRODUCTS = 30, 30, 10, 6
+LARGE_STEPS = 22
 CONDITIONS = np.geomspace(1.3, 100, 12)
 MOST_DIGITS = 15.0
 _SOLVED = 1e-16  # the share of the first error that counts as none
@@ -135,7 +136,7 @@ class OptimizersResult(RaceResult):
         size = self.p.weights
         quadratic = Quadratic.random(size, self.p.condition, seed=3)
         return {
-            name: self.run(name, quadratic, size + 6, start=np.ones(size), tolerance=1e-9)
+            name: self.run(name, quadratic, LARGE_STEPS, start=np.ones(size), tolerance=1e-9)
             for name in ("steepest", "conjugate")
         }
 

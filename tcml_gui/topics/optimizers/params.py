@@ -155,7 +155,7 @@ class Params:
         str, Choice("Lower plot", {"profile": "Along the step", "rates": "The rate in effect"})
     ] = "profile"
     show_model: Annotated[bool, Toggle("Local quadratic and Newton's arrow")] = True
-    weights: Annotated[int, Range("Weights W", 2, 30, help="Of the larger quadratic.")] = 8
+    weights: Annotated[int, Range("Weights W", 2, 20, help="Of the larger quadratic.")] = 8
     newton_surface: Annotated[str, Choice("Surface", _SURFACES)] = "minima"
     newton_start: Annotated[Point, Position("Start w", (-2.5, 2.5), (-2, 2.8))] = (0.95, 1.85)
     camera: Annotated[Point, Camera()] = (-16.0, 44.0)

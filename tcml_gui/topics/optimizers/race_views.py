@@ -59,7 +59,7 @@ def landscape(fig: Figure, r: RaceResult) -> None:
         outside = (abs(across.fraction(x) - 0.5) > 0.501) | (abs(up.fraction(y) - 0.5) > 0.501)
         return np.column_stack([x, y, np.where(outside, np.nan, np.log1p(r.surface.height(x, y)))])
 
-    x, y = across.grid(32), up.grid(26)
+    x, y = across.grid(30), up.grid(24)
     errors = r.surface.height(x, y[:, None])
     fig.layout("ab/ac", widths=(5, 3))
     height = Axis("ln(1 + R)", 0, np.log1p(errors.max()))
@@ -100,7 +100,7 @@ def _close_up(fig: Figure, r: RaceResult) -> Plot:
     reach = max((0.7 if len(corners) > 3 else 1.1) * float(np.ptp(corners, axis=0).max()), 1e-6)
     across, up = Axis("w₁", x - 1.1 * reach, x + 1.1 * reach), Axis("w₂", y - reach, y + reach)
     plot = fig.plot("The step, close up", across, up, equal=True)
-    terrain(plot, r.surface.height, cells=50)
+    terrain(plot, r.surface.height, cells=40)
     goal(plot, r.surface.minima)
     near = r.solo.path[max(r.opened_index - 10, 0) : r.opened_index + 12]
     plot.path(near, Role.SLATE, width=0.5)

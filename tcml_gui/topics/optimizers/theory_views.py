@@ -11,6 +11,7 @@ from tcml_gui.kit.figure import Figure
 from tcml_gui.topics._common.terrain import goal, route, terrain
 from tcml_gui.topics.optimizers.maps import add_handles, looks, surface_map
 from tcml_gui.topics.optimizers.model import (
+    LARGE_STEPS,
     MOST_DIGITS,
     NEWTON_STEPS,
     PRODUCTS,
@@ -86,7 +87,7 @@ def conjugate(fig: Figure, r: OptimizersResult) -> None:
     route(circles, r.conjugate.path @ rounding, Role.ORANGE, shape="triangle")
 
     size = r.p.weights
-    steps, shares = Axis("step", 0, size + 6, integer=True), Axis("error left", 1e-18, 10, log=True)
+    steps, shares = Axis("step", 0, LARGE_STEPS, integer=True), Axis("error left", 1e-18, 10, log=True)
     large = fig.plot(f"With {size} weights", steps, shares)
     for (name, run), role in zip(r.large_runs.items(), (Role.BLUE, Role.ORANGE), strict=True):
         xy = np.column_stack([np.arange(len(run.errors)), np.maximum(run.errors / run.errors[0], shares.low)])
