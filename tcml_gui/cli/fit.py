@@ -46,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("further results").add_argument
     add("--anova", type=_words, action="extend", default=[], metavar="I,II,III", help="the types of table")
     add("--tukey", action="append", default=[], metavar="COL", help="compare a factor's levels in pairs")
+    add("--adjusted-means", action="store_true", help="let --tukey allow for all the other terms")
     add("--predict", metavar="TABLE", help="predict the rows of another table")
     add("--diagnostics", action="store_true", help="residuals, leverage and Cook's distance of each row")
     add("--against", metavar="FORMULA", help="test the model against a smaller one")

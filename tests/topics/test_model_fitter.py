@@ -4,15 +4,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pytest import approx
+from sklearn.linear_model import LogisticRegression
 
 from tcml_gui.core import surface
+from tcml_gui.core.snippet import python_snippet
 from tcml_gui.core.topic import State
 from tcml_gui.data.builtin import load_dataset
 from tcml_gui.data.formula.terms import parse_formula
 from tcml_gui.data.table import Factor, Table
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import Grips
-from tcml_gui.topics import compute
+from tcml_gui.shell.search import search
+from tcml_gui.topics import compute, load_topic
 from tcml_gui.topics.model_fitter.editing import Draft
 from tcml_gui.topics.model_fitter.lecture import TOPIC
 from tcml_gui.topics.model_fitter.panel import PANEL
@@ -110,11 +113,14 @@ def test_clicks_rewrite_the_formula():
     assert "`net yield`" in draft.toggled_column("net yield")
 
 
-def test_new_data_clears_the_old_choices_and_names_stay_text_in_r():
+def test_new_data_clears_the_old_choices_and_names_stay_text_in_code(capsys):
     table = Table({'a"b': Factor.of(['x")', "z"] * 3), "net yield": np.arange(6.0)})
     state = TOPIC.take(TOPIC.open_preset(TOPIC.preset("Beetles: probit")), table)
     script = TOPIC.scripts(TOPIC.compute(state))["R"]
     assert 'levels = c("x\\")", "z")' in script and 'lm(`net yield` ~ `a"b`' in script
+    assert 'colClasses = c(`a"b` = "character")' in script
+    exec(python_snippet("model-fitter", TOPIC, state), {})
+    assert capsys.readouterr().out.startswith(f"{TOPIC.compute(state).prediction}\n")
 
 
 @pytest.mark.parametrize(
@@ -139,3 +145,44 @@ def test_odd_models_draw_in_every_view(dataset, formula, family):
         frame = compose("model-fitter", State(params, view.id), result)
         assert not frame.error and len(frame.figure.boxes()) == len(frame.figure.slots) > 0, view.id
     assert "rows" in surface.tables(result) and surface.readings(result)["n"].value == len(result.table) - 1
+
+
+def test_one_click_gives_separated_data_a_finite_fit():
+    state, figure = TOPIC.open_preset(TOPIC.preset("Separation, and a penalty against it")), Figure()
+    PANEL["fit"](figure, TOPIC.compute(state))
+    r = TOPIC.compute(TOPIC.change(state, figure.slots[-1].buttons[-1].changes))
+    x = r.design.X[:, 1:]
+    peer = LogisticRegression(C=1 / (150 * r.p.penalty), solver="newton-cholesky", tol=1e-12)
+    peer.fit(x / x.std(), r.model.observed[:, 0])
+    assert r.model.coefficients.estimate == approx([peer.intercept_[0], peer.coef_[0, 0] / x.std()], rel=1e-6)
+    assert "Separation" not in " ".join(surface.notices(r))
+    assert fitter(penalty=1).r2 == fitter().r2
+
+
+def test_a_guess_of_two_zeros_is_the_test_of_dropping_both():
+    settings = {"dataset": "gas_vapor", "formula": "y ~ .", "pair": ("x1", "x3")}
+    two = fitter(**settings).two
+    r = fitter(**settings, guess=tuple(-two.estimate / two.se), pinned=["y ~ x2 + x4"])
+    assert r.guess_p == approx(r.comparison_p)
+
+
+@pytest.mark.parametrize(
+    ("topic_id", "formula"),
+    [("model-fitter", "label ~ x + y"), ("lasso-path", "label ~ ."), ("pls", 'I(label == "a") ~ .')],
+)
+def test_the_points_of_a_classifier_are_fitted_by_their_class(topic_id, formula):
+    x, y = np.random.default_rng(0).normal(size=(2, 30))
+    topic = load_topic(topic_id)
+    state = topic.take(topic.start(), Table({"x": x, "y": y, "label": Factor.of("ab" * 15)}))
+    assert state.params.formula == formula and topic.compute(state).design.names[1:] == ("x", "y")
+
+
+def test_every_worked_example_of_chapter_9_is_found_by_its_section():
+    counts = {"9.1.7": 2, "9.2.3": 3, "9.3.2": 2, "9.5.4": 8, "9.6.5": 7}
+    for section in (f"{start}.{k + 1}" for start, count in counts.items() for k in range(count)):
+        found = {
+            (hit.topic_id, load_topic(hit.topic_id).preset(hit.preset).section)
+            for hit in search(section)
+            if hit.preset
+        }
+        assert ("lasso-path" if section.startswith("9.6") else "model-fitter", section) in found

@@ -19,7 +19,7 @@ from tcml_gui.engine.linear.anova import ANOVA_TYPES
 PATH_METHODS = ("lasso", "lar", "forward.stagewise", "stepwise")
 METHODS = (*PATH_METHODS, "ridge", "enet", "pls", "pcr")
 
-_ALWAYS = {"coding", "levels", "drop_rows", "family"}
+_ALWAYS = {"coding", "levels", "drop_rows", "family", "adjusted_means"}
 # The options that each kind of fit honours. Any other is refused, so that none is silently ignored.
 _HONOURED = {
     "linear": {"link", "weights", "dispersion", "anova", "tukey", "predict", "diagnostics", "against"},
@@ -60,6 +60,8 @@ def _refuse_foreign(options: Options, kind: str) -> None:
             raise InputError(
                 f"{flag} does not apply to {'the method ' + kind if options.method else f'a {kind} model'}."
             )
+    if options.adjusted_means and not options.tukey:
+        raise InputError("--adjusted-means needs --tukey.")
     for anova in options.anova:
         if anova not in ANOVA_TYPES:
             raise InputError(f"The types of ANOVA are I, II and III, not {anova!r}.")

@@ -1,10 +1,11 @@
 """Fits a design as a linear or generalized linear model, and says what the user should know of the fit."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from tcml_gui.data.fitting.report import Options
+from tcml_gui.data.fitting.report import TRY_A_PENALTY, Options
 from tcml_gui.data.formula.coding import level_means
 from tcml_gui.data.formula.design import Design, listing, row_list
 from tcml_gui.data.formula.functions import Block, is_logical
@@ -18,7 +19,14 @@ from tcml_gui.engine.linear.irls import fit_glm
 from tcml_gui.engine.linear.least_squares import fit_linear
 from tcml_gui.engine.linear.model import Fit, Prediction, Problem
 from tcml_gui.engine.linear.overdispersion import fit_negative_binomial, largest_theta
-from tcml_gui.engine.linear.tukey import Pairs, tukey_pairs
+from tcml_gui.engine.linear.tukey import Pairs, adjusted_pairs, swept_pairs
+
+
+class Tukey(NamedTuple):
+    names: list[str]
+    pairs: Pairs
+    remark: str  # which means are compared, where that matters
+    approximate: bool  # adjusted means would give other results
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,18 +52,33 @@ class LinearModel:
         drops = anova_table(fit, [term.columns for term in terms], [term.variables for term in terms], kind)
         return {term.label: drop for term, drop in zip(terms, drops, strict=True) if drop.df}
 
-    def tukey(self, name: str, level: float = 0.95) -> tuple[list[str], Pairs]:
-        """Compare the adjusted means of a factor's levels, on the scale of the link."""
-        design = self.design
+    def tukey(self, name: str, level: float = 0.95, *, adjusted: bool = False) -> Tukey:
+        """Compare a factor's levels as R's TukeyHSD does; on request, or where it cannot, by adjusted means."""
+        design, fit = self.design, self.fit
         label = _factor_label(design, name)
         factor = design.values[label]
         assert isinstance(factor, Factor)
-        pairs = tukey_pairs(
-            self.fit, level_means(design.formula.fixed, design.values, design.coding, label), level
+        pairs = adjusted_pairs(
+            fit, level_means(design.formula.fixed, design.values, design.coding, label), level
         )
-        return [
+        names = [
             f"{factor.levels[b]}-{factor.levels[a]}" for a, b in zip(pairs.first, pairs.second, strict=True)
-        ], pairs
+        ]
+        if len(design.terms) == 1 and design.terms[0].variables == (label,):
+            return Tukey(names, pairs, "", approximate=False)
+        own = next((t.columns for t in design.terms if t.variables == (label,)), np.zeros(0, dtype=int))
+        if adjusted or not fit.is_linear or design.weights is not None or fit.aliased[own].all():
+            remark = "compare adjusted means: covariates at their means, other factors' levels weighted alike"
+            return Tukey(names, pairs, f"Tukey's pairs for {label} {remark}.", approximate=False)
+        swept = swept_pairs(fit, np.asarray(own), factor.codes, level)
+        gaps = np.abs([swept.lower - pairs.lower, swept.upper - pairs.upper])
+        if (gaps <= 1e-6 * (swept.upper - swept.lower)).all() or not fit.noise > 0:
+            return Tukey(names, swept, "", approximate=False)
+        remark = (
+            f"{label} is not balanced against the other terms. As in R's TukeyHSD, its pairs allow only for "
+            "the terms before it, and their intervals are approximate."
+        )
+        return Tukey(names, swept, remark, approximate=True)
 
     def predict(self, table: Table, level: float = 0.95) -> tuple[Prediction, list[str]]:
         new = self.design.encode(table)
@@ -179,8 +202,7 @@ def _remarks(design: Design, fit: Fit) -> list[str]:
         cause = "Separation" if family.means[1] == 1 else "Separation (a group of counts that are all 0)"
         notices.append(
             f"{cause}: no finite estimate exists for {names}; the values shown are where the iteration "
-            "stopped, and their tests mean nothing. A penalty gives finite ones: try the elastic net "
-            "(--method enet, or the LASSO path topic)."
+            "stopped, and their tests mean nothing. A penalty gives finite ones." + TRY_A_PENALTY
         )
     elif family.discrete and fit.problem.link.name in _BOUNDED_LINKS[family.means[1] == 1] and _on_edge(fit):
         notices.append(

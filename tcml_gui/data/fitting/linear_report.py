@@ -15,6 +15,8 @@ from tcml_gui.engine.linear.anova import judge_drop, null_deviance
 from tcml_gui.engine.linear.diagnostics import diagnose
 from tcml_gui.engine.linear.least_squares import explained
 
+UNCENTRED = "Without an intercept R² is uncentred: it and F measure against 0, not the mean."
+
 
 @dataclass
 class _Writer:
@@ -60,9 +62,7 @@ class _Writer:
         self.record |= {"sigma": fit.sigma, "r2": share.r2, "adj_r2": share.adjusted_r2}
         kind = "Multiple" if fit.problem.intercept else "Uncentred"
         if not fit.problem.intercept:
-            self.notices.append(
-                "Without an intercept R² is uncentred: it and F measure against 0, not the mean."
-            )
+            self.notices.append(UNCENTRED)
         lines = [
             f"Residual standard error: {number(fit.sigma)} on {fit.df_residual} degrees of freedom",
             f"{kind} R-squared: {number(share.r2)},  Adjusted R-squared: {number(share.adjusted_r2)}",
@@ -117,18 +117,15 @@ class _Writer:
             Section(f"Analysis of {'variance' if self.plain else 'deviance'}, type {kind}", header, rows)
         )
 
-    def tukey(self, name: str) -> None:
-        labels, pairs = self.model.tukey(name)
+    def tukey(self, name: str, adjusted: bool) -> None:
+        labels, pairs, remark, approximate = self.model.tukey(name, adjusted=adjusted)
         table = np.column_stack([pairs.estimate, pairs.lower, pairs.upper, pairs.p]).tolist()
         self.record.setdefault("tukey", {})[name] = {
             label: dict(zip(("estimate", "lower", "upper", "p"), row, strict=True))
             for label, row in zip(labels, table, strict=True)
         }
-        if len(self.model.design.terms) > 1:
-            self.notices.append(
-                f"Tukey's pairs for {name} compare adjusted means: covariates at their means, "
-                "and the levels of other factors weighted alike."
-            )
+        if remark:
+            self.notices.append(remark + " --adjusted-means allows for all terms." * approximate)
         scale = "" if self.model.fit.is_linear else ", on the scale of the link"
         rows = [[label, *row] for label, row in zip(labels, table, strict=True)]
         self.sections.append(
@@ -174,7 +171,7 @@ def report_linear(design: Design, options: Options) -> Report:
     for kind in dict.fromkeys(options.anova):
         writer.anova(kind)
     for name in dict.fromkeys(options.tukey):
-        writer.tukey(name)
+        writer.tukey(name, options.adjusted_means)
     if options.predict is not None:
         writer.predict(options.predict)
     if options.diagnostics:

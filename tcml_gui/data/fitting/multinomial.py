@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tcml_gui.data.fitting.inputs import classes_of, predictions
-from tcml_gui.data.fitting.report import Cell, Options, Report, Section
+from tcml_gui.data.fitting.report import TRY_A_PENALTY, Cell, Options, Report, Section
 from tcml_gui.data.formula.design import Design, listing
 from tcml_gui.engine.base import Array, InputError
 from tcml_gui.engine.linear.factor import MAX_COEFFICIENTS, independent, triangulate
@@ -71,7 +71,7 @@ def report_multinomial(design: Design, options: Options) -> Report:
     if fit.separated:
         notices.append(
             "Separation: the predictors rule a class out perfectly, so no finite estimate exists and no "
-            "tests are given. A penalty gives one: use the method enet with alpha 0."
+            "tests are given. A penalty gives one." + TRY_A_PENALTY
         )
     elif not fit.converged:
         notices.append("The fit did not converge.")

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from tcml_gui.data.table import Table
 
 Cell: TypeAlias = str | float | None  # None and NaN print as NA; "" is a cell that does not apply
+TRY_A_PENALTY = " Try --method enet --alpha 0."  # ends a notice of separation; the window offers a button
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +23,7 @@ class Options:
     drop_rows: Sequence[int] = ()  # counted from 1
     anova: Sequence[str] = ()  # of "I", "II", "III"
     tukey: Sequence[str] = ()
+    adjusted_means: bool = False
     predict: Table | None = None
     diagnostics: bool = False
     against: str | None = None

@@ -64,15 +64,36 @@ class Pairs:
     p: Array
 
 
-def tukey_pairs(fit: Fit, means: Array, level: float = 0.95) -> Pairs:
-    """Row g of `means` times the coefficients is the mean of group g. Unequal groups give Tukey-Kramer."""
-    groups = len(means)
+def _all_pairs(groups: int) -> tuple[Array, ...]:
     if groups > MAX_GROUPS:
         raise InputError(f"Tukey's pairs are given for at most {MAX_GROUPS} levels, not {groups:,}.")
-    first, second = np.triu_indices(groups, 1)
+    return np.triu_indices(groups, 1)
+
+
+def swept_pairs(fit: Fit, columns: Array, codes: Array, level: float = 0.95) -> Pairs:
+    """Compare group means of what a factor's `columns` add to the earlier ones, as R's TukeyHSD does.
+
+    The standard errors are Tukey and Kramer's, which are exact if the factor is orthogonal to the rest.
+    """
+    sizes, basis = np.bincount(codes), fit.basis
+    first, second = _all_pairs(len(sizes))
+    rows = np.column_stack([np.bincount(codes, column) for column in fit.problem.X.T]) / sizes[:, None]
+    means = basis.whiten(rows) @ (basis.effects * np.isin(basis.kept, columns))
+    return _judged(fit, len(sizes), means[second] - means[first], 1 / sizes[first] + 1 / sizes[second], level)
+
+
+def adjusted_pairs(fit: Fit, means: Array, level: float = 0.95) -> Pairs:
+    """Row g of `means` times the coefficients is the mean of group g."""
+    first, second = _all_pairs(len(means))
     contrasts = means[second] - means[first]
     estimate = np.where(fit.basis.estimable(contrasts), contrasts @ fit.solution, np.nan)
-    unit = np.sqrt(fit.basis.variance(contrasts) * fit.noise / 2)
+    return _judged(fit, len(means), estimate, fit.basis.variance(contrasts), level)
+
+
+def _judged(fit: Fit, groups: int, estimate: Array, variance: Array, level: float) -> Pairs:
+    """`variance` is that of each difference, in units of the noise's."""
+    first, second = _all_pairs(groups)
+    unit = np.sqrt(variance * fit.noise / 2)
     unit[unit == 0] = np.nan
     reach = unit * range_quantile(level, groups, fit.df_test)
     p = np.empty(len(estimate))

@@ -8,9 +8,8 @@ from tcml_gui.data.builtin import dataset_index, load_dataset
 from tcml_gui.data.formula.syntax import quote
 from tcml_gui.data.table import Factor, Table
 
-MOST_CLASSES = 8
-_CLASS_NAMES = ("label", "class", "diagnosis")
-_RESPONSE_NAMES = ("y", "t", "response", "target", "outcome")
+_MOST_CLASSES = 8
+_RESPONSE_NAMES = ("label", "y", "response", "target", "outcome", "class", "diagnosis", "t")
 
 
 def is_built_in(table: Table) -> bool:
@@ -28,7 +27,7 @@ def design_cells(table: Table, formula: str) -> float:
 def classes_in(table: Table, name: str) -> tuple[str, ...]:
     """The levels of a text column that could be a response, or nothing."""
     levels = table.factor(name).levels if name in table.factor_names else ()
-    return levels if 2 <= len(levels) <= MOST_CLASSES else ()
+    return levels if 2 <= len(levels) <= _MOST_CLASSES else ()
 
 
 def likely_response(table: Table) -> str:
@@ -36,9 +35,9 @@ def likely_response(table: Table) -> str:
     numbers = table.numeric_names
     if is_built_in(table):
         return "y" if "y" in numbers else numbers[0]
-    texts = [name for name in table.factor_names if name.casefold() in (*_CLASS_NAMES, *_RESPONSE_NAMES)]
-    named = [name for name in texts if classes_in(table, name)]
-    named += [name for name in numbers if name.casefold() in (*_CLASS_NAMES, *_RESPONSE_NAMES)]
+    found = {name.casefold(): name for name in table.columns}
+    named = [found[word] for word in _RESPONSE_NAMES if word in found]
+    named = [name for name in named if name in numbers or classes_in(table, name)]
     return next(iter(named), (numbers or list(table.columns))[-1])
 
 

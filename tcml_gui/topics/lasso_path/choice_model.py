@@ -56,17 +56,17 @@ class ChoiceResult(PathResult):
         """No coefficients within the budget fit better."""
         return self._rss_over("lasso", 0)
 
-    @readout("Least angle adds")
+    @readout("Extra RSS: least angle")
     def extra_lar(self) -> float:
         """The extra residual sum of squares where least angle regression has used up the budget."""
         return self._rss_over("lar", self.rss_lasso)
 
-    @readout("Stagewise adds")
+    @readout("Extra RSS: stagewise")
     def extra_stagewise(self) -> float:
         """The extra residual sum of squares where forward stagewise has used up the budget."""
         return self._rss_over("forward.stagewise", self.rss_lasso)
 
-    @readout("Stepwise adds")
+    @readout("Extra RSS: stepwise")
     def extra_stepwise(self) -> float:
         """The extra residual sum of squares before the jump that would break the budget."""
         return self._rss_over("stepwise", self.rss_lasso)
@@ -86,12 +86,12 @@ class ChoiceResult(PathResult):
     def _penalty_of(self, sample: int) -> float:
         return float((self.track.steps if self.p.method == "stepwise" else self.track.penalties)[sample])
 
-    @readout("Penalty at its minimum", Role.TRUTH)
+    @readout("Penalty of least error", Role.TRUTH)
     def penalty_min(self) -> float:
         """γ; λ for the elastic net, and the step for forward stepwise."""
         return self._penalty_of(self.validation.best)
 
-    @readout("Within one SE", Role.BOUND)
+    @readout("Penalty by one SE", Role.BOUND)
     def penalty_1se(self) -> float:
         """The largest penalty whose error is within one standard error of the least."""
         return self._penalty_of(self.validation.simplest)

@@ -1,9 +1,13 @@
 """Views, presets and exercises of the LASSO path."""
 
+from collections.abc import Mapping
+
 from tcml_gui.core.params import Changes
 from tcml_gui.core.topic import Action, Exercise, Preset, Topic, View
+from tcml_gui.data.formula.syntax import quote
+from tcml_gui.data.table import Table
 from tcml_gui.engine.penalised import geometry, lars, quadratic, ridge, validation
-from tcml_gui.topics._common.all_columns import against_all_columns
+from tcml_gui.topics._common.all_columns import classes_in, response_and_terms
 from tcml_gui.topics.lasso_path.model import LassoResult
 from tcml_gui.topics.lasso_path.params import Params
 
@@ -22,9 +26,10 @@ def _swap_control(r: LassoResult) -> Changes:
 VIEWS = (
     View(
         "path", "Path", "Which predictors survive as the penalty tightens?",
+        banner=("formula",),
         controls=("dataset", *_MODEL, "against"),
-        more=("units", "formula", "max_steps", "drop_rows"),
-        actions=(Action("Switch between place and penalty", _swap_control),),
+        more=("units", "max_steps", "drop_rows"),
+        actions=(Action("Exact penalty on or off", _swap_control),),
         readouts=("active", "explained", "course_penalty", "glmnet_lambda", "sklearn_alpha"),
         source=(lars.least_angle_steps, lars.stepwise_steps, ridge.Ridge, quadratic.minimise),
     ),
@@ -108,6 +113,12 @@ PRESETS = (
         {**_QUADRATIC, "against": "penalty", "position": 0.1, "folds": 5},
         section="9.6.5.2",
     ),
+    Preset(
+        "64 columns flatter the p-values",
+        "refit",
+        {**_QUADRATIC, "max_steps": 15, "position": 4 / 15},
+        section="9.6.5.2",
+    ),
     Preset("Diamond and disc (Fig. 9.18)", "geometry", section="9.6.3"),
     Preset(
         "The elastic net keeps its corners",
@@ -173,7 +184,9 @@ EXERCISES: tuple[Exercise[LassoResult], ...] = (
         goal="With the LASSO, explain at least 49% of the diabetes score with no more than five predictors.",
         start={"position": 0.1},
         check=lambda r: (
-            r.p.method == "lasso" and r.p.dataset == "diabetes" and r.active <= 5 and r.explained >= 0.49
+            (r.p.method, r.p.dataset, r.p.formula) == ("lasso", "diabetes", "y ~ .")
+            and r.active <= 5
+            and r.explained >= 0.49
         ),
         hint="Drag the cursor until a sixth predictor is just about to enter.",
         solution={"position": 5 / 12},
@@ -205,9 +218,12 @@ EXERCISES: tuple[Exercise[LassoResult], ...] = (
     Exercise(
         title="A third of the error",
         view="ridge-error",
-        goal="Find a γ at which ridge has less than a third of the MSE of least squares.",
+        goal="Without changing the predictors, find a γ at which ridge has under a third of the MSE of least squares.",
         start={"ridge_penalty": 0.02},
-        check=lambda r: r.ridge_mse < r.least_squares_mse / 3,
+        check=lambda r: (
+            (r.p.collinearity, r.p.rows) == (Params.collinearity, Params.rows)
+            and r.ridge_mse < r.least_squares_mse / 3
+        ),
         hint="The variance falls at once, while the squared bias starts flat.",
         solution={"ridge_penalty": 2},
         why="At γ = 0 the squared bias has slope zero and the variance a negative slope, so a small penalty always "
@@ -228,11 +244,25 @@ EXERCISES: tuple[Exercise[LassoResult], ...] = (
     ),
 )
 
+
+def _on_columns(table: Table, columns: Mapping[str, str]) -> Changes:
+    """Classes get the LASSO of logistic or softmax regression."""
+    response, terms = response_and_terms(table, columns)
+    changes: dict[str, object] = {"formula": f"{quote(response)} ~ {terms}", "family": "gaussian"}
+    if classes := classes_in(table, response):
+        changes |= {
+            "method": "enet",
+            "alpha": 1,
+            "family": "binomial" if len(classes) == 2 else "multinomial",
+        }
+    return changes
+
+
 TOPIC = Topic(
     params=Params,
     result=LassoResult,
     views=VIEWS,
     presets=PRESETS,
     exercises=EXERCISES,
-    on_table=lambda table: {"formula": against_all_columns(table)},
+    on_table=lambda table: _on_columns(table, {}),
 )

@@ -23,17 +23,17 @@ class LassoResult(ChoiceResult):
     def budgets(self) -> tuple[Budget, Budget]:
         return Budget(self.p.corner, self.p.reach), Budget(0, self.p.reach)
 
-    @readout("Left: the estimate", Role.ESTIMATE, digits=3)
+    @readout("Estimate on the diamond", Role.ESTIMATE, digits=3)
     def lasso_point(self) -> tuple[float, ...]:
         """The allowed point of least error under the diamond, or the rounded diamond."""
         return tuple(self.budgets[0].nearest(np.array(self.p.least_squares), self.gram).tolist())
 
-    @readout("Its zeros")
+    @readout("Zeros in it")
     def zeros(self) -> int:
         """How many of its two coefficients are exactly zero."""
         return self.lasso_point.count(0)
 
-    @readout("Right: the estimate", Role.ESTIMATE, digits=3)
+    @readout("Estimate on the disc", Role.ESTIMATE, digits=3)
     def ridge_point(self) -> tuple[float, ...]:
         """The allowed point of least error under the disc."""
         return tuple(self.budgets[1].nearest(np.array(self.p.least_squares), self.gram).tolist())

@@ -178,7 +178,7 @@ def geometry(fig: Figure, r: LassoResult) -> None:
                 [rays[:, :1], middle / np.linalg.norm(middle, axis=2, keepdims=True), rays[:, 1:]], axis=1
             )
             wedges = corners[:, None] + np.insert(15 * arc, 0, 0, axis=1)
-            plot.polygons(wedges, Role.TRUTH, "from here, a zero", strength=0.1)
+            plot.polygons(wedges, Role.TRUTH, "gives a zero", strength=0.1)
         plot.hline(0)
         plot.vline(0)
         edge = budget.edge(np.linspace(0, 4, 129))

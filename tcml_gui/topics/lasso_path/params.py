@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from tcml_gui.core.params import Choice, Dataset, Numbers, Point, Position, Range, Seed, Text
 from tcml_gui.core.params import Options as Offered
+from tcml_gui.data.formula.syntax import MAX_LENGTH, quote
 from tcml_gui.data.table import Table
 
 KNOT_METHODS = {
@@ -34,7 +35,8 @@ def _is_exact(p: Any) -> bool:
 
 def _class_names(p: Any, table: Table) -> Offered:
     response = p.formula.partition("~")[0].strip(" `")
-    levels = table.factor(response).levels if response in table.columns else ()
+    wanted = _is_net(p) and p.family == "multinomial" and response in table.columns
+    levels = table.factor(response).levels if wanted and response not in table.faulty_names else ()
     return {"": "The last", **{level: level for level in levels[:100]}}
 
 
@@ -42,7 +44,13 @@ def _class_names(p: Any, table: Table) -> Offered:
 class Params:
     dataset: Annotated[str, Dataset()] = "diabetes"
     formula: Annotated[
-        str, Text("Formula", completions=lambda p, table: table.columns, help="A dot is every other column.")
+        str,
+        Text(
+            "Formula",
+            longest=MAX_LENGTH,
+            completions=lambda p, table: map(quote, table.columns),
+            help="A dot is every other column.",
+        ),
     ] = "y ~ ."
     drop_rows: Annotated[
         tuple[int, ...], Numbers("Excluded rows", 1, 1e9, count=(0, 10**7), integer=True, of_table=True)
@@ -76,7 +84,8 @@ class Params:
             "Penalty",
             0,
             1e18,
-            slider=(0, 100),
+            log=True,
+            slider=(1e-4, 1e5),
             of_table=True,
             when=_is_exact,
             help="Puts the cursor at this γ; for the elastic net, at this λ.",
@@ -96,7 +105,9 @@ class Params:
     reach: Annotated[
         float, Range("Budget t", 0.1, 3, help="How far the allowed region reaches on an axis.")
     ] = 1.0
-    corner: Annotated[float, Range("Mix α, left", 0, 1, help="Below 1 the diamond's sides bulge.")] = 1.0
+    corner: Annotated[
+        float, Range("Mix α of the diamond", 0, 1, help="Below 1 the diamond's sides bulge.")
+    ] = 1.0
     correlation: Annotated[float, Range("Correlation of x₁ and x₂", -0.99, 0.99)] = 0.3
 
     truth: Annotated[Point, Position("True β", (-4, 4), (-4, 4))] = (1.5, 0.5)

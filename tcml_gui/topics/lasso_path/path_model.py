@@ -14,6 +14,7 @@ from tcml_gui.engine.base import Array, stream
 from tcml_gui.engine.penalised.enet import ElasticNet
 from tcml_gui.engine.penalised.likelihoods import LIKELIHOODS
 from tcml_gui.engine.penalised.scaling import Squares
+from tcml_gui.topics._common.all_columns import design_cells
 from tcml_gui.topics.lasso_path.params import KNOT_METHODS, METHODS, Params
 from tcml_gui.topics.lasso_path.tracks import KnotTrack, NetTrack, RidgeTrack, Stop, Track
 
@@ -21,7 +22,12 @@ NAMED, DRAWN, POINTS = 12, 80, 500
 
 
 def large_table(r: Result[Params]) -> bool:
-    return len(r.table) * len(r.table.columns) > 150_000
+    """Whether the design may outlast a frame; judged without building it."""
+    return design_cells(r.table, r.p.formula) > 150_000
+
+
+def _slow_cursor(r: "PathResult") -> bool:
+    return r.p.method == "enet" and r.design.X.size > 10_000
 
 
 def many_steps(r: Any) -> bool:
@@ -77,7 +83,7 @@ class PathResult(Result[Params]):
     def family(self) -> str:
         return self.p.family if self.p.method == "enet" else "gaussian"
 
-    @stage
+    @costly(large_table)
     def response(self) -> NetResponse:
         return net_family_response(self.design, self.family)
 
@@ -100,7 +106,7 @@ class PathResult(Result[Params]):
             else KnotTrack(self.squares, self.p.method, self.p.max_steps)
         )
 
-    @costly(lambda r: large_table(r) and r.p.method == "enet")
+    @costly(_slow_cursor)
     def stop(self) -> Stop:
         return self.track.stop(self.p.position, self.p.penalty)
 
@@ -137,7 +143,7 @@ class PathResult(Result[Params]):
     def pull_curves(self) -> Array:
         return self.track.pulls(self.cast.all)[:, self.owner].T
 
-    @costly(lambda r: large_table(r) and r.p.method == "enet")
+    @costly(_slow_cursor)
     def pulls(self) -> Array:
         """Return twice each column's product with the residual at the cursor, (K, p)."""
         return np.asarray(self.track.pulls(slice(None), self.stop)[0])
@@ -218,12 +224,12 @@ class PathResult(Result[Params]):
         """The sum of the standardised coefficients' sizes."""
         return float(np.abs(self.stop.coef).sum())
 
-    @readout("Theory: the level γ", Role.BOUND)
+    @readout("Bound γ on |2 xᵀr|", Role.BOUND)
     def level(self) -> float:
         """What no correlation may exceed, once the squared penalty's part 2δβ is taken off it."""
         return self.stop.l1
 
-    @readout("Measured: the largest", Role.EXPERIMENT)
+    @readout("Largest |2 xᵀr| found", Role.EXPERIMENT)
     def largest_pull(self) -> float:
         """The largest |2xᵀr − 2δβ|, from the residuals of the fit at the cursor."""
         largest = float(np.abs(self.pulls - 2 * self.stop.l2 * self.stop.coef).max())

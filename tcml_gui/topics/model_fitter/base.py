@@ -8,13 +8,14 @@ from tcml_gui.core.numbers import show
 from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
 from tcml_gui.data.fitting.entry import design_for
-from tcml_gui.data.fitting.report import Options
+from tcml_gui.data.fitting.linear_report import UNCENTRED
+from tcml_gui.data.fitting.report import TRY_A_PENALTY, Options
 from tcml_gui.data.formula.design import Design, row_list
 from tcml_gui.data.formula.syntax import Name
 from tcml_gui.data.table import Table
 from tcml_gui.engine.base import Array, InputError, stream
 from tcml_gui.topics.model_fitter import profiles
-from tcml_gui.topics.model_fitter.fits import Means, Mixed, Model, fit_model
+from tcml_gui.topics.model_fitter.fits import Means, Mixed, Model, Penalised, fit_model
 from tcml_gui.topics.model_fitter.params import Params, Recipe, family_of
 from tcml_gui.topics.model_fitter.profiles import Cells, Cut, Held, Predictors
 
@@ -41,7 +42,7 @@ def is_large(r: "FitResult") -> bool:
 
 
 class FitResult(Result[Params]):
-    @stage
+    @costly(lambda r: len(r.p.moved) > 0 and len(r.table) > 200_000)
     def data(self) -> Table:
         """The table, with the responses that were dragged."""
         table = self.table
@@ -76,9 +77,17 @@ class FitResult(Result[Params]):
         options = self.options(recipe, drop_rows, ml=ml)
         return fit_model(design_for(self.data if table is None else table, recipe.formula, options), options)
 
+    def _penalised(self, free: Model) -> Model:
+        return Penalised.of(free, self.p.penalty) if self.p.penalty and free.takes_penalty else free
+
     @costly(is_slow)
-    def model(self) -> Model:
+    def free(self) -> Model:
+        """The fit without any penalty."""
         return self.fit_recipe(self.recipe, self.p.drop_rows, ml=self.p.ml)
+
+    @costly(lambda r: r.p.penalty is not None and (r.free.design.X.size > 5000 or r.free.kind != "linear"))
+    def model(self) -> Model:
+        return self._penalised(self.free)
 
     @costly(is_slow)
     def untouched(self) -> Model:
@@ -86,13 +95,17 @@ class FitResult(Result[Params]):
         if not (self.p.drop_rows or self.p.moved):
             raise Unavailable("No row is excluded or moved.")
         try:
-            return self.fit_recipe(self.recipe, (), ml=self.p.ml, table=self.table)
+            return self._penalised(self.fit_recipe(self.recipe, (), ml=self.p.ml, table=self.table))
         except InputError as error:
             raise Unavailable(str(error)) from None
 
     @property
     def design(self) -> Design:
-        return self.model.design
+        return self.free.design
+
+    @property
+    def penalised(self) -> bool:
+        return isinstance(self.model, Penalised)
 
     def recorded(self, key: str, reason: str) -> float:
         value = self.model.report.record.get(key, np.nan)
@@ -124,7 +137,8 @@ class FitResult(Result[Params]):
     def deviance(self) -> float:
         """Twice the log-likelihood lost against a perfect fit; in a linear model, the residual sum of squares."""
         deviance = self.recorded("deviance", "A mixed model has a likelihood, but no deviance.")
-        return 0.0 if self.model.kind == "linear" and self.model.linear.fit.exact else deviance
+        exact = self.free.kind == "linear" and self.free.linear.fit.exact and not self.penalised
+        return 0.0 if exact else deviance
 
     @readout("AIC", digits=5)
     def aic(self) -> float:
@@ -150,7 +164,16 @@ class FitResult(Result[Params]):
     def remarks(self) -> list[str]:
         moved = sorted({row - 1 for _, row, _ in self.p.moved})
         dragged = [f"The response was moved by hand in {row_list(np.array(moved))}."] if moved else []
-        return [*self.model.report.notices, *self.design.notices, *dragged]
+        said = [text.removesuffix(TRY_A_PENALTY) for text in self.model.report.notices if text != UNCENTRED]
+        if self.penalised:
+            said.append(f"With a penalty the link is {self.model.link}, and there are no bands or tests.")
+        elif self.p.penalty:
+            said.append("The penalty is not used: it needs classes or counts, an intercept and a predictor.")
+        return [*said, *self.design.notices, *dragged]
+
+    @notice("fit", "formula")
+    def uncentred(self) -> str | None:
+        return UNCENTRED if UNCENTRED in self.model.report.notices else None
 
     @stage
     def equation(self) -> str:
@@ -179,6 +202,10 @@ class FitResult(Result[Params]):
     def predictors(self) -> Predictors:
         return Predictors.of(self.design)
 
+    @costly(is_large)
+    def untouched_predictors(self) -> Predictors:
+        return Predictors.of(self.untouched.design)
+
     @stage
     def given(self) -> dict[str, float | str]:
         return profiles.read_held(self.p.at, self.table)
@@ -205,8 +232,8 @@ class FitResult(Result[Params]):
             raise Unavailable("The model has no numeric predictor.")
         along = self.ranked[0]
         excluded = self.table.numbers(along)[np.array(self.p.drop_rows, dtype=int) - 1]
-        values = np.append(self.design.source.numbers(along), excluded[np.isfinite(excluded)])
-        x = np.linspace(np.nanmin(values), np.nanmax(values), 90)
+        values = np.append(self.predictors.spans[along], excluded[np.isfinite(excluded)])
+        x = np.linspace(values.min(), values.max(), 90)
         return profiles.cut(
             self.model, self.predictors, self.held, self.p.level, along, self._by(self.predictors), x
         )
@@ -255,7 +282,7 @@ class FitResult(Result[Params]):
             return f"The plots show a sample of {MOST_POINTS:,} rows; the fit uses all {self.design.n:,}."
         return None
 
-    @stage
+    @costly(is_large)
     def adjustment(self) -> tuple[Array, Array] | None:
         if not self.p.adjust or not self.ranked:
             return None
@@ -269,7 +296,7 @@ class FitResult(Result[Params]):
         shares = self.family_name in ("binomial", "quasibinomial", "multinomial")
         return node.name if isinstance(node, Name) and plain and not shares else None
 
-    @stage
+    @costly(is_large)
     def here(self) -> Means:
         return self.model.means(self.predictors.encode(self.held, {}, 1), self.p.level)
 
@@ -282,8 +309,7 @@ class FitResult(Result[Params]):
         for name in [*self.ranked[: 4 - bool(factors)], *factors][:4]:
             x = None
             if name in self.ranked:
-                values = self.design.source.numbers(name)
-                low, high = np.nanmin(values), np.nanmax(values)
+                low, high = self.predictors.spans[name]
                 x = np.linspace(low - 0.2 * (high - low), high + 0.2 * (high - low), 90)
             cuts.append(profiles.cut(self.model, self.predictors, self.held, self.p.level, name, x=x))
         return cuts
@@ -322,8 +348,7 @@ class FitResult(Result[Params]):
 
     @notice("predict")
     def extrapolating(self) -> str | None:
-        for name in self.predictors.numbers:
-            values = self.design.source.numbers(name)
-            if not np.nanmin(values) <= float(self.held[name]) <= np.nanmax(values):
+        for name, (low, high) in self.predictors.spans.items():
+            if not low <= float(self.held[name]) <= high:
                 return f"{name} lies outside the data: the interval trusts the model where nothing has tested it."
         return None

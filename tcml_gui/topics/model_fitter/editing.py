@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from tcml_gui.data.formula.syntax import Name, names_in, quote
 from tcml_gui.data.formula.terms import Formula, Grouped, Product
 from tcml_gui.data.table import Factor, Table
+from tcml_gui.topics._common.all_columns import likely_response
 
 
 def _grouped_text(part: Grouped) -> str:
@@ -86,10 +87,7 @@ class Draft:
 
 def first_formula(table: Table) -> str:
     """A likely response against a few columns that can be fitted."""
-    numeric = table.numeric_names
-    response = next(
-        (name for name in numeric if name.lower() in ("y", "response")), (numeric or [*table.columns])[-1]
-    )
+    response = likely_response(table)
     suitable = (
         name
         for name, column in table.columns.items()

@@ -16,7 +16,6 @@ from tcml_gui.topics.model_fitter.fits import Means
 from tcml_gui.topics.model_fitter.model import FitterResult
 from tcml_gui.topics.model_fitter.profiles import (
     Cut,
-    Predictors,
     adjustment,
     cell_names,
     describe_held,
@@ -47,7 +46,7 @@ def _response_axis(r: FitterResult, data: Array, *bands: Array) -> Axis:
     # A band may run off to infinity; the data decide the range.
     near = [np.clip(band, low - (high - low) / 2, high + (high - low) / 2) for band in bands]
     axis = Axis.around(name, data, *near)
-    return Axis.around(name, data, *near, -0.04 * axis.high, pad=0.02) if axis.low == 0 else axis
+    return Axis.around(name, data, *near, -0.02 * axis.high, pad=0.035) if axis.low == 0 else axis
 
 
 def _curve(
@@ -70,24 +69,24 @@ def _class_roles(r: FitterResult) -> list[Role]:
     )
 
 
-def _touchable(plot: Plot, r: FitterResult, xy: Array, rows: Array, carry: Array | None = None) -> None:
-    """Let a click exclude a row and, given the factor that `carry` applies to its response, a drag move it."""
+def _touchable(plot: Plot, r: FitterResult, xy: Array, rows: Array, carry: Array) -> None:
+    """Let a click exclude a row, and a drag move it. `carry` is what a unit of response adds to its place."""
     name = r.movable
 
     def click(index: int) -> Changes:
         return r.toggled(int(rows[index]) + 1)
 
     def tip(index: int) -> str:
-        return f"Row {rows[index] + 1}: click to exclude it"
+        return f"Row {rows[index] + 1}: {'drag it, or ' if name else ''}click to exclude it"
 
-    if name is None or carry is None:
+    if name is None:
         plot.pickable(xy, click, tip=tip)
         return
     values, family = r.data.numbers(name)[rows], r.family_name
 
     def moved(point: Array, x: float, y: float) -> Sequence[float]:
         index = int(point[0])
-        value = values[index] + (y - xy[index, 1]) / carry[index]
+        value = values[index] + ((x, y) - xy[index]) @ carry[index] / max(carry[index] @ carry[index], 1e-300)
         if family in ("poisson", "quasipoisson", "negative.binomial"):
             return index, max(round(value), 0)
         return index, float(f"{value:.6g}") if value > 0 or family in ("gaussian", "quasi") else values[index]
@@ -110,15 +109,15 @@ def _excluded(r: FitterResult, along: str) -> tuple[Array, Array]:
     if not r.p.drop_rows or r.value("untouched") is None or r.model.kind == "multinomial":
         return np.zeros(0, dtype=int), np.zeros((0, 2))
     whole = r.untouched
-    index = np.flatnonzero(np.isin(whole.design.rows + 1, r.p.drop_rows))[:500]
+    wanted = np.array(r.p.drop_rows[:500]) - 1
+    index = whole.design.rows.searchsorted(wanted).clip(max=whole.design.n - 1)
+    index = index[whole.design.rows[index] == wanted]
     if along:
         x = whole.design.source.numbers(along)[index]
     else:
         places = {name: place for place, name in enumerate(r.cells.names)}
-        x = np.array([places.get(name, np.nan) for name in cell_names(Predictors.of(whole.design), index)])
-    carried = (
-        along and r.p.adjust and len(index) and adjustment(whole, Predictors.of(whole.design), r.cut, index)
-    )
+        x = np.array([places.get(name, np.nan) for name in cell_names(r.untouched_predictors, index)])
+    carried = along and r.p.adjust and len(index) and adjustment(whole, r.untouched_predictors, r.cut, index)
     carry, shift = carried or (1, 0)
     return whole.design.rows[index], np.column_stack([x, whole.observed[index, 0] * carry + shift])
 
@@ -158,7 +157,7 @@ def _along(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None:
     if model.kind == "mixed" and not rivals:
         plot.curve(cut.x, r.group_curves, Role.SLATE, "" if small else "groups", width=0.45, strength=0.7)
     levels = r.predictors.factors[cut.by].levels if cut.by else ()
-    band = "" if levels or small or rivals else f"{show(100 * r.p.level, trim=True)}% band"
+    band = "" if levels or small or rivals or r.penalised else f"{show(100 * r.p.level, trim=True)}% band"
     for k, curve in enumerate(cut.curves):
         name = "" if levels or small else "now" if rivals else "fit"
         _curve(plot, cut.x, curve, [series(k) if levels else Role.ESTIMATE], [name], band)
@@ -166,7 +165,7 @@ def _along(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None:
         others = (
             {f"model {k}": other for k, other in r.rival_cuts.items()}
             if rivals
-            else {"as it came": r.untouched_cut}
+            else {"original data": r.untouched_cut}
         )
         for k, (name, other) in enumerate(others.items()):
             fits = np.array([curve.fit[:, 0] for curve in other.curves])
@@ -178,7 +177,7 @@ def _along(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None:
         plot.classes(xy, r.predictors.factors[cut.by].codes[shown], names, size=size)
     else:
         plot.points(xy, size=size, strength=1 if len(xy) < 100 else 0.6)
-    _finish(plot, r, xy, rows, gone, ghosts, carry, small=small)
+    _finish(plot, r, xy, rows, gone, ghosts, np.outer(carry, (0, 1)), small=small)
 
 
 def _finish(
@@ -188,7 +187,7 @@ def _finish(
     rows: Array,
     gone: Array,
     ghosts: Array,
-    carry: Array | None,
+    carry: Array,
     *,
     small: bool,
 ) -> None:
@@ -210,14 +209,17 @@ def _by_cell(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None
     model, cells, shown = r.model, r.cells, r.shown
     means, count, rows = cells.means, len(cells.names), r.design.rows[shown]
     observed, roles = model.observed[shown, 0], _class_roles(r)
-    if count > (6 if small else _MOST_CELLS):
+    if count > (6 if small else 14 if rivals else _MOST_CELLS):
         value = _response_axis(r, np.append(cells.observed, means.fit))
         plot = fig.plot(
             "Each cell's mean", Axis("fitted", value.low, value.high), Axis("observed", value.low, value.high)
         )
         plot.line((1, -1), 0, Role.ESTIMATE, width=0.7)
         xy = np.column_stack([means.fit.ravel(), cells.observed.ravel()])[:3000]
-        plot.points(xy, size=dot_size(len(xy)))
+        for k, theirs in r.rival_cells.items() if rivals else ():
+            theirs = np.column_stack([theirs, cells.observed[:, 0]])[:3000]
+            plot.points(theirs, _RIVAL_ROLES[k % 3], f"model {k + 1}", shape="diamond", hollow=True)
+        plot.points(xy, label="now" * rivals, size=dot_size(len(xy)))
         plot.pickable(xy, tip=lambda index: cells.names[index // means.fit.shape[1]])
         return
     upright = count <= 6
@@ -250,16 +252,9 @@ def _by_cell(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None
         if len(roles) > 1:
             plot.points(pairs(place, cells.observed[:, k]), role, shape=SHAPES[k])
     if len(roles) == 1:
-        for k, rival in enumerate(r.rivals[1:] if rivals else ()):
-            if rival.model:
-                theirs = weighted_means(rival.model.fitted, model.sizes, cells.index)[:, 0]
-                plot.points(
-                    pairs(np.arange(count), theirs),
-                    _RIVAL_ROLES[k % 3],
-                    f"model {k + 1}",
-                    shape="diamond",
-                    hollow=True,
-                )
+        for k, theirs in r.rival_cells.items() if rivals else ():
+            theirs = pairs(np.arange(count), theirs)
+            plot.points(theirs, _RIVAL_ROLES[k % 3], f"model {k + 1}", shape="diamond", hollow=True)
         crowded = np.bincount(cells.index)[cells.index[shown]] > 1
         jitter = ((rows * 0.618) % 1 - 0.5) * 0.4 * crowded
         xy = pairs(cells.index[shown] + jitter, observed)
@@ -268,7 +263,7 @@ def _by_cell(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None
             label="" if small else "observed",
             size=dot_size(len(xy) * (1 if upright and not small else 3)),
         )
-        carry = np.ones(len(xy)) if upright else None
+        carry = np.tile((0, 1)[turn], (len(xy), 1))
         _finish(plot, r, xy, rows, gone, pairs(*ghosts.T), carry, small=small)
 
 

@@ -1,4 +1,4 @@
-"""One face for the three kinds of fit that the views show: linear or generalized, multinomial, mixed."""
+"""One face for the kinds of fit that the views show: linear or generalized, multinomial, mixed, penalised."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,6 +18,8 @@ from tcml_gui.data.table import Factor
 from tcml_gui.engine.base import Array
 from tcml_gui.engine.linear.diagnostics import Diagnostics, diagnose
 from tcml_gui.engine.linear.model import critical
+
+_LINK_UNDER_PENALTY = {"binomial": "logit", "multinomial": "logit", "poisson": "log"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +58,9 @@ class Coefficients:
 class Model(Fitted):
     family: str
 
-    kind = "linear"
+    @property
+    def kind(self) -> str:
+        return "linear"
 
     @property
     def linear(self) -> LinearModel:
@@ -69,6 +73,15 @@ class Model(Fitted):
     @property
     def link(self) -> str:
         return self.linear.fit.problem.link.name
+
+    @property
+    def takes_penalty(self) -> bool:
+        family, design = self.family.removeprefix("quasi"), self.design
+        return family in _LINK_UNDER_PENALTY and design.intercept and len(design.names) > 1
+
+    @property
+    def separated(self) -> bool:
+        return self.kind != "mixed" and bool(self.report.model.fit.separated)
 
     @property
     def outcomes(self) -> tuple[str, ...]:
@@ -106,7 +119,7 @@ class Model(Fitted):
     @cached_property
     def coefficients(self) -> Coefficients:
         rows = {name: row or {} for name, row in self.report.record["coefficients"].items()}
-        df = self.linear.fit.df_test if self.kind == "linear" else np.inf
+        df = self.linear.fit.df_test if isinstance(self.report.model, LinearModel) else np.inf
         keys = {"estimate": np.nan, "se": np.nan, "statistic": np.nan, "p": np.nan, "df": df}
         values = [
             np.array([row.get(key, absent) for row in rows.values()], float) for key, absent in keys.items()
@@ -125,7 +138,9 @@ class Model(Fitted):
 
 
 class Multinomial(Model):
-    kind = "multinomial"
+    @property
+    def kind(self) -> str:
+        return "multinomial"
 
     @property
     def link(self) -> str:
@@ -169,7 +184,9 @@ class Multinomial(Model):
 
 
 class Mixed(Model):
-    kind = "mixed"
+    @property
+    def kind(self) -> str:
+        return "mixed"
 
     @property
     def link(self) -> str:
@@ -212,6 +229,68 @@ class Mixed(Model):
         from tcml_gui.data.fitting.mixed import predict_mixed
 
         return predict_mixed(self.report.model, new.X, new.random, new.offset)
+
+
+@dataclass(frozen=True, eq=False)
+class Penalised(Model):
+    """The fit under a ridge penalty, which stays finite on separated data but has no standard errors."""
+
+    free: Model  # the same without the penalty
+    coef: Array  # (outcomes, columns); classes are measured against the first
+
+    @classmethod
+    def of(cls, free: Model, penalty: float) -> "Penalised":
+        family = free.family.removeprefix("quasi")
+        report = report_on(free.design, Options(method="enet", family=family, alpha=0, penalty=penalty))
+        coef = np.column_stack([report.model.intercept, report.model.coef])
+        coef = coef - coef[0] * (len(coef) > 1)
+        estimates = coef[len(coef) > 1 :].ravel().tolist()
+        named = {name: {"estimate": b} for name, b in zip(free.coefficients.names, estimates, strict=True)}
+        return cls(
+            free.design, replace(report, record=report.record | {"coefficients": named}), family, free, coef
+        )
+
+    @property
+    def kind(self) -> str:
+        return self.free.kind
+
+    @property
+    def linear(self) -> LinearModel:
+        raise Unavailable("A penalised fit has no standard errors, tests or diagnostics. Clear the penalty.")
+
+    @property
+    def link(self) -> str:
+        return _LINK_UNDER_PENALTY[self.family]
+
+    @property
+    def separated(self) -> bool:
+        return False
+
+    @property
+    def outcomes(self) -> tuple[str, ...]:
+        return self.free.outcomes
+
+    @property
+    def observed(self) -> Array:
+        return self.free.observed
+
+    @property
+    def sizes(self) -> Array:
+        return self.free.sizes
+
+    @property
+    def fitted(self) -> Array:
+        return self._mean(self.design.X, self.design.offset)
+
+    def _mean(self, X: Array, offset: Array | None) -> Array:
+        from tcml_gui.engine.penalised.likelihoods import LIKELIHOODS
+
+        with np.errstate(all="ignore"):
+            return LIKELIHOODS[self.family].mean(X @ self.coef.T + (0 if offset is None else offset[:, None]))
+
+    def means(self, new: NewRows, level: float) -> Means:
+        fit = self._mean(new.X, new.offset)
+        return Means(fit, fit * np.nan, fit * np.nan)
 
 
 def fit_model(design: Design, options: Options) -> Model:

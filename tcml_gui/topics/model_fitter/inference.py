@@ -8,13 +8,12 @@ import numpy as np
 from tcml_gui.core.result import Grid, Unavailable, costly, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
 from tcml_gui.data.fitting.entry import report_on
-from tcml_gui.data.fitting.linear import factor_labels
+from tcml_gui.data.fitting.linear import Tukey, factor_labels
 from tcml_gui.engine.base import Array, InputError
 from tcml_gui.engine.linear.anova import ANOVA_TYPES
 from tcml_gui.engine.linear.model import critical
 from tcml_gui.engine.linear.multiplicity import benjamini_hochberg, bonferroni
 from tcml_gui.engine.linear.resample import draw_responses, refit
-from tcml_gui.engine.linear.tukey import Pairs
 from tcml_gui.topics.model_fitter.base import FitResult, is_large
 
 _MOST_TERMS = 60
@@ -189,17 +188,17 @@ class InferenceResult(FitResult):
             pick=lambda row: {"term": names[min(row, len(names) - 1)]},
         )
 
-    @readout("Its sum of squares")
+    @readout("Sum of squares")
     def term_ss(self) -> float:
         """What the chosen term adds to the fit; in a GLM, the drop in deviance."""
         return self.tests[self.term].ss
 
-    @readout("Its F or χ²", Role.USER)
+    @readout("F or χ²", Role.USER)
     def term_statistic(self) -> float:
         """The test of section 9.1.6.1 for the chosen term."""
         return self.tests[self.term].statistic
 
-    @readout("Its p-value", digits=3)
+    @readout("p-value of the term", digits=3)
     def term_p(self) -> float:
         """The chance of so large a statistic if the term had no effect."""
         return self.tests[self.term].p
@@ -214,34 +213,37 @@ class InferenceResult(FitResult):
         )
 
     @costly(lambda r: is_large(r) or len(r.design.values[r.compared_factor].levels) > 4)
-    def pairs(self) -> tuple[list[str], Pairs]:
+    def pairs(self) -> Tukey:
         try:
-            return self.model.linear.tukey(self.compared_factor, self.p.level)
+            return self.model.linear.tukey(self.compared_factor, self.p.level, adjusted=self.p.adjusted_means)
         except InputError as error:
             raise Unavailable(str(error)) from None
 
     @tabulation("Tukey's pairs")
     def tukey(self) -> Grid:
-        names, pairs = self.pairs
-        remarks = ["Means are adjusted for the other terms."] * (len(self.design.terms) > 1)
-        remarks += [f"Differences are on the {self.model.link} scale."] * (self.model.link != "identity")
+        names, pairs = self.pairs.names, self.pairs.pairs
+        scale = f"Differences are on the {self.model.link} scale." * (self.model.link != "identity")
         columns = {
             "Difference": pairs.estimate,
             "Lower": pairs.lower,
             "Upper": pairs.upper,
             "Adjusted p": pairs.p,
         }
-        return Grid({"Pair": names, **columns}, note=" ".join(remarks))
+        return Grid({"Pair": names, **columns}, note=scale)
+
+    @notice("pairs")
+    def which_means(self) -> str:
+        return self.pairs.remark
 
     @readout("Pairs that differ", Role.ESTIMATE)
     def differing_pairs(self) -> int:
         """Those whose interval misses 0."""
-        return int((self.pairs[1].p < 1 - self.p.level).sum())
+        return int((self.pairs.pairs.p < 1 - self.p.level).sum())
 
     @readout("Smallest adjusted p", digits=3)
     def smallest_pair_p(self) -> float:
         """By the studentised range, so it allows for the number of pairs."""
-        return float(np.fmin.reduce(self.pairs[1].p))
+        return float(np.fmin.reduce(self.pairs.pairs.p))
 
     @costly()
     def refits(self) -> Array:

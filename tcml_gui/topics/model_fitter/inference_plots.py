@@ -50,7 +50,7 @@ def _forest(
     place = np.arange(len(names))
     for own, role, name in (
         (significant, Role.ESTIMATE, "p < α"),
-        (~significant, Role.SLATE, "not significant"),
+        (~significant, Role.SLATE, "no test" if np.isnan(values[1]).all() else "not significant"),
     ):
         if own.any():
             estimate, low, high = (np.column_stack([column[own], place[own]]) for column in values)
@@ -88,7 +88,7 @@ def coefficients(fig: Figure, r: FitterResult) -> None:
     )
     plot, drawn = _forest(
         fig,
-        "Drag an interval's end to change the confidence level",
+        "The estimates" if np.isnan(reach).all() else "Drag an interval's end to change the confidence level",
         (r.ratio_name.lower() or "effect" + f" on the {r.model.link} scale" * (r.model.link != "identity"))
         + unit,
         [found.names[j] for j in lines],
@@ -114,7 +114,7 @@ def coefficients(fig: Figure, r: FitterResult) -> None:
     if r.model.kind == "mixed":
         fig.table("Random effects", r.variances)
     elif buttons:
-        fig.buttons("First level", buttons)
+        fig.buttons("Reference level", buttons)
 
 
 def _null_density(x: Array, df: int, denominator: float) -> Array:
@@ -139,7 +139,7 @@ def anova(fig: Figure, r: FitterResult) -> None:
     }
     plot = fig.plot(
         "What each term adds",
-        Axis.around("F" if mixed else r.ss_name.lower(), 0, *sizes.values()),
+        Axis.around("F" if mixed else r.ss_name.lower(), 0, 1.06 * np.array([*sizes.values()])),
         Axis.categories("", [short(name, 20) for name in names], reverse=True),
     )
     for k, (kind, heights) in enumerate(sizes.items()):
@@ -154,6 +154,9 @@ def anova(fig: Figure, r: FitterResult) -> None:
             horizontal=True,
             strength=strength,
         )
+        if len(names) <= 5:
+            for height, level in zip(np.nan_to_num(heights), place, strict=True):
+                plot.text((height, level), kind, series(k), anchor="right", fixed=True)
     plot.on_press(lambda x, y: {"term": names[int(np.clip(round(y), 0, len(names) - 1))]})
     fig.table(f"Type {r.p.anova_type}", r.anova)
     if not np.isfinite(test.statistic):
@@ -196,14 +199,12 @@ def anova(fig: Figure, r: FitterResult) -> None:
 
 
 def pairs(fig: Figure, r: FitterResult) -> None:
-    names, found = r.pairs
+    names, found = r.pairs.names, r.pairs.pairs
     lines = np.sort(np.argsort(found.p, kind="stable")[:_MOST_LINES])
     values = np.array([found.estimate, found.lower, found.upper])[:, lines]
     fig.layout("ab/cc", widths=(3, 2), heights=(5, 3))
     title = (
-        "Intervals that hold for all pairs at once"
-        if len(lines) == len(names)
-        else f"The {len(lines)} clearest pairs"
+        "Intervals for all pairs at once" if len(lines) == len(names) else f"The {len(lines)} clearest pairs"
     )
     label = f"difference in {short(r.compared_factor)}"
     plot, drawn = _forest(
@@ -236,7 +237,7 @@ def simulate(fig: Figure, r: FitterResult) -> None:
         missed, place = np.abs(r.pivots[:60]) > limit, np.arange(1, len(se) + 1)
         for own, role, name in ((~missed, Role.EXPERIMENT, "holds it"), (missed, Role.DANGER, "misses it")):
             low, high = (np.column_stack([estimate + side * limit * se, place])[own] for side in (-1, 1))
-            plot.segments(low, high, role, name, dash="solid", width=0.8)
+            plot.segments(low, high, role, name, dash="solid", width=1.3 if role is Role.DANGER else 0.5)
 
         errors = Axis("(estimate − truth) / standard error", -6, 6)
         edges, x = np.linspace(-6, 6, 37), errors.grid()

@@ -4,7 +4,6 @@ import contextlib
 
 from tcml_gui.core.params import Changes
 from tcml_gui.core.topic import Action, Exercise, Topic, View
-from tcml_gui.data.builtin import dataset_index, load_dataset
 from tcml_gui.data.formula.design import build_design
 from tcml_gui.data.formula.terms import parse_formula
 from tcml_gui.data.table import Table
@@ -12,6 +11,7 @@ from tcml_gui.engine.base import InputError
 from tcml_gui.engine.linear import anova, diagnostics, irls, least_squares, multiplicity, resample, tukey
 from tcml_gui.engine.linear.factor import Basis
 from tcml_gui.engine.linear.model import Fit
+from tcml_gui.topics._common.all_columns import is_built_in
 from tcml_gui.topics.model_fitter.editing import Draft, first_formula
 from tcml_gui.topics.model_fitter.model import FitterResult
 from tcml_gui.topics.model_fitter.params import Params
@@ -19,7 +19,7 @@ from tcml_gui.topics.model_fitter.presets import BEETLES, PRESETS
 from tcml_gui.topics.model_fitter.rcode import r_script
 
 _FORMULA = ("formula",)
-_MODEL = ("dataset", "family", "link")
+_MODEL = ("dataset", "family", "link", "penalty")
 _RARE = ("weights", "dispersion", "drop_rows", "ml")
 _RESTORE = Action("Restore the data", lambda r: {"drop_rows": (), "moved": ()})
 
@@ -30,7 +30,7 @@ def _reversed(r: FitterResult) -> Changes:
 
 VIEWS = (
     View(
-        "fit", "Fit", "What does the model say about the data? Drag a point, or click to exclude it.",
+        "fit", "Fit", "What does the model say about the data, and how much does one row matter?",
         banner=_FORMULA, controls=_MODEL, more=("along", "factor", "at", "adjust", "level", *_RARE), actions=(_RESTORE,),
         readouts=("r2", "adjusted_r2", "sigma", "deviance", "aic"),
         source=(least_squares.fit_linear, irls.irls),
@@ -49,21 +49,22 @@ VIEWS = (
     ),
     View(
         "anova", "ANOVA", "Does a term explain more than noise would? Click one to test it.",
-        banner=_FORMULA, controls=("dataset", "anova_type", "level"), more=("family", "link", *_RARE),
+        banner=_FORMULA, controls=("dataset", "anova_type", "level", "penalty"), more=("family", "link", *_RARE),
         actions=(Action("Reverse the order of the terms", _reversed),),
         readouts=("term_ss", "term_statistic", "term_p"),
         source=(anova.anova_table, anova.given_terms, anova.judge_drop),
     ),
     View(
         "pairs", "Pairs", "Which levels of a factor differ from each other?",
-        banner=_FORMULA, controls=("dataset", "factor", "level"), more=("family", "link", *_RARE),
+        banner=_FORMULA, controls=("dataset", "factor", "level", "adjusted_means", "penalty"),
+        more=("family", "link", *_RARE),
         readouts=("differing_pairs", "smallest_pair_p"),
-        source=(tukey.tukey_pairs, tukey.range_tail),
+        source=(tukey.swept_pairs, tukey.adjusted_pairs, tukey.range_tail),
     ),
     View(
         "correlations", "Correlations", "When predictors move together, what happens to their estimates?",
-        banner=_FORMULA, controls=("dataset", "coding"), more=("family", "link", *_RARE),
-        readouts=("predictor_correlation", "slope_correlation", "r2"),
+        banner=_FORMULA, controls=("dataset", "level", "penalty"), more=("guess", "coding", "family", "link", *_RARE),
+        readouts=("predictor_correlation", "slope_correlation", "guess_p"),
         source=(Basis,),
     ),
     View(
@@ -81,7 +82,7 @@ VIEWS = (
     ),
     View(
         "compare", "Compare", "Is the larger model worth its extra coefficients?",
-        banner=_FORMULA, controls=("family", "link"), more=("dataset", "along", *_RARE),
+        banner=_FORMULA, controls=("family", "link", "penalty"), more=("dataset", "along", *_RARE),
         actions=(Action("Pin this model", lambda r: r.pinning()), Action("Clear the pins", lambda r: {"pinned": ()})),
         readouts=("deviance", "aic", "bic", "comparison_p"),
         source=(anova.compare, anova.judge_drop),
@@ -154,6 +155,17 @@ EXERCISES: tuple[Exercise[FitterResult], ...] = (
         why="The fit moves by exactly that row's Cook's distance, which eq. 9.45 gives without any refitting.",
     ),
     Exercise(
+        title="Likely alone, unlikely together",
+        view="correlations",
+        goal="Keep your guess inside both separate intervals, and bring its p-value below 0.001.",
+        start={"dataset": "hematology", "formula": "y ~ x1 + x2 + x3 + x4 + x5", "guess": (-1, 1)},
+        check=lambda r: r.p.level <= 0.95 and max(map(abs, r.p.guess)) < 2 and r.guess_p < 0.001,
+        hint="Two corners of the box lie far from the ellipse.",
+        solution={"guess": (1.8, 1.8)},
+        why="x1 and x2 rise together, so the data know the sum of their effects well. Either may be higher than "
+        "estimated, but not both at once.",
+    ),
+    Exercise(
         title="Order matters",
         view="anova",
         goal="Without removing a term, make x1 look useless: a p-value above 0.3.",
@@ -174,8 +186,7 @@ _BUILT_IN = {preset.changes["dataset"]: preset.changes["formula"] for preset in 
 
 
 def _on_table(table: Table) -> Changes:
-    built_in = table.name in dataset_index() and table is load_dataset(table.name)
-    return {"formula": (built_in and _BUILT_IN.get(table.name)) or first_formula(table)}
+    return {"formula": (is_built_in(table) and _BUILT_IN.get(table.name)) or first_formula(table)}
 
 
 def _scripts(r: FitterResult) -> dict[str, str]:

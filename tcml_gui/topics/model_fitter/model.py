@@ -1,4 +1,4 @@
-"""Results of the model fitter: to the fit and its tests come correlations, diagnostics and comparisons."""
+"""Results of the model fitter: to the fit, its tests and its correlations come diagnostics and comparisons."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -14,15 +14,13 @@ from tcml_gui.data.table import Factor
 from tcml_gui.engine.base import Array, InputError
 from tcml_gui.engine.linear.diagnostics import Diagnostics
 from tcml_gui.topics.model_fitter.base import is_large, is_slow
+from tcml_gui.topics.model_fitter.correlations import CorrelationResult
 from tcml_gui.topics.model_fitter.editing import Draft
 from tcml_gui.topics.model_fitter.fits import Model
-from tcml_gui.topics.model_fitter.inference import InferenceResult
 from tcml_gui.topics.model_fitter.params import MOST_PINNED, Recipe
-from tcml_gui.topics.model_fitter.profiles import Cut
+from tcml_gui.topics.model_fitter.profiles import Cut, weighted_means
 
-_MOST_CORRELATED = 40
 _ROW_HEADS = ("Row", "Fitted", "Residual", "Leverage", "Cook")
-Correlations = tuple[list[str], Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,71 +34,7 @@ class Rival:
         return float(self.model.report.record.get(key, np.nan)) if self.model else np.nan
 
 
-def _correlations(names: list[str], covariance: Array, what: str) -> Correlations:
-    spread = np.sqrt(np.maximum(np.diag(covariance), 0))
-    kept = np.flatnonzero(spread > 0)[:_MOST_CORRELATED]
-    if len(kept) < 2:
-        raise Unavailable(f"Correlations need two {what}.")
-    return [names[j] for j in kept], covariance[np.ix_(kept, kept)] / np.outer(spread[kept], spread[kept])
-
-
-def _matrix_grid(found: Correlations) -> Grid:
-    names, matrix = found
-    return Grid({"": names, **dict(zip(names, matrix.T, strict=True))})
-
-
-def _strongest(matrix: Array) -> float:
-    upper = matrix[np.triu_indices(len(matrix), 1)]
-    return float(upper[np.abs(upper).argmax()]) if len(upper) else np.nan
-
-
-class FitterResult(InferenceResult):
-    @costly(is_large)
-    def variable_correlations(self) -> Correlations:
-        """Of the response, if it is one number, and the design's columns."""
-        design, first = self.design, int(self.design.intercept)
-        outcomes = list(self.model.outcomes) if len(self.model.outcomes) == 1 else []
-        columns = np.column_stack(
-            [self.model.observed[:, : len(outcomes)], design.X[:, first:_MOST_CORRELATED]]
-        )
-        centred = (columns - columns.mean(axis=0)) * (np.ptp(columns, axis=0) > 0)
-        return _correlations([*outcomes, *design.names[first:]], centred.T @ centred, "variables that vary")
-
-    @costly(is_large)
-    def estimate_correlations(self) -> Correlations:
-        found = self.model.coefficients
-        names = [
-            name for name, estimate in zip(found.names, found.estimate, strict=True) if estimate == estimate
-        ]
-        return _correlations(names, self.model.covariance, "coefficients")
-
-    @tabulation("Correlations of the variables")
-    def correlations(self) -> Grid:
-        return _matrix_grid(self.variable_correlations)
-
-    @tabulation("Correlations of the coefficients")
-    def coefficient_correlations(self) -> Grid:
-        return _matrix_grid(self.estimate_correlations)
-
-    @readout("Closest two predictors", digits=3)
-    def predictor_correlation(self) -> float:
-        """The largest correlation, in size, between two columns of the design."""
-        names, matrix = self.variable_correlations
-        first = int(names[0] in self.model.outcomes)
-        return _strongest(matrix[first:, first:])
-
-    @readout("Closest two slopes", digits=3)
-    def slope_correlation(self) -> float:
-        """The largest correlation, in size, between two estimates other than intercepts."""
-        names, matrix = self.estimate_correlations
-        slopes = [index for index, name in enumerate(names) if not name.endswith("(Intercept)")]
-        return _strongest(matrix[np.ix_(slopes, slopes)])
-
-    @notice("correlations")
-    def many_columns(self) -> str | None:
-        many = len(self.model.coefficients.names) > _MOST_CORRELATED
-        return f"Only the first {_MOST_CORRELATED} columns are shown." if many else None
-
+class FitterResult(CorrelationResult):
     @costly(is_large)
     def diagnostics(self) -> Diagnostics:
         return self.model.diagnostics
@@ -159,7 +93,7 @@ class FitterResult(InferenceResult):
             raise Unavailable("Cook's distance needs a model without random terms, and some noise.")
         return float(np.nanmax(self.diagnostics.cooks))
 
-    @readout("Its row")
+    @readout("In row")
     def most_influential(self) -> int:
         """Counted from 1."""
         return int(self.design.rows[np.flatnonzero(self.diagnostics.cooks == self.largest_cook)[0]]) + 1
@@ -182,9 +116,11 @@ class FitterResult(InferenceResult):
     )
     def rivals(self) -> list[Rival]:
         """The current model, then the pinned ones on the same rows. Mixed models are fitted by ML."""
+        if self.penalised:
+            raise Unavailable("A penalised fit has no likelihood to compare. Clear the penalty.")
         refit = self.model.kind == "mixed" and not self.p.ml
         current = self.fit_recipe(self.recipe, self.p.drop_rows, ml=True) if refit else self.model
-        unused = (np.setdiff1d(np.arange(len(self.table)), self.design.rows) + 1).tolist()
+        unused = np.delete(np.arange(1, len(self.table) + 1), self.design.rows).tolist()
         pinned = [recipe for recipe in self.p.pinned if recipe != self.recipe]
         if not pinned:
             shorter = (
@@ -221,6 +157,15 @@ class FitterResult(InferenceResult):
                 except Unavailable:
                     continue
         return cuts
+
+    @costly(is_large)
+    def rival_cells(self) -> dict[int, Array]:
+        """Each pinned model's mean in this one's cells, if there is a single outcome."""
+        return {
+            index: weighted_means(rival.model.fitted, self.model.sizes, self.cells.index)[:, 0]
+            for index, rival in enumerate(self.rivals[1:])
+            if rival.model and len(self.model.outcomes) == 1
+        }
 
     @tabulation("Models")
     def comparison(self) -> Grid:

@@ -1,18 +1,23 @@
 """The pictures of the model fitter."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.special import ndtri
 
 from tcml_gui.core.numbers import show
+from tcml_gui.core.params import Changes
 from tcml_gui.core.result import Unavailable
 from tcml_gui.core.roles import NEGATIVE, POSITIVE, Role
 from tcml_gui.data.formula.syntax import names_in
 from tcml_gui.engine.base import Array
+from tcml_gui.engine.linear.model import critical
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Button, Figure
 from tcml_gui.kit.marks import Ramp
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics.model_fitter import inference_plots
+from tcml_gui.topics.model_fitter.correlations import Correlations
 from tcml_gui.topics.model_fitter.editing import Draft
 from tcml_gui.topics.model_fitter.fit_plots import (
     dot_size,
@@ -22,27 +27,38 @@ from tcml_gui.topics.model_fitter.fit_plots import (
     slice_plot,
     slices_axis,
 )
-from tcml_gui.topics.model_fitter.model import Correlations, FitterResult
+from tcml_gui.topics.model_fitter.model import FitterResult
 from tcml_gui.topics.model_fitter.params import AUTOMATIC
 
 _MOST_BUTTONS = 60
+_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
 _SIGNED = Ramp(POSITIVE, below=NEGATIVE, strength=0.6)
 
 
 def fit(fig: Figure, r: FitterResult) -> None:
     model = r.model
-    fig.layout("a/b", heights=(4, 1) if len(r.equation) > 110 or "\n" in r.equation else (6, 1))
+    offer = r.p.penalty is not None or (model.separated and model.takes_penalty)
+    heights = (4, 1) if offer or len(r.equation) > 110 or "\n" in r.equation else (6, 1)
+    fig.layout("aa/bc" if offer else "a/b", widths=(5, 2) if offer else (), heights=heights)
     fit_plot(fig, r)
     mean = "" if model.kind == "multinomial" else f", where μ is the mean {short(model.outcomes[0], 40)}"
     fig.note(f"The fitted equation{mean}", r.equation)
+    if offer:
+        fig.buttons(
+            "Keep the estimates finite",
+            [
+                Button("No penalty", {"penalty": None}, r.p.penalty is None),
+                Button("Ridge penalty", {"penalty": r.p.penalty or 0.01}, r.p.penalty is not None),
+            ],
+        )
 
 
 def formula(fig: Figure, r: FitterResult) -> None:
     parsed = r.design.formula
     draft, in_response = Draft.of(parsed), names_in(parsed.variables[parsed.response])
     columns = list(r.table.columns)[:_MOST_BUTTONS]
-    afresh = {"family": AUTOMATIC, "link": ""}
-    fig.layout("ad/bd/ce", widths=(2, 3), heights=(1, 1, 1.15))
+    afresh = {"family": AUTOMATIC, "link": "", "penalty": None}
+    fig.layout("ad/bd/ce", widths=(1, 2) if len(columns) <= 8 else (2, 3), heights=(1, 1, 1.15))
     fig.buttons(
         "Response",
         [
@@ -80,15 +96,14 @@ def _design_matrix(fig: Figure, r: FitterResult) -> None:
     plot.heat(shades.T[::-1], _SIGNED, -1, 1, smooth=False)
 
 
-def _matrix(fig: Figure, title: str, found: Correlations) -> None:
+def _matrix(
+    fig: Figure, title: str, found: Correlations, click: Callable[[str, str], Changes] | None
+) -> Plot:
     names, matrix = found
     count = len(names)
     labels = [f"{short(name, 16)}  ({k + 1})" for k, name in enumerate(names)]
-    stride = 1 + count // 21
-    down = Axis("", -0.5, count - 0.5, ticks=tuple(enumerate(labels[::-1]))[::stride])
-    across = Axis(
-        "", -0.5, count - 0.5, ticks=tuple((k, f"({k + 1})") for k in range(0, count, 1 + count // 13))
-    )
+    down = Axis("", -0.5, count - 0.5, ticks=tuple(enumerate(labels[::-1])))
+    across = Axis("", -0.5, count - 0.5, ticks=tuple((k, f"({k + 1})") for k in range(count)))
     plot = fig.plot(title, across, down)
     plot.heat(matrix[::-1], _SIGNED, -1, 1, smooth=False)
     row, column = np.indices(matrix.shape).reshape(2, -1)
@@ -98,14 +113,51 @@ def _matrix(fig: Figure, title: str, found: Correlations) -> None:
     plot.pickable(
         np.column_stack([column, count - 1 - row]),
         tip=lambda k: f"{names[row[k]]} and {names[column[k]]}: {show(matrix[row[k], column[k]], 3)}",
+        click=None if click is None else lambda k: click(names[row[k]], names[column[k]]),
     )
+    return plot
+
+
+def _joint_region(fig: Figure, r: FitterResult) -> None:
+    two = r.two
+    limit = critical(two.df, r.p.level)
+    x, y = (
+        Axis(f"coefficient of {short(name)}", centre - 5 * se, centre + 5 * se)
+        for name, centre, se in zip(two.names, two.estimate, two.se, strict=True)
+    )
+    plot = fig.plot(f"Which values fit the data, at {show(100 * r.p.level, trim=True)}%?", x, y)
+    plot.hline(0)
+    plot.vline(0)
+    square = limit * _SQUARE
+    plot.path(two.estimate + two.se * square, Role.BOUND, "each alone", width=0.8)
+    turn = np.linspace(0, 2 * np.pi, 97)
+    # Drawn in standard errors, since the two units can be too far apart for one eigenproblem.
+    outline = np.column_stack([np.cos(turn), np.cos(turn + np.arccos(two.correlation[0, 1]))])
+    outline = two.estimate + two.se * r.region_radius * outline
+    plot.polygon(outline, Role.ESTIMATE)
+    plot.path(outline, Role.ESTIMATE, "both together")
+    plot.points(two.estimate, Role.ESTIMATE, "estimate")
+    guess = two.estimate + two.se * r.p.guess
+    plot.text(guess, "your guess", Role.USER, anchor="above")
+    plot.handle(guess, lambda x, y: {"guess": ((x, y) - two.estimate) / two.se}, name="Your guess")
 
 
 def correlations(fig: Figure, r: FitterResult) -> None:
+    region = r.value("guess_p") is not None
+    fig.layout("ac/bc" if region else "ab")
     with fig.later():
-        _matrix(fig, "Between the variables", r.variable_correlations)
+        _matrix(fig, "Between the variables", r.variable_correlations, None)
     with fig.later():
-        _matrix(fig, "Between the estimates", r.estimate_correlations)
+        found = r.estimate_correlations
+        plot = _matrix(
+            fig, "Between the estimates" + ": click a pair" * region, found, lambda *pair: {"pair": pair}
+        )
+        with plot.later():
+            row, column = r.two.places
+            corners = 0.48 * _SQUARE
+            plot.path(corners + np.array([column, len(found[0]) - 1 - row]), Role.USER)
+    if region:
+        _joint_region(fig, r)
 
 
 def predict(fig: Figure, r: FitterResult) -> None:
@@ -178,7 +230,7 @@ def compare(fig: Figure, r: FitterResult) -> None:
     scores = np.array([[rival.score(key) for rival in rivals] for key in ("aic", "bic")])
     gaps = scores - np.fmin.reduce(scores, axis=1, keepdims=True)
     plot = fig.plot(
-        "Behind the best: less is better",
+        "How far behind the best",
         Axis.around("difference", 0, 4, 1.2 * gaps),
         Axis.categories("", names, reverse=True),
     )

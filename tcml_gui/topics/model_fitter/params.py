@@ -3,9 +3,21 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Annotated, Any, NamedTuple
 
-from tcml_gui.core.params import Choice, Dataset, Numbers, Range, Seed, Structured, Text, Toggle
+from tcml_gui.core.params import (
+    Choice,
+    Dataset,
+    Numbers,
+    Point,
+    Position,
+    Range,
+    Seed,
+    Structured,
+    Text,
+    Toggle,
+)
 from tcml_gui.data.formula.evaluate import evaluate
 from tcml_gui.data.formula.functions import FUNCTION_NAMES, Block
 from tcml_gui.data.formula.syntax import MAX_LENGTH, names_in, parse, quote
@@ -16,7 +28,6 @@ from tcml_gui.engine.linear.families import FAMILIES
 AUTOMATIC = "automatic"
 MOST_PINNED = 6
 _FAMILY_LABELS = {
-    AUTOMATIC: "By the type of response",
     "gaussian": "Gaussian",
     "binomial": "Binomial",
     "poisson": "Poisson",
@@ -39,12 +50,14 @@ class Recipe(NamedTuple):
     link: str = ""
 
 
-def family_of(formula: str, family: str, table: Table) -> str:
+def family_of(formula: str, family: str, table: Table, stride: int = 1) -> str:
     """Unless told: binomial for two classes, multinomial for more, Gaussian for numbers."""
     if family != AUTOMATIC:
         return family
     try:
-        response = evaluate(parse(formula)[0], table, {})
+        left = parse(formula)[0]
+        used = {name: table[name][::stride] for name in names_in(left) if name in table.columns}
+        response = evaluate(left, Table(used), {})
     except InputError:  # the fit reports it
         return "gaussian"
     names = (
@@ -57,8 +70,20 @@ def family_of(formula: str, family: str, table: Table) -> str:
     return "gaussian" if len(names) < 2 else "binomial" if len(names) == 2 else "multinomial"
 
 
+def _glimpse(formula: str, family: str, table: Table) -> str:
+    """The controls ask in every frame, so they judge a long table by some of its rows."""
+    return family_of(formula, family, table, 1 + len(table) // 20_000)
+
+
+def _families(p: "Params", table: Table) -> Mapping[str, str]:
+    return {
+        AUTOMATIC: f"Automatic: {_FAMILY_LABELS[_glimpse(p.formula, AUTOMATIC, table)]}",
+        **_FAMILY_LABELS,
+    }
+
+
 def _links(p: "Params", table: Table) -> Mapping[str, str]:
-    family = FAMILIES.get(family_of(p.formula, p.family, table))
+    family = FAMILIES.get(_glimpse(p.formula, p.family, table))
     links = family.links if family else ("logit",)
     return {"": f"Usual: {links[0]}", **{link: link for link in links}}
 
@@ -69,7 +94,7 @@ def _named(p: "Params", table: Table) -> list[str]:
         left, right = map(names_in, parse(p.formula))
     except InputError:
         return []
-    names = [name for name in table.columns if name not in left] if "." in right else right
+    names = [name for name in islice(table.columns, 300) if name not in left] if "." in right else right
     return [name for name in dict.fromkeys(names) if name in table.columns][:300]
 
 
@@ -94,6 +119,12 @@ def _texts(values: Any) -> tuple[str, ...]:
     if not (isinstance(values, list | tuple) and values and all(isinstance(value, str) for value in values)):
         raise TypeError
     return tuple(values)
+
+
+def _read_pair(value: Any) -> tuple[str, ...]:
+    if not isinstance(value, list | tuple) or len(value) not in (0, 2):
+        raise TypeError
+    return _texts(value) if value else ()
 
 
 def _read_levels(value: Any) -> tuple[tuple[str, tuple[str, ...]], ...]:
@@ -130,13 +161,25 @@ class Params:
         str,
         Choice(
             "Family",
-            _FAMILY_LABELS,
+            _families,
             of_table=True,
-            resets=("link", "dispersion"),
-            help="The response's distribution.",
+            resets=("link", "dispersion", "penalty"),
+            help="The response's distribution. Automatic goes by its type: numbers, two classes or more.",
         ),
     ] = AUTOMATIC
-    link: Annotated[str, Choice("Link g", _links, of_table=True, help="Turns the mean into xᵀβ.")] = ""
+    link: Annotated[
+        str,
+        Choice(
+            "Link g", _links, of_table=True, when=lambda p: p.penalty is None, help="Turns the mean into xᵀβ."
+        ),
+    ] = ""
+    penalty: Annotated[
+        float | None,
+        Range(
+            "Ridge penalty λ", 1e-5, 10, log=True, of_table=True, when=lambda p: p.penalty is not None,
+            help="On the standardised coefficients, in glmnet's units.",
+        ),
+    ] = None  # fmt: skip
     weights: Annotated[
         str, Choice("Weights", _weights, of_table=True, help="Precisions, or the trials behind a proportion.")
     ] = ""
@@ -147,7 +190,7 @@ class Params:
         "treatment"
     )
     levels: Annotated[
-        tuple[tuple[str, tuple[str, ...]], ...], Structured("First levels", _read_levels, of_table=True)
+        tuple[tuple[str, tuple[str, ...]], ...], Structured("Reference levels", _read_levels, of_table=True)
     ] = ()
     ml: Annotated[bool, Toggle("Maximum likelihood, not REML", when=lambda p: "|" in p.formula)] = False
     drop_rows: Annotated[
@@ -187,6 +230,11 @@ class Params:
     ] = "I"
     term: Annotated[str, Text("Chosen term", longest=MAX_LENGTH, of_table=True)] = ""
     factor: Annotated[str, Choice("Factor", _predictors, of_table=True)] = ""
+    adjusted_means: Annotated[
+        bool, Toggle("Allow for all other terms", help="Compares adjusted means. R's TukeyHSD does not.")
+    ] = False
+    pair: Annotated[tuple[str, ...], Structured("Two coefficients", _read_pair, of_table=True)] = ()
+    guess: Annotated[Point, Position("Your guess, in standard errors", (-5, 5), (-5, 5))] = (1.6, 1.6)
     pinned: Annotated[tuple[Recipe, ...], Structured("Pinned models", _read_pinned, of_table=True)] = ()
     coefficient: Annotated[str, Text("Chosen coefficient", longest=MAX_LENGTH, of_table=True)] = ""
     violation: Annotated[

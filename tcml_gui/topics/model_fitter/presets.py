@@ -72,5 +72,6 @@ PRESETS = (
     _preset("9.6.5.2", "Diabetes: ten predictors", "coefficients", "diabetes", "y ~ .", correction="bh"),
     _preset("9.4", "Sleep: a line for each subject", "fit", "sleepstudy", "Reaction ~ Days + (Days | Subject)"),
     _preset("9.5.2", "Iris: softmax", "fit", "iris", "Species ~ Sepal.Length", family="multinomial"),
+    _preset("9.5.1.2", "Separation, and a penalty against it", "fit", "iris", 'I(Species == "setosa") ~ Petal.Length'),
     _preset("9.1.2.2", "Uneven noise breaks the intervals", "simulate", "birthweight", _BIRTH, violation=0.8),
 )  # fmt: skip

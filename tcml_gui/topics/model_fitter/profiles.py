@@ -58,7 +58,13 @@ def describe_held(held: Held, most: int = 5) -> str:
 class Predictors:
     design: Design
     factors: dict[str, Factor]  # with the levels that occur; numbers inside factor() are among them
-    numbers: list[str]
+    spans: dict[str, tuple[float, float]]  # of the numeric ones
+    centres: dict[str, float]
+    examples: dict[str, Array]  # a row for each level of a factor
+
+    @property
+    def numbers(self) -> list[str]:
+        return list(self.spans)
 
     @classmethod
     def of(cls, design: Design) -> "Predictors":
@@ -69,13 +75,18 @@ class Predictors:
             for name in names_in(node.arguments[0])
             if isinstance(node.arguments[0], Name)
         }
-        factors = {}
+        factors, spans, centres, examples = {}, {}, {}, {}
         for name in design.predictors:
             if isinstance(column := design.source[name], Factor) or name in coded:
                 factor = as_factor(column)
-                present, codes = np.unique(factor.codes, return_inverse=True)
+                present, examples[name], codes = np.unique(
+                    factor.codes, return_index=True, return_inverse=True
+                )
                 factors[name] = Factor(codes, tuple(factor.levels[code] for code in present))
-        return cls(design, factors, [name for name in design.predictors if name not in factors])
+            else:
+                spans[name] = float(np.nanmin(column)), float(np.nanmax(column))
+                centres[name] = float(np.nanmean(column))
+        return cls(design, factors, spans, centres, examples)
 
     def held(self, given: Held) -> dict[str, float | str]:
         """Complete the given values with means and first levels."""
@@ -92,7 +103,7 @@ class Predictors:
             elif isinstance(value, str):
                 raise InputError(f"{name} must be held at a number, not {value!r}.")
             else:
-                held[name] = float(np.nanmean(self.design.source.numbers(name))) if value is None else value
+                held[name] = self.centres[name] if value is None else value
         return held
 
     def encode(
@@ -104,9 +115,7 @@ class Predictors:
             if name in self.factors:
                 factor = self.factors[name]
                 codes = varied[name] if name in varied else np.full(count, factor.levels.index(str(value)))
-                examples = np.empty(len(factor.levels), dtype=int)
-                examples[factor.codes] = np.arange(len(factor))
-                columns[name] = self.design.source[name][examples[codes]]
+                columns[name] = self.design.source[name][self.examples[name][codes]]
             else:
                 columns[name] = varied[name] if name in varied else np.full(count, value)
         return self.design.encode(Table(columns))

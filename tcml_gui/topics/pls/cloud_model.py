@@ -10,6 +10,7 @@ from tcml_gui.data.formula.design import Design, build_design
 from tcml_gui.engine import latent
 from tcml_gui.engine.base import Array, stream
 from tcml_gui.engine.penalised.scaling import standardise
+from tcml_gui.topics._common.all_columns import design_cells
 from tcml_gui.topics.pls.params import Params
 
 ANGLES = np.linspace(0, 180, 181)
@@ -17,7 +18,7 @@ POINTS = 500
 
 
 def large_table(r: Result[Params]) -> bool:
-    return len(r.table) * len(r.table.columns) > 30_000
+    return design_cells(r.table, r.p.formula) > 30_000
 
 
 def unit_vectors(degrees: Array | float) -> Array:
@@ -35,7 +36,7 @@ class CloudResult(Result[Params]):
     def X(self) -> Array:
         return self.design.X[:, 1:]
 
-    @property
+    @stage
     def Y(self) -> Array:
         return responses(self.design)[0]
 
@@ -43,7 +44,7 @@ class CloudResult(Result[Params]):
     def names(self) -> tuple[str, ...]:
         return self.design.names[1:]
 
-    @property
+    @stage
     def response_names(self) -> tuple[str, ...]:
         return responses(self.design)[1] or (self.design.formula.response,)
 
@@ -123,17 +124,17 @@ class CloudResult(Result[Params]):
         """The share of y that the direction of largest variance explains: PCR with one component."""
         return float(self.objectives(self.directions["PCA"])[2])
 
-    @readout("Along PLS", Role.BLUE, percent=True)
+    @readout("R² along PLS", Role.BLUE, percent=True)
     def r2_pls(self) -> float:
         """The share of y that the direction of largest covariance explains."""
         return float(self.objectives(self.directions["PLS"])[2])
 
-    @readout("Along CCA", Role.GREEN, percent=True)
+    @readout("R² along CCA", Role.GREEN, percent=True)
     def r2_cca(self) -> float:
         """The share of y that the direction of largest correlation explains: as much as least squares."""
         return float(self.objectives(self.directions["CCA"])[2])
 
-    @readout("Along yours", Role.USER, percent=True)
+    @readout("R² along yours", Role.USER, percent=True)
     def r2_yours(self) -> float:
         """The squared correlation of y with the projection on your direction."""
         return float(self.objectives(self.p.angle)[2])

@@ -1,10 +1,15 @@
 """Views, presets and exercises of partial least squares."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
+from tcml_gui.core.params import Changes
 from tcml_gui.core.topic import Exercise, Playback, Preset, Topic, View
+from tcml_gui.data.formula.syntax import quote, text_literal
+from tcml_gui.data.table import Table
 from tcml_gui.engine import latent
-from tcml_gui.topics._common.all_columns import against_all_columns
+from tcml_gui.topics._common.all_columns import classes_in, response_and_terms
 from tcml_gui.topics.pls.model import PlsResult
 from tcml_gui.topics.pls.params import Params
 
@@ -17,7 +22,7 @@ VIEWS = (
     View(
         "directions", "Directions", "Which one direction should stand for the whole cloud?",
         controls=("angle", "noise", "samples", "first", "second", "from_table"),
-        more=("points", "covariance", "signal", "seed"),
+        more=("points", "covariance", "signal", "dataset", "formula", "seed"),
         readouts=("r2_pca", "r2_pls", "r2_cca", "r2_yours"),
         source=(latent.principal_components, latent.pls_rounds, latent.canonical_correlation),
     ),
@@ -141,11 +146,22 @@ def _catches_up(r: PlsResult) -> int:
     return 1 + int(np.argmax((r.validation["pcr"].mean - r.validation["pls"].mean)[1:] < 0.02))
 
 
+def _on_columns(table: Table, columns: Mapping[str, str]) -> Changes:
+    """Classes become indicators of 0 and 1."""
+    response, terms = response_and_terms(table, columns)
+    left, classes = quote(response), classes_in(table, response)
+    if len(classes) == 2:
+        left = f"I({left} == {text_literal(classes[0])})"
+    elif classes:
+        left = f"cbind({', '.join(f'{quote(name)} = {left} == {text_literal(name)}' for name in classes)})"
+    return {"formula": f"{left} ~ {terms}", "from_table": True, "points": None}
+
+
 TOPIC = Topic(
     params=Params,
     result=PlsResult,
     views=VIEWS,
     presets=PRESETS,
     exercises=EXERCISES,
-    on_table=lambda table: {"formula": against_all_columns(table), "from_table": True, "points": None},
+    on_table=lambda table: _on_columns(table, {}),
 )

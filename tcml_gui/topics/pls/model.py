@@ -23,7 +23,7 @@ LINES = (
     ("t = Aw / |Aw|", "scores of X"),
     ("q = Bᵀt / |Bᵀt|", "weights of Y"),
     ("u = Bq", "scores of Y; repeat"),
-    ("A −= t pᵀ, B −= d t qᵀ", "take t out"),
+    ("A ← A − t pᵀ, B ← B − d t qᵀ", "take t out"),
 )
 START, WEIGHTS, SCORES, RESPONSE_WEIGHTS, RESPONSE_SCORES, DEFLATE = range(6)
 NAMED, _PICTURED_ROWS = 12, 36
@@ -107,12 +107,12 @@ class PlsResult(CloudResult):
         u = step.u if now.line >= RESPONSE_SCORES else step.start
         return step.stretch * float(step.t @ u) / self.design.n
 
-    @readout("The most possible", Role.TRUTH)
+    @readout("Largest possible", Role.TRUTH)
     def covariance_possible(self) -> float:
         """The largest singular value of AᵀB, over n (eq. 9.240)."""
         return self.moment.singular_value / self.design.n
 
-    @readout("Left of X", percent=True)
+    @readout("Variance left in A", percent=True)
     def left_of_x(self) -> float:
         """The share of the predictors' variance that is still in A."""
         return self.moment.left_share
@@ -127,11 +127,14 @@ class PlsResult(CloudResult):
         """R² of the first l components on their own rows, averaged over the responses."""
         return float(self.fit.r2[self.count].mean())
 
+    @costly(large_table)
+    def score_products(self) -> Array:
+        return np.asarray(self.fit.scores @ self.fit.scores.T)
+
     @readout("Largest |tᵢᵀtⱼ|", digits=2)
     def overlap(self) -> float:
         """Of two different scores. Eq. 9.227 says that it is zero; what is left is rounding."""
-        scores = self.fit.scores
-        return float(np.abs(np.triu(scores @ scores.T, 1)).max(initial=0))
+        return float(np.abs(np.triu(self.score_products, 1)).max(initial=0))
 
     @costly(large_table)
     def correlations(self) -> tuple[Array, Array]:

@@ -107,15 +107,13 @@ def algorithm(fig: Figure, r: PlsResult) -> None:
         step if now.line >= line else before for line in (model.WEIGHTS, model.SCORES, model.RESPONSE_WEIGHTS)
     )
     u = step.u if now.line >= model.RESPONSE_SCORES else step.start
-    scores = np.zeros(len(u)) if t is None else t.t
-    reach = 4 / np.sqrt(len(u))
+    reach, u = 4 / np.sqrt(len(u)), u[r.rows]
+    scores = np.zeros(len(u)) if t is None else t.t[r.rows]
     height = max(4 * u.std(), 1e-12)
     plot = fig.plot(
         "The scores of the rows", Axis("t", -reach, reach), Axis.around("u", -height, height, pad=0)
     )
-    plot.points(
-        np.column_stack([scores, u])[r.rows], Role.DATA, size=0.55 if len(u) > 100 else 0.9, strength=0.6
-    )
+    plot.points(np.column_stack([scores, u]), Role.DATA, size=0.55 if len(u) > 100 else 0.9, strength=0.6)
     if now.line == model.DEFLATE:
         plot.line((step.d, -1), 0, Role.ESTIMATE, "u ≈ d t")
 
@@ -135,7 +133,7 @@ def scores(fig: Figure, r: PlsResult) -> None:
     fit, last = r.fit, max(r.count, min(2, r.fit.count))
     pair = [max(last - 2, 0), last - 1]
     first, second = (f"component {k + 1}" for k in pair)
-    xy = fit.scores[pair].T[r.rows] * np.sqrt(r.design.n)
+    xy = fit.scores[np.ix_(pair, r.rows)].T * np.sqrt(r.design.n)
     plot = fig.plot("Scores T: the rows", Axis.around(first, xy[:, 0]), Axis.around(second, xy[:, 1]))
     _coloured_by(plot, xy, r.Y[r.rows, 0], short(r.response_names[0]))
     plot.pickable(xy, tip=lambda k: f"Row {r.design.rows[r.rows[k]] + 1}")

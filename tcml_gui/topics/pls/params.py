@@ -17,6 +17,7 @@ from tcml_gui.core.params import (
     Text,
     Toggle,
 )
+from tcml_gui.data.formula.syntax import MAX_LENGTH, quote
 from tcml_gui.data.table import Table
 
 METHODS = {"pls": "PLS", "pcr": "PCR"}
@@ -65,7 +66,8 @@ class Params:
         str,
         Text(
             "Formula",
-            completions=lambda p, table: table.columns,
+            longest=MAX_LENGTH,
+            completions=lambda p, table: map(quote, table.columns),
             help="For several responses: cbind(y1, y2) ~ .",
         ),
     ] = "y ~ ."

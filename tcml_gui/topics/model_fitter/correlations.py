@@ -1,0 +1,125 @@
+"""How the variables and the estimates move together, and the test of two coefficients at once."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from tcml_gui.core.result import Grid, Unavailable, costly, notice, readout, stage, tabulation
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.topics.model_fitter.base import is_large
+from tcml_gui.topics.model_fitter.inference import InferenceResult
+
+_MOST_CORRELATED = 40
+Correlations = tuple[list[str], Array]
+
+
+class TwoEstimates(NamedTuple):
+    names: list[str]
+    places: tuple[int, int]  # in the matrix of correlations
+    estimate: Array
+    se: Array
+    correlation: Array  # (2, 2)
+    df: float
+
+
+def _correlations(names: list[str], covariance: Array, what: str) -> Correlations:
+    spread = np.sqrt(np.maximum(np.diag(covariance), 0))
+    kept = np.flatnonzero(spread > 0)[:_MOST_CORRELATED]
+    if len(kept) < 2:
+        raise Unavailable(f"Correlations need two {what}.")
+    return [names[j] for j in kept], covariance[np.ix_(kept, kept)] / np.outer(spread[kept], spread[kept])
+
+
+def _matrix_grid(found: Correlations) -> Grid:
+    names, matrix = found
+    return Grid({"": names, **dict(zip(names, matrix.T, strict=True))})
+
+
+def _strongest(matrix: Array) -> float:
+    upper = matrix[np.triu_indices(len(matrix), 1)]
+    return float(upper[np.abs(upper).argmax()]) if len(upper) else np.nan
+
+
+class CorrelationResult(InferenceResult):
+    @costly(is_large)
+    def variable_correlations(self) -> Correlations:
+        """Of the response, if it is one number, and the design's columns."""
+        design, first = self.design, int(self.design.intercept)
+        outcomes = list(self.model.outcomes) if len(self.model.outcomes) == 1 else []
+        columns = np.column_stack(
+            [self.model.observed[:, : len(outcomes)], design.X[:, first:_MOST_CORRELATED]]
+        )
+        centred = (columns - columns.mean(axis=0)) * (np.ptp(columns, axis=0) > 0)
+        return _correlations([*outcomes, *design.names[first:]], centred.T @ centred, "variables that vary")
+
+    @costly(is_large)
+    def estimate_correlations(self) -> Correlations:
+        found = self.model.coefficients
+        names = [
+            name for name, estimate in zip(found.names, found.estimate, strict=True) if estimate == estimate
+        ]
+        return _correlations(names, self.model.covariance, "coefficients")
+
+    @tabulation("Correlations of the variables")
+    def correlations(self) -> Grid:
+        return _matrix_grid(self.variable_correlations)
+
+    @tabulation("Correlations of the coefficients")
+    def coefficient_correlations(self) -> Grid:
+        return _matrix_grid(self.estimate_correlations)
+
+    @readout("Strongest between predictors", digits=3)
+    def predictor_correlation(self) -> float:
+        """The largest correlation, in size, between two columns of the design."""
+        names, matrix = self.variable_correlations
+        first = int(names[0] in self.model.outcomes)
+        return _strongest(matrix[first:, first:])
+
+    @readout("Strongest between slopes", digits=3)
+    def slope_correlation(self) -> float:
+        """The largest correlation, in size, between two estimates other than intercepts."""
+        names, matrix = self.estimate_correlations
+        slopes = [index for index, name in enumerate(names) if not name.endswith("(Intercept)")]
+        return _strongest(matrix[np.ix_(slopes, slopes)])
+
+    @notice("correlations")
+    def many_columns(self) -> str | None:
+        many = len(self.model.coefficients.names) > _MOST_CORRELATED
+        return f"Only the first {_MOST_CORRELATED} columns are shown." if many else None
+
+    @stage
+    def two(self) -> TwoEstimates:
+        """The coefficients that were clicked, or the two slopes that are most correlated."""
+        (names, matrix), found = self.estimate_correlations, self.model.coefficients
+        if len({*self.p.pair} & {*names}) == 2:
+            i, j = (names.index(name) for name in self.p.pair)
+        else:
+            slope = np.array([not name.endswith("(Intercept)") for name in names])
+            i, j = divmod(
+                int(np.triu(1 + np.abs(matrix) + 2 * np.outer(slope, slope), 1).argmax()), len(names)
+            )
+        own = [found.names.index(names[k]) for k in (i, j)]
+        if self.model.separated or not np.isfinite(found.statistic[own]).all():
+            raise Unavailable("This fit has no standard errors, and so no confidence region.")
+        between = np.clip(matrix[i, j], -1 + 1e-12, 1 - 1e-12)
+        correlation = np.array([[1, between], [between, 1]])
+        return TwoEstimates(
+            [names[i], names[j]], (i, j), found.estimate[own], found.se[own], correlation, found.df[own].min()
+        )
+
+    @stage
+    def region_radius(self) -> float:
+        """The Mahalanobis distance at which the joint test rejects."""
+        df, level = self.two.df, self.p.level
+        return float(
+            np.sqrt(special.chdtri(2, 1 - level) if np.isinf(df) else 2 * special.fdtri(2, df, level))
+        )
+
+    @readout("p-value of your guess", Role.USER, digits=3)
+    def guess_p(self) -> float:
+        """The F or Wald test that both coefficients have the values that you point at."""
+        gap, df = np.array(self.p.guess), self.two.df
+        distance = gap @ np.linalg.solve(self.two.correlation, gap)
+        return float(special.chdtrc(2, distance) if np.isinf(df) else special.fdtrc(2, df, distance / 2))
