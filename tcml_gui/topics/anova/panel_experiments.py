@@ -77,6 +77,7 @@ def many(fig: Figure, r: ExperimentsResult) -> None:
     bars.bars(range(3), true, Role.ESTIMATE, "true", horizontal=True, width=0.6)
     bars.bars(range(3), true + false, Role.DANGER, "false", base=true, horizontal=True, width=0.6)
     for k in range(3):
-        bars.text((true[k] + false[k], k), f"{false[k]} of {true[k] + false[k]} false", anchor="right")
+        total = true[k] + false[k]
+        bars.text((total, k), f"{false[k]} of {total} false" if total else "none", anchor="right")
     with fig.later():
         fig.table("Over 2,000 studies", r.corrections)

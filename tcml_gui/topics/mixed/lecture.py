@@ -99,7 +99,7 @@ PRESETS = (
     Preset("Strong groups, weak penalty", "matrices", {"estimated": False, "ratio": 2}, section="9.4.2"),
     Preset("A group of one point", "effects", {"chosen": 3}, section="9.4.1.2"),
     Preset("Many points, few groups", "intervals", {"groups": 3, "size": 20}, section="9.4.1.1"),
-    Preset("Sleep study: some drop out early", "slopes", {"lines": _DROPOUTS}, section="9.4"),
+    Preset("Sleep study, if six had left early", "slopes", {"lines": _DROPOUTS}, section="9.4"),
     Preset("Pupils crossed with tasks", "groupings", {"design": "crossed"}, section="9.4"),
     Preset("Penicillin: plates and samples", "groupings", _PENICILLIN, section="9.4"),
 )

@@ -41,10 +41,10 @@ def _choose(index: int) -> Changes:
 
 
 def squares(fig: Figure, r: RegressionResult) -> None:
-    fig.layout("ab", widths=(8, 5))
+    fig.layout("ab", widths=(3, 2))
     across, up = _axes(r)
     # Stretch x to the units of y, so that a square on screen is a square whatever the data's units.
-    stretch = 1.2 * (up.high - up.low) / (across.high - across.low)
+    stretch = (up.high - up.low) / (across.high - across.low)
     ticks = tuple((value * stretch, text) for value, text in across.marks(6))
     stretched = Axis(across.label, across.low * stretch, across.high * stretch, ticks=ticks)
     plot = fig.plot("Drag your line to shrink the squares", stretched, up, equal=True)

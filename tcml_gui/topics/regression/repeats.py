@@ -85,7 +85,7 @@ class RepeatsResult(Result[Params]):
     def wide_df(self) -> int:
         return self.p.n - int(self.wide_design.shape[1])
 
-    @costly(_is_large)
+    @costly()
     def relative_rss(self) -> Array:
         return refit(self.wide_design, self.truth.responses(self.draws)).rss / self.p.sigma**2
 
