@@ -1,0 +1,5 @@
+import os
+
+# As the program sets it, before numpy loads.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")

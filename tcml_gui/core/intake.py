@@ -71,6 +71,10 @@ class Slot:
     optional: bool = False
     replaces: str = ""  # a slot that is left out when this one is filled
 
+    @property
+    def wanted_levels(self) -> str:
+        return " to ".join(map(str, dict.fromkeys(self.levels or ())))
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -91,6 +95,7 @@ class Intake:
     adopt: Callable[[Sample], Changes]  # the parameters that hold these points
     give: Callable[[Any], Table] | None = None  # the result's points, for a related topic to take
     view: str = ""  # opened with new points, if the first view does not show them
+    aside: tuple[str, ...] = ()  # views that show other data, and so do not mention the table
 
     def suggest(self, table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
         """Fill the slots that are not chosen with suitable columns: one of the same name, or the first."""
@@ -121,7 +126,7 @@ class Intake:
         replaced = {slot.replaces for slot in self.slots if slot.name in columns}
         for slot in self.slots:
             if slot.name not in {*columns, *replaced} and not slot.optional:
-                kind = "with {} to {} levels".format(*slot.levels) if slot.levels else "of numbers"
+                kind = f"with {slot.wanted_levels} levels" if slot.levels else "of numbers"
                 raise InputError(f"{slot.label} needs a column {kind}, and the table has none left.")
         read = {
             name: table.factor(column) if slots[name].levels else table.numbers(column)
@@ -153,8 +158,9 @@ class Intake:
 def _require_levels(slot: Slot, column: str, count: int) -> None:
     fewest, most = slot.levels or (0, 0)
     if not fewest <= count <= most:
-        wanted = fewest if fewest == most else f"{fewest} to {most}"
-        raise InputError(f"{slot.label} needs {wanted} levels, and column {column!r} has {count}.")
+        raise InputError(
+            f"{slot.label} needs {slot.wanted_levels} levels, and column {column!r} has {count}."
+        )
 
 
 def _suits(slot: Slot, table: Table, name: str) -> bool:

@@ -93,6 +93,7 @@ class Topic(Generic[R]):
     exercises: tuple[Exercise[R], ...]
     intake: Intake | None = None
     on_table: Callable[[Table], Changes] | None = None  # a first choice of formula and so on for new data
+    on_columns: Callable[[Table, Mapping[str, str]], Changes] | None = None  # a formula from `--columns`
     scripts: Callable[[R], Mapping[str, str]] | None = None  # further code by language: {"R": ...}
 
     @property
@@ -151,15 +152,16 @@ class Topic(Generic[R]):
 
     def take(self, state: State, table: Table, columns: Mapping[str, str] | None = None) -> State:
         """Work on new data: the whole table, or points from the given columns."""
-        if self.intake is not None and (columns or "dataset" not in self.specs):
+        if self.intake is not None:
             state = self.show(state, self.intake.view) if self.intake.view else state
             return self.change(state, self.intake.changes(table, columns or {}))
         if "dataset" not in self.specs:
             raise InputError("This topic does not work on a table.")
-        if columns:
+        if columns and self.on_columns is None:
             raise InputError("This topic picks its columns with a formula.")
         params = replace(state.params, **self._for_new_data(table), dataset=OWN_TABLE)
-        return replace(state, params=params, table=table)
+        state = replace(state, params=params, table=table)
+        return self.change(state, self.on_columns(table, columns)) if columns and self.on_columns else state
 
     def _defaults(self, names: Sequence[str]) -> dict[str, Any]:
         return {name: getattr(self.params(), name) for name in names}

@@ -23,6 +23,8 @@ class Formula:
     def __init__(self, latex: str, theme: Theme, room: float) -> None:
         """Typeset at the theme's size, or smaller to fit the width."""
         self._svg = QSvgRenderer(QByteArray(formula_svg(latex).replace("#010203", theme.ink).encode()))
+        # Accents can reach past the box that the typesetter reports.
+        self._svg.setViewBox(self._svg.viewBoxF().adjusted(-3, -1, 3, 1))
         natural = self._svg.viewBoxF().size()
         self.size: QSizeF = natural * min(theme.scale, max(room, 1) / max(natural.width(), 1))
 

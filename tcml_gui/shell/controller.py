@@ -60,7 +60,7 @@ class Controller(QObject):
         """End a drag, which lets the axes move again."""
         if self.dragging:
             self.dragging = False
-            self.framed.emit()
+            self._show(self.frame)
 
     def go(self, state: State) -> None:
         """Jump to a whole state, as one undo step."""
@@ -181,7 +181,8 @@ class Controller(QObject):
 
     def _show(self, frame: Frame) -> None:
         self._frame = frame
-        if frame.solved and self.exercise is not None and not self._aided:
+        # Sweeping across the goal is not solving it.
+        if frame.solved and self.exercise is not None and not (self._aided or self.dragging):
             self.solved.emit(self.exercise.title)
         self.framed.emit()
 

@@ -21,7 +21,7 @@ class Exercises(QWidget):
 
     def present(self, controller: Controller) -> None:
         done = self._progress.solved(controller.entry.id)
-        met = controller.frame.solved
+        met = controller.frame.solved and not controller.dragging
         if (
             shown := (controller, controller.exercise and controller.exercise.title, met, done)
         ) == self._shown:

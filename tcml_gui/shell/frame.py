@@ -84,9 +84,9 @@ def _fill(frame: Frame, exercise: Exercise[Any] | None, picture_only: bool) -> N
         part(name, surface.notice_texts, result, name, first=list[str]())
         for name in surface.notice_names(result, view.id)
     ]
-    frame.notices = list(
-        dict.fromkeys([*(text for some in texts for text in some), *surface.data_notices(result)])
-    )
+    intake = load_topic(frame.topic_id).intake
+    texts.append([] if intake and view.id in intake.aside else surface.data_notices(result))
+    frame.notices = list(dict.fromkeys(text for some in texts for text in some))
     if view.playback is not None:
         frame.last_step, frame.caption = part("@playback", _position, view.playback, result, first=(0, ""))
     if exercise is not None and exercise.view == view.id:

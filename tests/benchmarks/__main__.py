@@ -20,7 +20,7 @@ PARTS = {
 def run(module, *words, ratio):
     """Run one benchmark in a process of its own, on a virtual screen where there is Xvfb."""
     command = [sys.executable, "-m", f"tests.benchmarks.{module}", *words]
-    env = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "QT_SCALE_FACTOR": str(ratio)}
+    env = {**os.environ, "QT_SCALE_FACTOR": str(ratio)}
     if shutil.which("xvfb-run"):
         command = ["xvfb-run", "-a", "-s", f"-screen 0 {1920 * ratio}x{1080 * ratio}x24", *command]
         env["QT_QPA_PLATFORM"] = "xcb"

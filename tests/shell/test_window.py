@@ -154,7 +154,9 @@ def test_progress_counts_only_unaided_solutions_and_is_kept(start, boxes, save_a
     program.controller.begin(exercise, solution=True)
     assert program.controller.frame.solved and not program.progress.solved("gaussian-classifier")
     program.controller.begin(exercise)
-    program.controller.edit(exercise.solution)
+    program.controller.edit(exercise.solution, gesture="a drag")
+    assert not program.progress.solved("gaussian-classifier")
+    program.controller.release()
     program.close()
     program = start()
     assert program.progress.solved("gaussian-classifier") == [exercise.title]

@@ -216,7 +216,7 @@ class DataView(QDialog):
     def _use(self) -> None:
         controller, draft, names = self._controller, self.sheet.draft, self.sheet.names
         topic, state = controller.topic, controller.state
-        if self._intake is not None and "dataset" not in topic.specs:
+        if self._intake is not None:
             picked = {slot: field.currentIndex() for slot, field in self.slots.items()}
             controller.take(
                 draft.included(), {slot: names[k] for slot, k in picked.items() if 0 <= k < len(names)}
