@@ -251,6 +251,10 @@ def fit_glm(
             outcome = Outcome.CONVERGED
     if last.coef is None:
         raise InputError(f"IRLS finds no first step with the {problem.link.name} link. Try another link.")
+    drift = last.change if outcome is Outcome.STALLED else None
+    if outcome is Outcome.OUT_OF_STEPS and problem.link.name == "cauchit":
+        # Its tails creep to 0 and 1 too slowly to tell, and separation does not depend on the link.
+        drift = fit_glm(replace(problem, link=problem.family.link("logit"))).drift
     return Fit(
         problem,
         last.basis,
@@ -263,5 +267,5 @@ def fit_glm(
         fixed_dispersion=dispersion or problem.family.dispersion,
         outcome=outcome,
         iterations=last.number,
-        drift=last.change if outcome is Outcome.STALLED else None,
+        drift=drift,
     )
