@@ -96,7 +96,7 @@ def show(what, ours, peer, theirs, goal=None):
         print(f"{what:44}{ours:9.1f} ms   skipped: needs Rscript with {peer}")
         return
     verdict = "" if goal is None else f"goal {goal}×" + "  MISSED" * (theirs < goal * ours)
-    print(f"{what:44}{ours:9.1f} ms   {peer:22}{theirs:9.1f} ms {theirs / ours:6.1f}×  {verdict}", flush=True)
+    print(f"{what:44}{ours:9.1f} ms   {peer:22}{theirs:9.1f} ms {theirs / ours:7.2f}×  {verdict}", flush=True)
 
 
 def show_within(what, ours, goal, unit="ms"):
