@@ -110,7 +110,7 @@ PRESETS = (
         "The uniform breaks the bound", "bound", {"family": "uniform", "estimator": "mean"}, section="3.3"
     ),
     Preset(
-        "Skewed at five, normal at 200",
+        "Five points: still skewed",
         "large-samples",
         {"family": "exponential", "samples": 5},
         section="3.5.2",

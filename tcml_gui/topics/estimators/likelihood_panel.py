@@ -63,7 +63,7 @@ def likelihood(fig: Figure, r: OneSample) -> None:
     heights = fig.plot("Log-likelihood", axis, Axis.around("ln L", summit - depth, summit + 0.1 * depth))
     if r.family.regular and (information := r.value("information_at_mle")):
         parabola = summit - information / 2 * (w - r.peak) ** 2
-        heights.curve(w, parabola, Role.TRUTH, "parabola of Fisher's curvature", dash="dashed", width=0.7)
+        heights.curve(w, parabola, Role.TRUTH, "parabola of the Fisher information", dash="dashed", width=0.7)
     heights.curve(w, np.maximum(r.log_likelihoods(w), summit - 100 * depth), Role.DATA)
     heights.points((r.peak, summit), Role.ESTIMATE, "MLE", shape="diamond", size=1.5)
 
@@ -85,7 +85,7 @@ def invariance(fig: Figure, r: OneSample) -> None:
     _editable_sample(data, r, 0, 0.25)
 
     summit, change = float(r.log_likelihoods(r.peak)), CHANGES[r.p.change]
-    share = Axis("L over its maximum", 0, 1.15)
+    share = Axis("L / its maximum", 0, 1.15)
     axis, w = _parameter_axis(r)
     old = fig.plot("The likelihood over w", axis, share)
     new = fig.plot(

@@ -71,7 +71,8 @@ class EstimatorsResult(OneSample):
     def likelihood_fan(self) -> tuple[Array, Array]:
         """Return w near the truth, and for 30 samples ln L(w) less its value at the truth."""
         low, high = self.setting.span
-        w = np.clip(self.truth + 5 * self.bound**0.5 * np.linspace(-1, 1, 81), low, high)
+        # The places thin out with the distance, so that even a skewed curve leaves the plot before it ends.
+        w = np.clip(self.truth + self.bound**0.5 * np.sinh(np.linspace(-3.4, 3.4, 81)), low, high)
         samples = self.experiment.samples(self.truth, self.p.samples)[:30, None, :]
         heights = self.family.log_density(samples, w[:, None]).sum(axis=-1)
         return w, np.maximum(heights - heights[:, [40]], -1e3)
@@ -157,24 +158,31 @@ class EstimatorsResult(OneSample):
         return dict(zip(names, found.T, strict=True))
 
     @costly()
+    def simulation_errors(self) -> Array:
+        """Return the standard error of the unbiased estimator's simulated variance, at each true w."""
+        l = self.p.samples
+        spreads = _each(self.truths, lambda w: np.std((self.estimates("unbiased", w, l) - w) ** 2))
+        return np.asarray(spreads / self.p.repetitions**0.5)
+
+    @costly()
     def variance_over_size(self) -> dict[str, Array]:
         w, names = self.truth, self.compared
         found = _each(SIZES, lambda l: np.var([self.estimates(name, w, l) for name in names], axis=1))
         return dict(zip(names, found.T, strict=True))
 
-    @readout("Unbiased, simulated", Role.EXPERIMENT)
+    @readout("Variance, simulated", Role.EXPERIMENT)
     def unbiased_variance(self) -> float:
         """The variance of the unbiased estimator over all the samples."""
         return self.errors["unbiased"].variance
 
-    @readout("Unbiased, by formula", Role.TRUTH)
+    @readout("Least unbiased variance", Role.TRUTH)
     def exact_variance(self) -> float:
         """The variance of the best unbiased estimator, where a formula is known."""
         if self.family.unbiased_variance is None:
             raise Unavailable("No simple formula is known.")
         return float(self.family.unbiased_variance(np.array(self.truth), np.array(self.p.samples)))
 
-    @readout("Its efficiency", percent=True)
+    @readout("Efficiency", percent=True)
     def efficiency(self) -> float:
         """The bound over the unbiased estimator's variance. An efficient estimator has 100%."""
         return self.bound / float(self.value("exact_variance") or self.unbiased_variance)
@@ -183,7 +191,7 @@ class EstimatorsResult(OneSample):
     def below_the_bound(self) -> str | None:
         biased = abs(self.bias) > 4 * (self.variance / self.p.repetitions) ** 0.5
         if self.family.regular and biased and self.variance < self.bound:
-            return "The chosen estimator lies below the bound. It may, because it is biased."
+            return "The chosen estimator is biased, so the bound does not apply to it."
         return None
 
     # Large samples
@@ -225,7 +233,7 @@ class EstimatorsResult(OneSample):
     def normal_misses(self, l: Array | int) -> Array:
         return np.asarray(2 * ndtr(-self.p.tolerance / np.sqrt(self.bound_at(self.truth, l))))
 
-    @readout("Misses by over ε", Role.EXPERIMENT, percent=True)
+    @readout("Errors larger than ε", Role.EXPERIMENT, percent=True)
     def miss_rate(self) -> float:
         """The share of samples whose MLE is farther than ε from the true w, eq. 3.41."""
         return float(np.mean(np.abs(self.mles - self.truth) > self.p.tolerance))
@@ -253,12 +261,12 @@ class EstimatorsResult(OneSample):
     def variance_over_subsets(self) -> Array:
         return _each(SUBSET_COUNTS, lambda count: self._average(count).var())
 
-    @readout("Variance from one", Role.ESTIMATE)
+    @readout("Variance, one subset", Role.ESTIMATE)
     def single_variance(self) -> float:
         """The variance of the estimate from a single subset."""
         return float(self.averages[0].var())
 
-    @readout("That, over N", Role.TRUTH)
+    @readout("Predicted: that / N", Role.TRUTH)
     def predicted_variance(self) -> float:
         """What eq. 3.10 predicts for the average."""
         return self.single_variance / self.p.subsets
@@ -268,7 +276,7 @@ class EstimatorsResult(OneSample):
         """Over all the repetitions."""
         return float(self.averages[1].var())
 
-    @readout("Its bias", Role.DANGER, digits=3)
+    @readout("Bias of the average", Role.DANGER, digits=3)
     def average_bias(self) -> float:
         """Averaging leaves the bias of one subset as it is."""
         return float(self.averages[1].mean() - self.truth)
@@ -292,12 +300,12 @@ class EstimatorsResult(OneSample):
         """Over all the repetitions."""
         return float(self.line_estimates.simulated_covariance[1, 1])
 
-    @readout("Its bound", Role.BOUND)
+    @readout("Cramér-Rao bound", Role.BOUND)
     def slope_bound(self) -> float:
         """The slope's diagonal entry in the inverse Fisher information, eq. 3.27."""
         return float(self.lines.generalized.covariance[1, 1])
 
-    @readout("Area over the bound's", digits=3)
+    @readout("Ellipse area / bound", digits=3)
     def area_ratio(self) -> float:
         """The area of the cloud's ellipse over that of the bound's. An efficient estimator has 1."""
         areas = np.linalg.det([self.line_estimates.simulated_covariance, self.lines.generalized.covariance])

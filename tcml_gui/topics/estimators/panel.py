@@ -48,7 +48,10 @@ def information(fig: Figure, r: EstimatorsResult) -> None:
     if r.family.regular:
         offsets = 3.3 * r.bound**0.5 * np.linspace(-1, 1, 61)
         fan.curve(
-            r.truth + offsets, -r.information / 2 * offsets**2, Role.TRUTH, "parabola of Fisher's curvature"
+            r.truth + offsets,
+            -r.information / 2 * offsets**2,
+            Role.TRUTH,
+            "parabola of the Fisher information",
         )
     _truth_cursor(fan, r)
 
@@ -132,7 +135,7 @@ def bound(fig: Figure, r: EstimatorsResult) -> None:
     left = fig.plot(
         "Over the true parameter",
         Axis.around(f"true {r.setting.parameter}", w),
-        Axis.around("variance", 0, (3 if wild else 1.7) * over_w),
+        Axis.around("variance", 0, (3 if wild else 1.6 if r.family.regular else 1.1) * over_w),
     )
     right = fig.plot(
         "Over the sample size",
@@ -144,7 +147,7 @@ def bound(fig: Figure, r: EstimatorsResult) -> None:
     right.curve(sizes, over_l, Role.BOUND)
     ratio.hline(1, Role.BOUND, width=1)
     if exact is not None:
-        left.curve(w, exact(w, np.array(l)), Role.TRUTH, "formula", width=0.6)
+        left.curve(w, exact(w, np.array(l)), Role.TRUTH, "best unbiased", width=0.6)
         right.curve(sizes, exact(np.array(r.truth), sizes), Role.TRUTH, width=0.6)
         ratio.curve(sizes, exact(np.array(r.truth), sizes) / over_l, Role.TRUTH, width=0.6)
 
@@ -158,6 +161,9 @@ def bound(fig: Figure, r: EstimatorsResult) -> None:
                 plot.points(xy, Role.ESTIMATE, label, shape="triangle")
 
     with left.later():
+        centres = np.column_stack([r.truths, r.variance_over_truth["unbiased"]])
+        margins = np.outer(r.simulation_errors, [0, 2])
+        left.segments(centres - margins, centres + margins, Role.EXPERIMENT, width=0.5)
         simulated(left, r.truths, r.variance_over_truth)
     with right.later():
         simulated(right, SIZES, r.variance_over_size)
@@ -171,7 +177,9 @@ def bound(fig: Figure, r: EstimatorsResult) -> None:
 def large_samples(fig: Figure, r: EstimatorsResult) -> None:
     fig.layout("ab/ac", widths=(1, 1))
     z = Axis("standardised error (ŵ − w) √I", -4, 4)
-    shape = fig.plot("The MLE becomes normal", z, Axis("density", 0, 0.65))
+    shape = fig.plot(
+        f"The MLE {'becomes' if r.family.regular else 'is never'} normal", z, Axis("density", 0, 0.65)
+    )
     with shape.later():
         shape.histogram(*r.standardised, Role.EXPERIMENT, "simulation")
     shape.curve(z.grid(), np.exp(-(z.grid() ** 2) / 2) / np.sqrt(2 * np.pi), Role.TRUTH, "N(0, 1)")
@@ -205,7 +213,9 @@ def averaging(fig: Figure, r: EstimatorsResult) -> None:
         _truth_cursor(plot, r)
     counts = Axis("subsets N", 0.9, 22, log=True)
     law = fig.plot(
-        "The variance falls as 1/N", counts, Axis("variance over that from one", 0.035, 1.3, log=True)
+        "Overlap spoils the law 1/N" if r.p.overlap else "The variance falls as 1/N",
+        counts,
+        Axis("variance, relative to one subset", 0.035, 1.3, log=True),
     )
     law.curve(counts.grid(2), 1 / counts.grid(2), Role.TRUTH, "1/N", width=0.8)
     with law.later():
@@ -243,11 +253,9 @@ def two_parameters(fig: Figure, r: EstimatorsResult) -> None:
         cloud.points(estimates.weights[:CLOUD], Role.EXPERIMENT, size=0.5, strength=0.5)
         centre = estimates.weights.mean(axis=0)
         cloud.ellipse(
-            centre, estimates.simulated_covariance, Role.EXPERIMENT, "its ellipse", radius=2, dash="solid"
+            centre, estimates.simulated_covariance, Role.EXPERIMENT, "simulated", radius=2, dash="solid"
         )
-        cloud.ellipse(
-            TRUE_LINE, r.lines.generalized.covariance, Role.BOUND, "the bound's", radius=2, width=1.2
-        )
+        cloud.ellipse(TRUE_LINE, r.lines.generalized.covariance, Role.BOUND, "bound", radius=2, width=1.2)
         cloud.points(TRUE_LINE, Role.TRUTH, "truth", shape="diamond", size=1.4)
 
 
