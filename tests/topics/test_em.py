@@ -3,7 +3,10 @@ import pytest
 from scipy import stats
 
 from tcml_gui.data.builtin import load_dataset
+from tcml_gui.data.table import Table
+from tcml_gui.kit.figure import Figure
 from tcml_gui.topics import compute, load_topic
+from tcml_gui.topics.em.panel import PANEL
 
 
 def preset(name):
@@ -54,3 +57,17 @@ def test_a_table_has_no_truth_and_setosa_stands_apart():
     r = topic.compute(state)
     assert r.value("true_log_likelihood") is None
     assert sorted(r.component_table.columns["weight"]) == pytest.approx([1 / 3, 2 / 3], abs=0.01)
+
+
+def test_a_single_column_is_fitted_on_the_line_in_every_view():
+    topic, lengths = load_topic("em"), load_dataset("iris")["Petal.Length"]
+    start = topic.start(changes={"components": 2, "moving": "all"})
+    r = topic.compute(topic.take(start, Table({"length": lengths})))
+    assert r.log_likelihood == pytest.approx(r.line_log_likelihood)
+    assert r.best_log_likelihood == pytest.approx(r.log_likelihood, abs=0.05)
+    assert r.component_table.columns["weight"] == pytest.approx([1 / 3, 2 / 3], abs=0.01)
+    assert r.plane_remark is None
+    for draw in PANEL.values():
+        draw(figure := Figure(), r)
+        assert figure.slots
+    assert topic.compute(topic.take(start, load_dataset("iris"))).dimensions == 2

@@ -1,6 +1,6 @@
 """Views, presets and exercises of the EM topic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -101,7 +101,9 @@ EXERCISES: tuple[Exercise[EMResult], ...] = (
         goal="Move the five starts until the fit is likelier than the true mixture.",
         start=_STUCK,
         check=lambda r: (
-            r.p.source == "five clusters" and len(r.starts) == 5 and r.log_likelihood > r.true_log_likelihood
+            all(getattr(r.p, name) == value for name, value in _FIVE.items())
+            and r.p.starts not in (None, _STUCK["starts"])
+            and r.log_likelihood > r.true_log_likelihood
         ),
         hint="Two components share one cluster, and another covers two.",
         solution={"starts": _CENTRES},
@@ -111,17 +113,22 @@ EXERCISES: tuple[Exercise[EMResult], ...] = (
     Exercise(
         title="Reach the highest hill",
         view="bound",
-        goal="Choose a starting mean from which EM ends on the highest peak of ln L.",
+        goal="Start with a mean of 1.5 or less, and still end on the highest peak of ln L.",
         start={"first_mean": -4.5},
-        check=lambda r: r.p.moving == "mean" and r.climb.trace.last.log_likelihood > r.section[2].max() - 0.1,
-        hint="Each bound lies under ln L and touches it, so a step rarely crosses a valley.",
-        solution={"first_mean": 2},
-        why="Every step raises ln L, which leads to the top of the hill that you start on and to no other.",
+        check=lambda r: (
+            (r.p.moving, r.p.source, r.p.points) == ("mean", "three clusters", None)
+            and r.p.first_mean <= 1.5
+            and r.climb.trace.last.log_likelihood > r.section[2].max() - 0.1
+        ),
+        hint="Play each run to its end. Where does the highest hill begin?",
+        solution={"first_mean": 1.35},
+        why="Each bound touches ln L and has the same slope there, so EM sets off uphill. The floor of the valley "
+        "decides which peak it reaches, and the heights of the peaks do not.",
     ),
     Exercise(
         title="Prevent the collapse",
         view="collapse",
-        goal="Keep the start where it is, and add or move points until the blue component stays wider than 0.1.",
+        goal="Keep the start where it is, and add or move points until the first component stays wider than 0.1.",
         check=lambda r: (
             r.p.spike == Params().spike and r.collapse.trace.last.mixture.covariances[0, 0, 0] > 0.01
         ),
@@ -134,12 +141,21 @@ EXERCISES: tuple[Exercise[EMResult], ...] = (
 
 
 def _adopt(sample: Sample) -> Changes:
-    points = np.column_stack([sample.standardised("x"), sample.standardised("y")])
+    x = sample.standardised("x")
+    points = np.column_stack([x, sample.standardised("y") if "y" in sample.values else np.zeros_like(x)])
     return {"points": points, "starts": None, "first_mean": 2, "iterations": 300}
 
 
 def _give(result: EMResult) -> Table:
-    return Table({"x": result.points[:, 0], "y": result.points[:, 1]})
+    return Table(dict(zip("xy"[: result.dimensions], result.points.T, strict=False)))
+
+
+class _OneOrTwoColumns(Intake):
+    def suggest(self, table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
+        """Take a second column if there is one, unless only the first was asked for."""
+        columns = super().suggest(table, chosen)
+        spare = [name for name in table.numeric_names if name not in columns.values()]
+        return {"y": spare[0]} | columns if spare and not chosen else columns
 
 
 TOPIC = Topic(
@@ -148,5 +164,5 @@ TOPIC = Topic(
     views=VIEWS,
     presets=PRESETS,
     exercises=EXERCISES,
-    intake=Intake((Slot("x", "x₁"), Slot("y", "x₂")), MOST_POINTS, _adopt, _give),
+    intake=_OneOrTwoColumns((Slot("x", "x₁"), Slot("y", "x₂", optional=True)), MOST_POINTS, _adopt, _give),
 )

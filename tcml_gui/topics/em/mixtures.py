@@ -22,8 +22,21 @@ def data_axis(r: EMResult, slot: str) -> Axis:
     )
 
 
-def plane_plot(fig: Figure, r: EMResult, title: str) -> Plot:
-    return fig.plot(title, data_axis(r, "x"), data_axis(r, "y"), equal=True)
+def plane_plot(fig: Figure, r: EMResult, title: str, *, bare: bool = False) -> Plot:
+    return fig.plot(title, data_axis(r, "x"), data_axis(r, "y"), equal=True, bare=bare)
+
+
+def density_plot(fig: Figure, r: EMResult, title: str, *, below: float = 0) -> Plot:
+    """Add a histogram of x₁, with this share of its height left free underneath."""
+    axis, x = data_axis(r, "x"), r.points[:, 0]
+    counts, edges = np.histogram(x, 36, (axis.low, axis.high))
+    heights = counts / max(len(x), 1) / np.diff(edges)
+    top = max(
+        0.36 if r.p.origin is None else 0.8, np.ceil(5.2 * heights.max()) / 5 * (r.p.points is not None)
+    )
+    plot = fig.plot(title, axis, Axis("density", -below * top, top))
+    plot.histogram(edges, heights, Role.MUTED, "data", strength=0.25)
+    return plot
 
 
 def coloured_points(plot: Plot, xy: Array, responsibilities: Array | None, size: float = 0.8) -> None:
@@ -77,11 +90,6 @@ def bells(plot: Plot, mixture: Mixture, *, total: bool = True) -> None:
         plot.curve(x, density, series(k), width=0.7)
     if total:
         plot.curve(x, densities.sum(axis=0), Role.DATA, "mixture", width=0.5)
-
-
-def data_histogram(plot: Plot, x: Array) -> None:
-    counts, edges = np.histogram(x, 36, (plot.x.low, plot.x.high))
-    plot.histogram(edges, counts / max(len(x), 1) / np.diff(edges), Role.MUTED, "data", strength=0.25)
 
 
 def posteriors(mixture: Mixture, x: Array) -> Array:

@@ -45,7 +45,7 @@ class Run:
 
     def remark(self, position: int) -> str | None:
         if self.sample.collapsed(self.trace.at(position).mixture, self.shape).any():
-            return "A component has collapsed onto too few points. Only a floor on its variance keeps ln L finite."
+            return "A component has collapsed onto one place or line. Only a floor on its variance keeps ln L finite."
         if any(step.restarted for step in self.trace.steps[: position + 1]):
             return "A component was responsible for no point, so it was moved to the point that is explained worst."
         if position >= self.last_step and self.trace.outcome is Outcome.OUT_OF_STEPS:
@@ -85,13 +85,18 @@ class EMResult(Result[Params]):
         ranks = ((np.arange(count) + 0.5) / count * len(self.points)).astype(int)
         return np.column_stack([self.points[np.argsort(self.points[:, 0])[ranks]], np.full(count, 0.5)])
 
+    @property
+    def dimensions(self) -> int:
+        """One for a single column of a table, whose points all have x₂ = 0."""
+        return 1 if self.p.origin is not None and self.p.origin.source("y") is None else 2
+
     def _run(self, dimensions: int, shape: Shape) -> Run:
         start = em.round_start(self.starts[:, :dimensions], self.starts[:, 2:] ** 2)
         return Run.of(self.points[:, :dimensions], start, shape, self.p.iterations)
 
     @costly()
     def plane(self) -> Run:
-        return self._run(2, self.p.covariance)
+        return self._run(self.dimensions, self.p.covariance)
 
     @costly()
     def line(self) -> Run:
@@ -118,23 +123,16 @@ class EMResult(Result[Params]):
 
     @readout("Iterations")
     def iterations_used(self) -> int:
-        """Until ln L gains less than 0.00001 a point."""
+        """Until ln L gains less than 0.00001 per point."""
         return self.plane.last_step // 2
 
     @tabulation("Components")
     def component_table(self) -> Grid:
         found = self.plane.trace.at(self.step).mixture
-        (x, y), (xx, xy, _, yy) = found.means.T, found.covariances.reshape(-1, 4).T
-        return Grid(
-            {
-                "weight": found.weights,
-                "mean x₁": x,
-                "mean x₂": y,
-                "var x₁": xx,
-                "var x₂": yy,
-                "covariance": xy,
-            }
-        )
+        columns = {"weight": found.weights}
+        for axis, name in enumerate(("x₁", "x₂")[: self.dimensions]):
+            columns |= {f"mean {name}": found.means[:, axis], f"var {name}": found.covariances[:, axis, axis]}
+        return Grid(columns | ({"covariance": found.covariances[:, 0, 1]} if self.dimensions == 2 else {}))
 
     @notice("plane")
     def plane_remark(self) -> str | None:
@@ -230,6 +228,8 @@ class EMResult(Result[Params]):
 
     @costly()
     def by_shape(self) -> dict[Shape, Run]:
+        if self.dimensions == 1:
+            raise Unavailable("With a single column, the three shapes are one and the same.")
         return {shape: self._run(2, shape) for shape in SHAPES}
 
     @readout("ln L, spherical", digits=5)
@@ -262,14 +262,14 @@ class EMResult(Result[Params]):
         """Return each run's last mixture, its ln L and whether it collapsed. Sound runs come first, best first."""
         if not len(self.points):
             raise Unavailable("There are no points yet. Paint some with the mouse.")
-        sample, shape = Sample(self.points), self.p.covariance
+        sample, shape = Sample(self.points[:, : self.dimensions]), self.p.covariance
         starts = em.random_starts(sample, self.p.components, RESTARTS, self.p.seed)
         last = em.fit_mixture(sample, starts, shape, iterations=150, tolerance=1e-5, keep_all=False).last
         collapsed = np.asarray(sample.collapsed(last.mixture, shape).any(axis=-1))
         order = np.lexsort((-last.log_likelihood, collapsed))
         return last.mixture[order], last.log_likelihood[order], collapsed[order]
 
-    @readout("Best ln L", Role.TRUTH, digits=5)
+    @readout("Best ln L", Role.ESTIMATE, digits=5)
     def best_log_likelihood(self) -> float:
         """Of the runs in which no component collapsed, if there are any."""
         return float(self.restarts[1][0])

@@ -35,12 +35,15 @@ def _staircase(fig: Figure, run: Run, position: int, truth: float | None) -> Non
     )
     if truth is not None:
         plot.hline(truth, Role.TRUTH, "true mixture")
-    plot.curve(at, heights[:, 1], Role.BOUND, "bound F", width=0.7, dash="solid")
-    plot.curve(at, heights[:, 0], Role.ESTIMATE, "ln L", width=0.8)
+    plot.curve(at, heights[:, 1], Role.BOUND, "bound F", width=0.5)
+    plot.curve(at, heights[:, 0], Role.ESTIMATE, "ln L")
     plot.xcursor(min(position, run.last_step) / 2, lambda x: {"@step": round(2 * x)}, name="Step")
 
 
 def plane(fig: Figure, r: EMResult) -> None:
+    if r.dimensions == 1:
+        line(fig, r)
+        return
     fig.layout("ab", widths=(6, 5))
     plot = draw.plane_plot(fig, r, "Drag the starts, or paint more points")
     with plot.later():
@@ -53,10 +56,9 @@ def plane(fig: Figure, r: EMResult) -> None:
 
 def line(fig: Figure, r: EMResult) -> None:
     fig.layout("ac/bc", widths=(3, 2), heights=(2, 1))
-    axis, top = draw.data_axis(r, "x"), 0.36 if r.p.origin is None else 0.8
-    plot = fig.plot("Drag the top of each starting bell", axis, Axis("density", -0.16 * top, top))
+    plot = draw.density_plot(fig, r, "Drag the top of each starting bell", below=0.16)
+    axis, top = plot.x, plot.y.high
     shares = fig.plot("Responsibilities", axis, Axis("Q(u | x)", 0, 1))
-    draw.data_histogram(plot, r.points[:, 0])
     rug = np.column_stack([r.points[:, 0], -top * (0.03 + 0.1 * (np.arange(len(r.points)) * 0.618 % 1))])
     with plot.later():
         draw.coloured_points(plot, rug, draw.responsibilities_at(r.line.trace.at(r.step)), 0.6)
@@ -128,18 +130,17 @@ def bound(fig: Figure, r: EMResult) -> None:
         _touching_bound(fig, r)
         run = r.climb
         if r.p.moving == "all":
-            plot = draw.plane_plot(fig, r, "The mixture")
-            _plane_run(plot, r, run, r.step, 0.5)
-            draw.start_handles(plot, r)
+            if r.dimensions == 1:
+                draw.bells(draw.density_plot(fig, r, "The mixture"), run.trace.at(r.step).mixture)
+            else:
+                plot = draw.plane_plot(fig, r, "The mixture", bare=True)
+                _plane_run(plot, r, run, r.step, 0.5)
+                draw.start_handles(plot, r)
             _staircase(fig, run, r.step, None)
             return
         axis, now = draw.data_axis(r, "x"), run.trace.at(r.step).mixture
-        plot = fig.plot(
-            "Only the blue mean moves", axis, Axis("density", 0, 0.35 if r.p.origin is None else 0.8)
-        )
-        draw.data_histogram(plot, r.points[:, 0])
-        draw.bells(plot, now, total=False)
-        shares = fig.plot("Q and the posterior", axis, Axis("share of blue", 0, 1))
+        draw.bells(draw.density_plot(fig, r, "Only the narrow bell moves"), now, total=False)
+        shares = fig.plot("Q and the posterior", axis, Axis("its share", 0, 1))
         x = axis.grid(90)
         posterior = draw.posteriors(now, x)[0]
         shares.curve(x, posterior, Role.ESTIMATE, "p(u | x; w)", width=0.8)
@@ -150,9 +151,12 @@ def bound(fig: Figure, r: EMResult) -> None:
 
 
 def shapes(fig: Figure, r: EMResult) -> None:
-    fig.layout("abc/ddd", heights=(5, 4))
+    if r.dimensions == 1:
+        fig.note("", "With a single column, the three shapes are one and the same. Choose a second column.")
+        return
+    fig.layout("abc/ddd", heights=(3, 2))
     for (shape, title), free in zip(SHAPES.items(), ("1 number", "2 numbers", "3 numbers"), strict=True):
-        plot = draw.plane_plot(fig, r, f"{title}: {free} each")
+        plot = draw.plane_plot(fig, r, f"{title}: {free} each", bare=True)
         with plot.later():
             last = r.by_shape[shape].trace.last
             draw.coloured_points(plot, r.points, draw.responsibilities_at(last), 0.55)
@@ -179,14 +183,17 @@ def restarts(fig: Figure, r: EMResult) -> None:
             "Where 30 runs end", ranks, Axis.around("final ln L", heights, heights[0] - 5, pad=0.15)
         )
         ends = np.column_stack([np.arange(1, RESTARTS + 1), heights])
-        plot.hline(heights[0], Role.TRUTH, "best")
+        plot.hline(heights[0], Role.ESTIMATE, "best")
         plot.points(ends[~collapsed], Role.EXPERIMENT, "a run", size=1.2)
         if collapsed.any():
             plot.points(ends[collapsed], Role.DANGER, "collapsed", shape="cross", size=1.2)
         plot.xcursor(r.p.restart, "restart", name="Run")
-        sample = em.Sample(r.points)
+        sample = em.Sample(r.points[:, : r.dimensions])
         for title, index in (("The best run", 0), ("The run at the cursor", r.p.restart - 1)):
-            small = fig.plot(title, draw.data_axis(r, "x"), draw.data_axis(r, "y"), equal=True, bare=True)
+            if r.dimensions == 1:
+                draw.bells(draw.density_plot(fig, r, title), found[index])
+                continue
+            small = draw.plane_plot(fig, r, title, bare=True)
             shares = em.expect(sample, sample.coefficients(found[index])).responsibilities
             draw.coloured_points(small, r.points, shares, 0.5)
             draw.ellipses(small, found[index])
@@ -196,7 +203,7 @@ def collapse(fig: Figure, r: EMResult) -> None:
     run, (mean, width) = r.collapse, r.p.spike
     step = run.trace.at(r.step)
     plot = fig.plot(
-        "Start the blue component near a lone point", Axis("x", -5, 5), Axis("density", -0.03, 0.6)
+        "Start the first component near a lone point", Axis("x", -5, 5), Axis("density", -0.03, 0.6)
     )
     draw.bells(plot, step.mixture, total=False)
     x = plot.x.grid(160)
@@ -223,7 +230,8 @@ def collapse(fig: Figure, r: EMResult) -> None:
     )
     rise.vline(float(np.sqrt(em.VARIANCE_FLOOR * run.sample.variance[0])), Role.BOUND, "floor", width=0.8)
     rise.curve(widths, heights, Role.TRUTH, "centred on one point")
-    rise.points(path[: r.step // 2 + 1], Role.ESTIMATE, "EM")
+    rise.path(path[: r.step // 2 + 1], Role.ESTIMATE, width=0.5)
+    rise.points(path[: r.step // 2 + 1], Role.ESTIMATE, "steps of EM")
 
 
 PANEL = {

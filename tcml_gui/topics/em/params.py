@@ -60,12 +60,12 @@ class Params:
     ] = 60
     moving: Annotated[
         str,
-        Choice("What EM may change", {"mean": "One mean, on the line", "all": "Everything, in the plane"}),
+        Choice("What EM may change", {"mean": "One mean only", "all": "Every parameter"}),
     ] = "mean"
     first_mean: Annotated[float, Range("Starting mean μ₁", -5.5, 5.5, when=lambda p: p.moving == "mean")] = (
         5.0
     )
-    restart: Annotated[int, Range("Show the run of rank", 1, RESTARTS)] = RESTARTS
+    restart: Annotated[int, Range("Run to show, best first", 1, RESTARTS)] = RESTARTS
     few_points: Annotated[Rows, Points("Points", [(-5, 5)], count=(2, 100))] = _FEW
     spike: Annotated[Point, Position("Start: mean, width", (-5, 5), (0.05, 3))] = (2.6, 0.7)
     seed: Annotated[int, Seed(resets=_OWN_POINTS)] = 0
