@@ -61,3 +61,17 @@ def test_a_skew_nears_the_normals_entropy_and_never_reaches_it():
     assert r.limit_entropy == pytest.approx(stats.norm.entropy())
     assert np.all(np.diff([*r.entropy_over_cutoff[:, 1], r.limit_entropy]) > 0)
     assert r.uncut_verdict == "not attained"
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_mean_as_large_as_the_mean_size_leaves_one_side_empty(side):
+    r = run(support="line", constraints=["mean", "absolute"], mean=2 * side, absolute=2)
+    assert r.entropy == pytest.approx(stats.expon(scale=2).entropy())
+    assert r.best.density(side * np.array([-1.0, 1])) == pytest.approx([0, stats.expon(scale=2).pdf(1)])
+    assert r.rival_cross_entropy == pytest.approx(r.entropy)
+    assert "probability 0" in r.trouble
+
+
+@pytest.mark.parametrize(("second", "cause"), [(20.33, "at least 0.250"), (27, "at most 5.25")])
+def test_an_impossible_variance_is_told_its_limit(second, cause):
+    assert cause in run(constraints=["mean", "second"], second=second).trouble

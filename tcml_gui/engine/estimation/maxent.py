@@ -57,7 +57,7 @@ class Prior:
 class Verdict(StrEnum):
     SOLVED = "solved"
     ON_EDGE = "on edge"  # some outcomes are forced to probability 0, and the multipliers are infinite
-    INFEASIBLE = "infeasible"  # no distribution fits; on a continuum, none with a positive density
+    INFEASIBLE = "infeasible"  # no distribution fits; on a continuum, no density
     UNBOUNDED = "unbounded"  # the entropy can be made as large as one likes
     NOT_ATTAINED = "not attained"  # it has a least upper bound, which no distribution reaches
 
@@ -71,9 +71,11 @@ class Gibbs:
     prior: Prior
     nodes: Array
     widths: Array
+    side: float = 0  # +1 or −1 if the constraints leave mass on that side of zero only
 
     def log_weights(self, x: Array) -> Array:
-        return np.asarray(np.log(self.prior(x)) + self.multipliers @ features(self.names, x))
+        weights = np.log(self.prior(x)) + self.multipliers @ features(self.names, x)
+        return np.where(self.side * x < 0, -np.inf, weights)
 
     @cached_property
     def log_partition(self) -> float:
@@ -111,6 +113,13 @@ class Solution:
     @property
     def attained(self) -> bool:
         return self.verdict in (Verdict.SOLVED, Verdict.ON_EDGE)
+
+
+def variance_limits(support: Support, means: Array) -> tuple[Array, Array]:
+    """Return the least and the greatest variance that a distribution with each mean can have."""
+    least = means % 1 * (1 - means % 1) * support.discrete
+    most = (means - support.low) * (support.high - means) if support.bounded else np.full_like(least, np.inf)
+    return least, most
 
 
 def features(names: tuple[str, ...], x: Array) -> Array:
@@ -202,6 +211,8 @@ def find_multipliers(gaps: Array, log_measure: Array, multipliers: Array) -> tup
 def maximise_entropy(support: Support, targets: Mapping[str, float], prior: Prior | None = None) -> Solution:
     """Minimise KL(p‖m) = ∫ p ln(p/m) over the p with E f = F for each named feature and its target."""
     prior = prior or Prior()
+    if np.isinf(support.low) and abs(targets.get("mean", np.nan)) == targets.get("absolute"):
+        return _on_one_side(targets, prior)
     names = tuple(name for name in FEATURES if name in targets)
     start = np.zeros(len(names))
     if not support.bounded:
@@ -216,6 +227,22 @@ def maximise_entropy(support: Support, targets: Mapping[str, float], prior: Prio
     if verdict is Verdict.INFEASIBLE or (verdict is Verdict.ON_EDGE and not support.discrete):
         return Solution(Verdict.INFEASIBLE)
     return Solution(verdict, Gibbs(names, multipliers, prior, nodes, widths))
+
+
+def _on_one_side(targets: Mapping[str, float], prior: Prior) -> Solution:
+    """E |x| = |E x| holds only if x never changes sign: solve on the half-line, mirrored if need be."""
+    side = float(np.sign(targets["mean"]))
+    if side < 0 and "tail" in targets:
+        return Solution(Verdict.INFEASIBLE)
+    signs = {name: side if FEATURES[name].odd else 1 for name in targets if name != "absolute"}
+    mirrored = {name: sign * targets[name] for name, sign in signs.items()}
+    half = maximise_entropy(Support(0, np.inf), mirrored, replace(prior, centre=side * prior.centre))
+    if (found := half.gibbs) is None:
+        return half
+    multipliers = found.multipliers * [signs[name] for name in found.names]
+    order = slice(None, None, int(side))
+    gibbs = Gibbs(found.names, multipliers, prior, side * found.nodes[order], found.widths[order], side)
+    return Solution(Verdict.ON_EDGE if half.attained else half.verdict, gibbs)
 
 
 def _decide_by_tails(

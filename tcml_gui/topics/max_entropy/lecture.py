@@ -18,7 +18,7 @@ VIEWS = (
         "multipliers", "Multipliers", "How is the right multiplier found?",
         controls=("support", "multiplier"),
         more=_KNOWN,
-        readouts=("your_mean", "slope", "multipliers", "entropy"),
+        readouts=("wanted_mean", "your_mean", "slope", "entropy"),
         source=(maxent.find_multipliers, maxent.Gibbs),
     ),
     View(
@@ -38,7 +38,7 @@ VIEWS = (
         "prior", "A prior", "What if some outcomes were more plausible to begin with?",
         controls=("support", *_KNOWN),
         more=("prior",),
-        readouts=("prior_divergence", "flat_divergence", "prior_entropy", "entropy"),
+        readouts=("prior_divergence", "flat_divergence", "prior_entropy", "flat_entropy"),
         source=(maxent.Prior, maxent.maximise_entropy, maxent.divergence),
     ),
     View(
@@ -101,15 +101,15 @@ EXERCISES: tuple[Exercise[MaxEntropyResult], ...] = (
         goal="Find the λ that gives the die a mean of 2, to within 0.05.",
         start={"mean": 2, "multiplier": 0.3},
         check=lambda r: r.p.support == "die" and abs(r.your_mean - 2) < 0.05,
-        hint="Go to the bottom of the lower curve.",
+        hint="Drag λ to the lowest point of ln Z − Σ λF.",
         solution={"multiplier": -0.63},
         why="The slope of ln Z − λF is the mean less its target. The curve is convex, so it has one flat point.",
     ),
     Exercise(
         title="Touch the contour",
         view="simplex",
-        goal="With a mean of at least 2.5, reach an entropy above 0.88.",
-        check=lambda r: r.three_mean >= 2.5 and r.three_entropy > 0.88,
+        goal="With a mean of at least 2.5, reach an entropy above 0.87.",
+        check=lambda r: r.three_mean >= 2.5 and r.three_entropy > 0.87,
         hint="Put the dashed line in place, then slide along it to the innermost contour that it meets.",
         solution={"three": (0.11, 0.27, 0.62)},
         why="Where the line crosses a contour, one direction leads higher. At the maximum it only touches one: "

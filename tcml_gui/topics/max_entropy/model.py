@@ -9,7 +9,14 @@ from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, read
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
 from tcml_gui.engine.estimation import maxent
-from tcml_gui.engine.estimation.maxent import Gibbs, Solution, Support, Verdict, cross_entropy
+from tcml_gui.engine.estimation.maxent import (
+    Gibbs,
+    Solution,
+    Support,
+    Verdict,
+    cross_entropy,
+    variance_limits,
+)
 from tcml_gui.engine.progress import checkpoint
 from tcml_gui.topics.max_entropy.params import CASES, CONSTRAINTS, CUTOFFS, DOMAINS, Domain, Params
 
@@ -67,7 +74,7 @@ class MaxEntropyResult(Result[Params]):
 
     @readout("Entropy H", Role.TRUTH, digits=5)
     def entropy(self) -> float:
-        """The greatest that the constraints allow, in nats."""
+        """The greatest that the constraints allow, in nats. The prior measure is flat."""
         return _tidy(self.best.entropy)
 
     @property
@@ -95,7 +102,7 @@ class MaxEntropyResult(Result[Params]):
     def distribution(self) -> str:
         """The name of the resulting distribution, going by the multipliers that are not zero."""
         if self.solution.verdict is Verdict.ON_EDGE:
-            return "a limit"
+            return "a limit of Gibbs"
         active = tuple(
             name
             for name, value in zip(self.best.names, self.best.multipliers, strict=True)
@@ -133,7 +140,7 @@ class MaxEntropyResult(Result[Params]):
                 "out, but the limit, drawn dashed, breaks a constraint."
             )
         if verdict is Verdict.ON_EDGE:
-            return "The constraints force some faces to probability 0. The multipliers are infinite."
+            return "The constraints force some outcomes to probability 0. The multipliers are infinite."
         return None
 
     def _conflict(self) -> str:
@@ -143,14 +150,17 @@ class MaxEntropyResult(Result[Params]):
             return "a mean must lie inside the support"
         if mean is not None and targets.get("second", np.inf) <= mean**2:
             return "the variance, E x² less the squared mean, must be positive"
+        if mean is not None and "second" in targets:
+            least, most = variance_limits(support, np.array(mean))
+            if (variance := targets["second"] - mean**2) < least:
+                return f"between two faces, this mean needs a variance of at least {show(float(least), 3)}"
+            if variance >= most:
+                return f"on this support, this mean allows a variance of at most {show(float(most), 3)}"
+        if mean is not None and targets.get("absolute", np.inf) < abs(mean):
+            return "E |x| cannot be less than the size of the mean"
         if mean is not None and mean > 0 and targets.get("log", -np.inf) >= np.log(mean):
             return "E ln x must be less than the logarithm of the mean"
-        kind = (
-            "distribution on the faces"
-            if support.discrete
-            else "density that is positive all over the support"
-        )
-        return f"no {kind} meets them all"
+        return f"no {'distribution on the faces' if support.discrete else 'density'} meets them all"
 
     @costly()
     def entropy_over_mean(self) -> Array:
@@ -198,6 +208,13 @@ class MaxEntropyResult(Result[Params]):
     def yours(self) -> Gibbs:
         is_mean = np.array(self.best.names) == "mean"
         return replace(self.best, multipliers=np.where(is_mean, self.your_multiplier, self.best.multipliers))
+
+    @readout("Mean wanted", Role.BOUND)
+    def wanted_mean(self) -> float:
+        """The target F of the constraint."""
+        if "mean" not in self.targets:
+            raise Unavailable("The mean is not constrained.")
+        return self.p.mean
 
     @readout("Mean at your λ", Role.USER)
     def your_mean(self) -> float:
@@ -319,20 +336,31 @@ class MaxEntropyResult(Result[Params]):
             maxent.divergence(gibbs.masses, measure / (measure.sum() if self.domain.support.bounded else 1))
         )
 
-    @readout("KL(p ‖ m), least", Role.ESTIMATE)
+    @readout("KL to m, with your m", Role.ESTIMATE)
     def prior_divergence(self) -> float:
         """Of the solution with the prior m, which is scaled to a total of 1 where the support is bounded."""
         return self._from_prior(self.with_prior)
 
-    @readout("KL of the flat solution", Role.TRUTH)
+    @readout("KL to m, with a flat m", Role.TRUTH)
     def flat_divergence(self) -> float:
         """The distribution of maximum entropy meets the same constraints, but lies farther from m."""
         return self._from_prior(self.best)
 
-    @readout("Entropy with m", Role.ESTIMATE)
+    @readout("Entropy, with your m", Role.ESTIMATE, digits=5)
     def prior_entropy(self) -> float:
         """The plain entropy of the solution with the prior."""
         return _tidy(self.with_prior.entropy)
+
+    @readout("Entropy, with a flat m", Role.TRUTH, digits=5)
+    def flat_entropy(self) -> float:
+        """The entropy H of the other views, which all leave your m aside."""
+        return self.entropy
+
+    @notice("prior")
+    def prior_changes_verdict(self) -> str | None:
+        if self.solution.attained == (self.value("prior_entropy") is not None):
+            return None
+        return f"With your m there is {'no' if self.solution.attained else 'a'} nearest distribution."
 
     # No maximum
 
@@ -360,7 +388,7 @@ class MaxEntropyResult(Result[Params]):
         """On a bounded support, a maximum exists."""
         return self.cut_off.entropy
 
-    @readout("Its limit", Role.TRUTH, digits=5)
+    @readout("Limit as the cut recedes", Role.TRUTH, digits=5)
     def limit_entropy(self) -> float:
         """As the cut moves out for ever."""
         if self.uncut.gibbs is None:

@@ -8,14 +8,20 @@ import numpy as np
 from tcml_gui.core.params import Changes
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
-from tcml_gui.engine.estimation.maxent import cross_entropy
+from tcml_gui.engine.estimation.maxent import Verdict, cross_entropy, variance_limits
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Dash
 from tcml_gui.kit.plot import Plot, contour_lines
 from tcml_gui.topics.max_entropy.model import MaxEntropyResult
 from tcml_gui.topics.max_entropy.params import CUTOFFS
 
 _CORNERS = np.array([[-1, 0], [0, np.sqrt(3)], [1, 0]])
+_SHAPES: tuple[tuple[str, float, Role, Dash], ...] = (  # each with its entropy at variance 1
+    ("normal", np.log(2 * np.pi * np.e) / 2, Role.TRUTH, "solid"),
+    ("Laplace", 1 + np.log(2) / 2, Role.DATA, "dashed"),
+    ("uniform", np.log(12) / 2, Role.MUTED, "dashdot"),
+)
 _TO_PROBABILITIES = np.linalg.inv(np.column_stack([_CORNERS, np.ones(3)]))
 
 
@@ -27,7 +33,8 @@ def _places(r: MaxEntropyResult) -> Array:
 
 
 def _x_axis(r: MaxEntropyResult, label: str = "x") -> Axis:
-    return Axis(label, *r.domain.shown, integer=r.domain.support.discrete)
+    faces = tuple((face, str(face)) for face in range(1, 7))
+    return Axis(label, *r.domain.shown, ticks=faces if r.domain.support.discrete else None)
 
 
 def _canvas(fig: Figure, r: MaxEntropyResult, title: str, headroom: float = 1.25) -> Plot:
@@ -67,14 +74,19 @@ def constraints(fig: Figure, r: MaxEntropyResult) -> None:
     plot = _canvas(fig, r, "Drag the mean" if "mean" in r.targets else "The distribution of maximum entropy")
     gibbs = r.solution.gibbs
     if gibbs is None:
-        plot.caption("No solution", at=(0.3, 0.5))
+        unbounded = r.solution.verdict is Verdict.UNBOUNDED
+        plot.caption("No maximum" if unbounded else "No distribution meets the constraints", at=(0.3, 0.5))
     elif r.solution.attained:
         _distribution(plot, r, gibbs.density, Role.TRUTH)
         for face, mass in zip(gibbs.nodes, gibbs.masses, strict=True) if r.domain.support.discrete else ():
             plot.text((face, mass), f"{mass:.3f}", Role.TRUTH, anchor="above")
     else:
         plot.curve(
-            _places(r), gibbs.density(_places(r)), Role.MUTED, "a limit, outside the class", dash="dashed"
+            _places(r),
+            gibbs.density(_places(r)),
+            Role.MUTED,
+            "the limit, which breaks a constraint",
+            dash="dashed",
         )
     _mean_cursor(plot, r)
     if "second" in r.targets:
@@ -95,24 +107,37 @@ def constraints(fig: Figure, r: MaxEntropyResult) -> None:
             "Second moment",
         )
 
-    (_possible_moments if {"mean", "second"} <= set(r.targets) else _entropy_over_mean)(fig, r)
+    if set(r.targets) != {"mean", "second"}:
+        _entropy_over_mean(fig, r)
+    elif r.p.support == "line":
+        _other_shapes(fig, r)
+    else:
+        _possible_moments(fig, r)
+
+
+def _other_shapes(fig: Figure, r: MaxEntropyResult) -> None:
+    axis = Axis("standard deviation", 0.5, 5)
+    plot = fig.plot("No other shape has as much", axis, Axis("entropy in nats", 0.5, 3.2))
+    for name, unit_entropy, role, dash in _SHAPES:
+        plot.curve(axis.grid(60), unit_entropy + np.log(axis.grid(60)), role, name, dash=dash, width=0.8)
+    deviation = max(r.p.second - r.p.mean**2, 0) ** 0.5
+    with plot.later():
+        plot.points((deviation, r.entropy), Role.BOUND, size=1.3)
+    plot.xcursor(deviation, lambda x: {"second": r.p.mean**2 + x**2}, Role.BOUND, "Standard deviation")
 
 
 def _possible_moments(fig: Figure, r: MaxEntropyResult) -> None:
     support = r.domain.support
     top = 3.2 if support.bounded else 8
-    plot = fig.plot("What these two can be", _x_axis(r, "mean E x"), Axis("standard deviation", 0, top))
-    means = np.linspace(max(support.low, plot.x.low), min(support.high, plot.x.high), 301)
-    least = np.sqrt(means % 1 * (1 - means % 1)) if support.discrete else 0
+    plot = fig.plot("Which pairs are possible", _x_axis(r, "mean E x"), Axis("standard deviation", 0, top))
+    means = np.linspace(support.low, min(support.high, plot.x.high), 301)
+    least, most = np.sqrt(variance_limits(support, means))
     if support.bounded:
-        most = np.sqrt((means - support.low) * (support.high - means))
-    else:
-        most = means if support.low == 0 else np.full_like(means, top)
-    plot.band(means, least, most, Role.TRUTH, "has a maximum", strength=0.16)
-    if support.low == 0 and not support.bounded:
-        plot.band(means, most, plot.x.high, Role.MUTED, "has none", strength=0.25)
-    if support.bounded:
+        plot.band(means, least, most, Role.TRUTH, "has a maximum")
         plot.caption("infeasible", at=(0.5, 0.9))
+    else:  # the exponential's deviation equals its mean, and nothing wider is attained
+        plot.band(means, least, means, Role.TRUTH, "has a maximum")
+        plot.caption("no maximum", at=(0.25, 0.8))
     here = np.clip(r.p.mean, *r.domain.shown), min(max(r.p.second - r.p.mean**2, 0) ** 0.5, top)
     plot.handle(
         here, lambda x, y: {"mean": x, "second": x**2 + max(y, 0) ** 2}, Role.BOUND, "Mean and deviation"
@@ -156,7 +181,7 @@ def multipliers(fig: Figure, r: MaxEntropyResult) -> None:
         right = float(r.best.multipliers[r.best.names.index("mean")])
         others = r.best.multipliers @ [r.targets[name] for name in r.best.names] - right * target
         duals = r.log_partitions - values * target - others
-        dual = fig.plot("Least where the constraint holds", axis, Axis.around("ln Z − Σ λF", duals, pad=0.15))
+        dual = fig.plot("Lowest where the mean is right", axis, Axis.around("ln Z − Σ λF", duals, pad=0.15))
         dual.hline(r.entropy, Role.TRUTH, "entropy H")
         dual.curve(values, duals, Role.DATA)
         dual.points((yours, height - yours * target - others), Role.USER, size=1.2)
@@ -178,7 +203,7 @@ def rival(fig: Figure, r: MaxEntropyResult) -> None:
 
         rows = r.rival_entropies
         across = Axis.around("the rival's height at the handle", rows[:, 0], pad=0.03)
-        hill = fig.plot("It never wins", across, Axis.around("entropy in nats", rows[:, 1], pad=0.15))
+        hill = fig.plot("The rival never wins", across, Axis.around("entropy in nats", rows[:, 1], pad=0.15))
         hill.hline(r.entropy, Role.TRUTH, "maximum", width=0.9)
         hill.path(rows, Role.DATA, "rivals")
         hill.segments((height, r.rival_entropy), (height, r.entropy), Role.DANGER, "KL", width=1.6)
@@ -269,7 +294,7 @@ def no_maximum(fig: Figure, r: MaxEntropyResult) -> None:
             rows[-1, 1] + np.array([-0.01, 0.004]),
             limit.entropy if limit else [],
         )
-        curve = fig.plot("The entropy that it gains", Axis("cut", 3.8, 32, log=True), heights_axis)
+        curve = fig.plot("Entropy grows with the cut", Axis("cut", 3.8, 32, log=True), heights_axis)
         if limit is not None:
             curve.hline(r.limit_entropy, Role.TRUTH, "the limit", dash="dashed", width=0.8)
         curve.path(rows, Role.ESTIMATE)

@@ -91,6 +91,9 @@ class Params:
     three: Annotated[
         tuple[float, ...], Numbers("Your p(1), p(2), p(3)", 0, 1, count=(3, 3), help="Scaled to a sum of 1.")
     ] = (0.08, 0.55, 0.37)
-    prior: Annotated[Point, Position("Bump in m: place, height", (-9, 12), (0.05, 8))] = (3.0, 4.0)
+    prior: Annotated[
+        Point,
+        Position("Bump in m: place, height", (-9, 12), (0.05, 8), help="Only the view of the prior uses it."),
+    ] = (3.0, 4.0)
     case: Annotated[str, Choice("Constraints", {name: case.title for name, case in CASES.items()})] = "skewed"
     cutoff: Annotated[float, Range("Cut the support off at", *CUTOFFS, log=True)] = 9.0
