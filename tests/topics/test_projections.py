@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from tcml_gui.data.builtin import load_dataset
+from tcml_gui.data.table import Table
 from tcml_gui.engine.estimation.projection import angle_between, angle_of
 from tcml_gui.topics import compute, load_topic
 
@@ -38,3 +39,20 @@ def test_a_table_keeps_its_principal_component_and_has_no_known_sources():
     axes = np.linalg.eigh(np.cov(iris["Petal.Length"], iris["Sepal.Width"]))[1]
     assert angle_between(r.principal_angle, angle_of(axes[:, 1])) < 1e-6
     assert r.value("source_error") is None
+
+
+def test_columns_of_wildly_different_scales_are_not_taken_for_a_line():
+    x, y = compute("projections").points.T
+    plain, wild, constant = (
+        TOPIC.compute(TOPIC.change(TOPIC.take(TOPIC.start(), Table({"x": a, "y": b})), {"standardise": True}))
+        for a, b in ((x, y), (1e12 * x, 1e-12 * y), (x, np.full(len(x), 0.1)))
+    )
+    assert wild.pursuit_angle == pytest.approx(plain.pursuit_angle)
+    assert "one line" in constant.nothing_to_find
+
+
+@pytest.mark.parametrize("exercise", TOPIC.exercises[:2], ids=lambda exercise: exercise.title)
+def test_no_button_solves_an_exercise(exercise):
+    state = TOPIC.start(exercise.view, exercise.start)
+    for action in TOPIC.view(exercise.view).actions:
+        assert not exercise.check(TOPIC.compute(TOPIC.change(state, action.changes(TOPIC.compute(state)))))

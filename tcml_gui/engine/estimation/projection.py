@@ -34,7 +34,7 @@ def angle_between(first: float, second: float) -> float:
 def negentropy(u: Array) -> Array:
     """Approximate how far the entropy of each standardised row lies below a Gaussian's.
 
-    This is the two-term maximum-entropy approximation of Hyvärinen (1998).
+    This is the two-term maximum-entropy approximation: one term for skew, and one for peakedness.
     """
     bell = np.exp(-0.5 * u**2)
     skewed = 36 / (8 * np.sqrt(3) - 9) * (u * bell).mean(axis=-1) ** 2
@@ -46,7 +46,7 @@ def dependence(u: Array, v: Array) -> Array:
     """Approximate the mutual information of standardised rows u and v: −½ Σ ln(1 − ρ²).
 
     The ρ are the canonical correlations between four functions of u and the same four of v. All are zero
-    if the joint distribution is factorial. Compare the generalised variance of Bach and Jordan (2002).
+    if the joint distribution is factorial.
     """
     functions = np.empty((*u.shape[:-1], 8, u.shape[-1]))
     for first, x in ((0, u), (4, v)):

@@ -61,13 +61,20 @@ PRESETS = (
     Preset("Noise bent into a banana (Fig. 3.2)", "generative", {**_STRAIGHT, "bend": 1.1}, section="3.1.2"),
 )  # fmt: skip
 
+
+def _turned_by_hand(r: ProjectionsResult) -> bool:
+    return min(abs(r.p.angle - found) for found in (r.pursuit_angle, r.ica_angle)) > 1e-6
+
+
 EXERCISES: tuple[Exercise[ProjectionsResult], ...] = (
     Exercise(
         title="Split the clusters",
         view="direction",
-        goal="Turn the direction until the non-Gaussianity is within 5% of its largest value.",
+        goal="Without the buttons, turn the direction until the non-Gaussianity is within 5% of its largest value.",
         start={"angle": 24},
-        check=lambda r: r.non_gaussianity > max(0.95 * r.sweep.non_gaussianity.max(), 0.1),
+        check=lambda r: (
+            r.non_gaussianity > max(0.95 * r.sweep.non_gaussianity.max(), 0.1) and _turned_by_hand(r)
+        ),
         hint="Watch the histogram. The widest one is not the most telling.",
         solution={"angle": 115},
         why="The clusters lie side by side across the cloud's short axis. Variance measures size, and says nothing "
@@ -76,9 +83,9 @@ EXERCISES: tuple[Exercise[ProjectionsResult], ...] = (
     Exercise(
         title="Unmix two signals",
         view="independence",
-        goal="Come within 4° of a direction that recovers one of the cross's sources.",
+        goal="Without the button, come within 4° of a direction that recovers one of the cross's sources.",
         start={"cloud": "cross", "angle": 40},
-        check=lambda r: r.p.cloud == "cross" and r.source_error < 4,
+        check=lambda r: r.p.cloud == "cross" and r.source_error < 4 and _turned_by_hand(r),
         hint="Make the arms of the cross line up with the axes of the outputs.",
         solution={"angle": 103},
         why="To see one source alone, project at right angles to the arm of the other. The two directions that do "
@@ -89,7 +96,7 @@ EXERCISES: tuple[Exercise[ProjectionsResult], ...] = (
         view="generative",
         goal="Match the two clusters: bring the distance below 0.2 in every direction.",
         check=lambda r: r.p.cloud == "two clusters" and r.p.points is None and r.worst_distance < 0.2,
-        hint="Choose the latent distribution first. Then the centre, then the two small handles.",
+        hint="Choose the latent distribution first. Then the centre, then the handles a₁ and a₂.",
         solution={**_CLUSTERS, "latent": "two clusters"},
         why="The model's points never coincide with the data's, and need not: a generative model is judged by its "
         "distribution. Even the true model keeps the distance that chance gives.",

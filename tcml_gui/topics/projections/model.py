@@ -34,6 +34,7 @@ WORLDS = {
     "banana": World("gaussian", ((1.6, 0), (0, 0.5)), 1.1),
 }
 _OWN_POINTS = ("points", "origin")
+_FLAT = "All points lie on one line, so every direction shows the same shape."
 _FAR, _NEAR = (-100, 100), (-5, 5)
 
 
@@ -65,10 +66,10 @@ class Params:
     latent: Annotated[str, Choice("Latent distribution", {name: name.capitalize() for name in LATENTS})] = (
         "uniform"
     )
-    centre: Annotated[Point, Position("Centre", _NEAR, _NEAR)] = (-1.0, 1.0)
-    first_axis: Annotated[Point, Position("Where u₁ points", _NEAR, _NEAR)] = (1.3, -0.3)
-    second_axis: Annotated[Point, Position("Where u₂ points", _NEAR, _NEAR)] = (0.3, 1.1)
-    bend: Annotated[float, Range("Bend", -2, 2, help="Adds this times u₁² − 1 to u₂.")] = 0.0
+    centre: Annotated[Point, Position("Centre μ", _NEAR, _NEAR)] = (-1.0, 1.0)
+    first_axis: Annotated[Point, Position("Vector a₁", _NEAR, _NEAR)] = (1.3, -0.3)
+    second_axis: Annotated[Point, Position("Vector a₂", _NEAR, _NEAR)] = (0.3, 1.1)
+    bend: Annotated[float, Range("Bend b", -2, 2, help="Adds this times u₁² − 1 to u₂.")] = 0.0
     seed: Annotated[int, Seed(resets=_OWN_POINTS)] = 0
     origin: Annotated[Origin | None, FROM_TABLE] = None
 
@@ -79,8 +80,8 @@ class ProjectionsResult(Result[Params]):
         """Return the factor by which each of a table's columns is shown."""
         if self.p.origin is None or self.p.points is None or not self.p.standardise:
             return np.ones(2)
-        deviations = np.std(self.p.points, axis=0)
-        return np.asarray(SPREAD / np.where(deviations > 1e-14, deviations, SPREAD))
+        deviations = np.std(np.subtract(self.p.points, self.p.points[0]), axis=0)  # exactly 0 if constant
+        return np.asarray(SPREAD / np.where(deviations > 0, deviations, SPREAD))
 
     @stage
     def points(self) -> Array:
@@ -97,7 +98,7 @@ class ProjectionsResult(Result[Params]):
     @property
     def _spread_cloud(self) -> Cloud:
         if self.data.flat:
-            raise Unavailable("All points lie on one line, so every direction shows the same shape.")
+            raise Unavailable(_FLAT)
         return self.data
 
     @costly(lambda r: len(r.points) > 400)
@@ -111,7 +112,7 @@ class ProjectionsResult(Result[Params]):
     @readout("Variance", Role.BLUE)
     def variance(self) -> float:
         """Of the projection on your direction."""
-        return float(self.data.project(self.p.angle).var())
+        return round(float(self.data.project(self.p.angle).var()), 20)
 
     @readout("Non-Gaussianity", Role.ORANGE, digits=3)
     def non_gaussianity(self) -> float:
@@ -159,7 +160,7 @@ class ProjectionsResult(Result[Params]):
             raise Unavailable("This cloud is no linear mixture of independent sources.")
         return projection.angle_of(np.linalg.inv(world.axes).T)
 
-    @readout("Degrees off a source", Role.TRUTH, digits=3)
+    @readout("Degrees to a true source", Role.TRUTH, digits=3)
     def source_error(self) -> float:
         """The angle from your direction to the nearer one that recovers a true source."""
         return float(min(projection.angle_between(self.p.angle, angle) for angle in self.source_angles))
@@ -169,9 +170,8 @@ class ProjectionsResult(Result[Params]):
         """Return the projection and its uncorrelated partner, each scaled to variance 1."""
         cloud, angle = self._spread_cloud, self.p.angle
         partner = float(cloud.partner(angle))
-        partner += 180 * (
-            np.sin(np.radians(partner - angle)) < 0
-        )  # always to the left, so the picture never flips
+        if np.sin(np.radians(partner - angle)) < 0:
+            partner += 180  # always to the left, so that the picture never flips
         both = cloud.project(np.array([angle, partner])).T
         return np.asarray(both / both.std(axis=0))
 
@@ -193,11 +193,17 @@ class ProjectionsResult(Result[Params]):
     @notice("direction", "independence")
     def nothing_to_find(self) -> str | None:
         if self.data.flat:
-            return "All points lie on one line, so every direction shows the same shape."
+            return _FLAT
         if self.p.points is None and self.p.cloud == "gaussian":
             return "Every projection of a Gaussian is Gaussian and independent of its partner. Only PCA finds a direction."
         if self.p.points is None and self.p.cloud == "banana":
             return "No linear map makes these outputs independent."
+        return None
+
+    @notice("independence")
+    def unknown_sources(self) -> str | None:
+        if self.p.origin is not None and not self.data.flat:
+            return "The sources behind a table are unknown, so none are marked."
         return None
 
     # The generative model

@@ -72,7 +72,7 @@ def direction(fig: Figure, r: ProjectionsResult) -> None:
     bell = np.exp(-(axis.grid() ** 2) / (2 * variance)) / np.sqrt(2 * np.pi * variance)
     shadow.curve(axis.grid(), bell, Role.DATA, "Gaussian of the same variance", width=0.6)
 
-    scores = fig.plot("Three objectives", _ANGLES, Axis("share of the largest", 0, 1.15))
+    scores = fig.plot("Three objectives", _ANGLES, Axis("relative to the peak", 0, 1.15))
     with scores.later():
         sweep = r.sweep
         # The least scales keep mere sampling noise from filling the plot.
@@ -110,17 +110,15 @@ def independence(fig: Figure, r: ProjectionsResult) -> None:
 def generative(fig: Figure, r: ProjectionsResult) -> None:
     fig.layout("ab/ac", widths=(3, 2))
     p = r.p
-    plot = _cloud(fig, r, "Drag the map until the clouds match", "data")
+    plot = _cloud(fig, r, "Drag the handles until the clouds match", "data")
     plot.path(r.pushed(_GRID.reshape(-1, 2)).reshape(_GRID.shape), Role.ESTIMATE, width=0.4, strength=0.5)
-    plot.points(r.generated, Role.ESTIMATE, "model", size=0.7, shape="triangle", strength=0.7)
+    plot.points(r.generated, Role.ESTIMATE, "model", size=0.6, shape="triangle", strength=0.5)
     centre, first, second = np.array([p.centre, p.first_axis, p.second_axis])
     plot.segments(centre, centre + np.array([first, second]), Role.USER, width=0.9)
-    plot.handle(
-        centre + first, lambda x, y: {"first_axis": (x, y) - centre}, name="Where u₁ points", minor=True
-    )
-    plot.handle(
-        centre + second, lambda x, y: {"second_axis": (x, y) - centre}, name="Where u₂ points", minor=True
-    )
+    plot.text(centre + first, "a₁", Role.USER, anchor="right")
+    plot.text(centre + second, "a₂", Role.USER, anchor="above")
+    plot.handle(centre + first, lambda x, y: {"first_axis": (x, y) - centre}, name="Vector a₁", minor=True)
+    plot.handle(centre + second, lambda x, y: {"second_axis": (x, y) - centre}, name="Vector a₂", minor=True)
 
     def bend(x: float, y: float) -> Changes:
         return {"bend": ((x, y) - centre + 2 * first) @ second / (3 * second @ second + 1e-9)}
