@@ -64,3 +64,12 @@ def test_points_on_a_line_are_a_result_and_one_x_is_refused(r):
     assert m.fit_line(x, np.ones(5), r).slope == 0
     with pytest.raises(InputError, match="different x"):
         m.fit_line(np.ones(5), x, r)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_many_points_on_one_line_still_give_the_least_absolute_error(seed):
+    x, y = np.random.default_rng(seed).integers(0, [9, 3], (150, 2)).T.astype(float)
+    y += x // 4
+    # The dual linear program: the largest yᵀd with d orthogonal to 1 and x, and |d| ≤ 1.
+    least = -optimize.linprog(-y, A_eq=[np.ones_like(x), x], b_eq=[0, 0], bounds=(-1, 1)).fun
+    assert np.abs(m.fit_line(x, y, 1).residuals).sum() == pytest.approx(least)

@@ -4,6 +4,7 @@ from scipy import stats
 
 from tcml_gui.data.builtin import load_dataset
 from tcml_gui.topics import compute, load_topic
+from tcml_gui.topics.noise_models.model import PLACES
 
 
 def run(**parameters):
@@ -52,3 +53,15 @@ def test_correlated_noise_fools_only_the_ordinary_interval():
 def test_degenerate_points_get_a_notice():
     assert "different x" in run(points=[[1, 0], [1, 2]]).fit_remark
     assert run(points=np.column_stack([np.arange(4.0)] * 2)).value("log_likelihood") is None
+
+
+def test_the_drawn_intervals_are_the_usual_ones():
+    lines = run().lines
+    fit = stats.linregress(PLACES, lines.targets[0])
+    assert lines.ordinary.intervals[0] == pytest.approx(stats.t.interval(0.95, 28, fit.slope, fit.stderr))
+
+
+def test_extreme_targets_give_plain_answers():
+    x = np.linspace(0, 1, 7)
+    assert run(points=np.column_stack([x, np.full(7, 0.1)])).slope == 0
+    assert run(points=np.column_stack([x, 1e-60 * x**2]), r=8).value("beta") is None

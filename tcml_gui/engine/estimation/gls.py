@@ -12,6 +12,7 @@ from tcml_gui.engine.base import Array, InputError, stream
 class LinearEstimates:
     weights: Array  # (repetitions, 2): intercept and slope
     covariance: Array  # by the formula
+    intervals: Array  # (repetitions, 2): 95% for the slope, if the noise were as this fit assumes
 
     @property
     def simulated_covariance(self) -> Array:
@@ -56,8 +57,10 @@ def simulate_lines(
         criterion = np.sum(((targets - found @ design.T) @ whitener.T) ** 2, axis=1)
         white = whitener @ design
         claimed_error = np.sqrt(criterion / (l - 2) * np.linalg.inv(white.T @ white)[1, 1])
-        covered = np.abs(found[:, 1] - weights[1]) <= stdtrit(l - 2, 0.975) * claimed_error
-        return LinearEstimates(found, to_weights @ covariance @ to_weights.T), criterion, covered.mean()
+        reach = stdtrit(l - 2, 0.975) * claimed_error
+        intervals = found[:, 1:] + np.outer(reach, [-1, 1])
+        estimates = LinearEstimates(found, to_weights @ covariance @ to_weights.T, intervals)
+        return estimates, criterion, np.mean(np.abs(found[:, 1] - weights[1]) <= reach)
 
     ordinary, _, ordinary_coverage = fit(np.eye(l))
     generalized, criterion, generalized_coverage = fit(np.linalg.inv(root))

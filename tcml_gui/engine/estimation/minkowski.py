@@ -24,7 +24,8 @@ class MinkowskiFit:
 
     @property
     def beta(self) -> float:
-        return float(self.scale**-self.r)
+        with np.errstate(over="ignore"):
+            return float(np.power(self.scale, -self.r))
 
     def __call__(self, x: Array) -> Array:
         return self.intercept + self.slope * x
@@ -49,7 +50,7 @@ def fit_line(x: Array, y: Array, r: float) -> MinkowskiFit:
     if len(x) < 2 or np.ptp(x) == 0:
         raise InputError("A line needs at least two points with different x.")
     x_unit, y_unit = x.std(), y.std() if np.ptp(y) > 0 else 1.0
-    u, v = (x - x.mean()) / x_unit, (y - y.mean()) / y_unit
+    u, v = (x - x.mean()) / x_unit, (y - y.mean()) / y_unit * (np.ptp(y) > 0)
     height, rise = _reweighted(u, v, r) if r > 1 else _through_two_points(u, v, r)
     residuals = v - height - rise * u
     residuals[np.abs(residuals) < 1e-13] = 0  # rounding would count for much under a small r
@@ -118,8 +119,20 @@ def _through_two_points(x: Array, y: Array, r: float) -> Array:
             line = np.array([y[pivot] - slopes[best] * x[pivot], slopes[best]])
             if least < 1e-12:
                 break
-            pivots += np.flatnonzero(distances < 1e-11).tolist()
+            pivots += _best_pivots(x, y - line[0] - line[1] * x)
     return line
+
+
+def _best_pivots(x: Array, residuals: Array) -> list[int]:
+    """Of the points on a line, return those about which a turn lowers Σ|ε| fastest, either way.
+
+    That rate is convex in the pivot's x, with its best at a known rank, so ties cost no further turns.
+    """
+    on_line = np.abs(residuals) < 1e-11
+    ordered = np.flatnonzero(on_line)[np.argsort(x[on_line])]
+    imbalance = int(np.sign(residuals[~on_line]).sum())
+    ranks = (len(ordered) + np.array([[imbalance], [-imbalance]])) // 2 + [-1, 0]
+    return list(np.unique(ordered.take(ranks, mode="clip")))
 
 
 def likelihood_over_r(x: Array, y: Array, exponents: Array) -> Array:

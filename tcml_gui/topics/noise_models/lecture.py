@@ -6,7 +6,9 @@ from tcml_gui.core.intake import Intake, Sample, Slot
 from tcml_gui.core.params import Changes
 from tcml_gui.core.topic import Action, Exercise, Preset, Topic, View
 from tcml_gui.data.table import Table
+from tcml_gui.engine.base import InputError
 from tcml_gui.engine.estimation import gls, minkowski
+from tcml_gui.topics._common.data_units import ANY_SIZE
 from tcml_gui.topics.noise_models.model import MOST_POINTS, NoiseResult, Params
 
 _DATA = ("true_r", "noise", "points", "seed")
@@ -70,9 +72,10 @@ EXERCISES: tuple[Exercise[NoiseResult], ...] = (
     Exercise(
         title="Tip one line only",
         view="outlier",
-        goal="Place the outlier so that the slope changes by over 0.5 for r = 4, and by under 0.15 for r = 1.",
+        goal="Keep ten points or more, and place the outlier so that the slope changes by over 0.5 for r = 4, "
+        "and by under 0.15 for r = 1.",
         start={"outlier": (0, 3)},
-        check=lambda r: abs(r.shift_4) > 0.5 and abs(r.shift_1) < 0.15,
+        check=lambda r: len(r.plain_points) >= 10 and abs(r.shift_4) > 0.5 and abs(r.shift_1) < 0.15,
         hint="A point in the middle lifts a line. To turn it, use a lever.",
         solution={"outlier": (4, -5.8)},
         why="A point pulls with the slope of the loss, r |ε|^(r − 1). At r = 4 that grows with the cube of the "
@@ -92,7 +95,7 @@ EXERCISES: tuple[Exercise[NoiseResult], ...] = (
     Exercise(
         title="Make the two fits agree",
         view="generalized",
-        goal="Change the noise until the ordinary slope's spread is within 2% of the generalized one's.",
+        goal="Change the noise until the ordinary slope's standard deviation (SD) is within 2% of the generalized one's.",
         check=lambda r: r.ordinary_spread < 1.02 * r.generalized_spread,
         hint="When is Σ a multiple of the identity?",
         solution={**_EQUAL, "correlation": 0},
@@ -102,7 +105,10 @@ EXERCISES: tuple[Exercise[NoiseResult], ...] = (
 
 
 def _adopt(sample: Sample) -> Changes:
-    return {"points": np.column_stack([sample.values["x"], sample.values["y"]]), "outlier": None}
+    points = np.column_stack([sample.values["x"], sample.values["y"]])
+    if np.abs(points).max() > ANY_SIZE[1]:
+        raise InputError("This topic takes numbers up to 10¹⁵. Give the columns in larger units.")
+    return {"points": points, "outlier": None}
 
 
 def _give(result: NoiseResult) -> Table:

@@ -35,16 +35,16 @@ class Params:
     true_r: Annotated[
         float, Range("True exponent of the noise", 0.5, 8, log=True, resets=_OWN_POINTS, when=_invented)
     ] = 1.0
-    noise: Annotated[float, Range("Its standard deviation", 0.1, 2, resets=_OWN_POINTS, when=_invented)] = 0.6
+    noise: Annotated[
+        float, Range("Standard deviation of the noise", 0.1, 2, resets=_OWN_POINTS, when=_invented)
+    ] = 0.6
     samples: Annotated[
         int, Range("Samples l", 3, MOST_POINTS, log=True, resets=_OWN_POINTS, when=_invented)
     ] = 15
     strays: Annotated[bool, Toggle("Two stray points", when=lambda p: p.points is None)] = True
     points: Annotated[Rows | None, Points("Points", [ANY_SIZE, ANY_SIZE], count=(2, MOST_POINTS))] = None
     outlier: Annotated[Point | None, Position("Outlier", ANY_SIZE, ANY_SIZE)] = None
-    test_samples: Annotated[int, Range("Samples to judge by", 10, MOST_POINTS, log=True, when=_invented)] = (
-        500
-    )
+    test_samples: Annotated[int, Range("Samples l", 10, MOST_POINTS, log=True, when=_invented)] = 500
     correlation: Annotated[
         float, Range("Noise correlation ρ", -0.95, 0.95, help="Between neighbouring measurements.")
     ] = 0.6
@@ -60,6 +60,10 @@ def _fit(points: Array, r: float) -> MinkowskiFit:
         return minkowski.fit_line(points[:, 0], points[:, 1], r)
     except InputError as error:  # the points stay on screen, to be dragged apart again
         raise Unavailable(str(error)) from None
+
+
+def _slow_fit(count: int, r: float) -> bool:
+    return count > (20 if r < 1 else 600)
 
 
 class NoiseResult(Result[Params]):
@@ -90,7 +94,7 @@ class NoiseResult(Result[Params]):
         origin, (x, y) = self.p.origin, self.plain_points.T
         return window(origin, "x", (-4.5, 4.5), x, 0.06), window(origin, "y", (-6, 6), y, 0.3)
 
-    @stage
+    @costly(lambda r: _slow_fit(len(r.points), r.p.r))
     def fit(self) -> MinkowskiFit:
         return _fit(self.points, self.p.r)
 
@@ -113,6 +117,8 @@ class NoiseResult(Result[Params]):
     @readout("Precision β")
     def beta(self) -> float:
         """The likeliest β of eq. 4.19, given r and the line."""
+        if np.isinf(self._noisy_fit.beta):
+            raise Unavailable("β is beyond the range of the computer's numbers.")
         return self._noisy_fit.beta
 
     @readout("ln L", digits=5)
@@ -141,11 +147,11 @@ class NoiseResult(Result[Params]):
         (left, right), (bottom, top) = self.frame
         return np.array(self.p.outlier or (left + 0.85 * (right - left), bottom + 0.13 * (top - bottom)))
 
-    @stage
+    @costly(lambda r: len(r.plain_points) > 300)
     def clean_fits(self) -> list[MinkowskiFit]:
         return [_fit(self.plain_points, r) for r in COMPARED]
 
-    @stage
+    @costly(lambda r: len(r.plain_points) > 300)
     def spoilt_fits(self) -> list[MinkowskiFit]:
         return [_fit(np.vstack([self.plain_points, self.outlier]), r) for r in COMPARED]
 
@@ -163,17 +169,17 @@ class NoiseResult(Result[Params]):
         clean, spoilt = self.clean_fits[index].slope, self.spoilt_fits[index].slope
         return spoilt - clean if abs(spoilt - clean) > 1e-9 * abs(clean) else 0.0
 
-    @readout("Change of slope, r = 1", Role.BLUE, digits=3)
+    @readout("Slope change, r = 1", Role.BLUE, digits=3)
     def shift_1(self) -> float:
         """What the outlier does to the fit under Laplace noise."""
         return self._shift(0)
 
-    @readout("r = 2", Role.ORANGE, digits=3)
+    @readout("Slope change, r = 2", Role.ORANGE, digits=3)
     def shift_2(self) -> float:
         """What the outlier does to the slope of least squares."""
         return self._shift(1)
 
-    @readout("r = 4", Role.PURPLE, digits=3)
+    @readout("Slope change, r = 4", Role.PURPLE, digits=3)
     def shift_4(self) -> float:
         """What the outlier does to the slope under the fourth power."""
         return self._shift(2)
@@ -184,7 +190,7 @@ class NoiseResult(Result[Params]):
     def test_points(self) -> Array:
         return self._draw(self.p.test_samples) if self.p.origin is None else self.points
 
-    @stage
+    @costly(lambda r: _slow_fit(len(r.test_points), r.p.r))
     def test_fit(self) -> MinkowskiFit:
         fit = _fit(self.test_points, self.p.r)
         if fit.exact:
@@ -196,6 +202,10 @@ class NoiseResult(Result[Params]):
         if _fit(self.test_points, 2).exact:
             raise Unavailable("The points lie exactly on a line, so there is no noise to judge.")
         return minkowski.likelihood_over_r(self.test_points[:, 0], self.test_points[:, 1], EXPONENTS)
+
+    @costly()
+    def peak_log_likelihood(self) -> float:
+        return max(float(self.profile.max()), _fit(self.test_points, self.best_r).log_likelihood)
 
     @readout("Likeliest r", Role.ESTIMATE, digits=3)
     def best_r(self) -> float:
@@ -216,8 +226,7 @@ class NoiseResult(Result[Params]):
     @readout("ln L lost at your r", Role.USER, digits=3)
     def lost(self) -> float:
         """Against the likeliest r. More than about 2 is evidence against your r."""
-        top = max(self.profile.max(), _fit(self.test_points, self.best_r).log_likelihood)
-        return max(float(top) - self.test_fit.log_likelihood, 0.0)
+        return max(self.peak_log_likelihood - self.test_fit.log_likelihood, 0.0)
 
     @tabulation("Likelihood over r")
     def profile_table(self) -> Grid:
@@ -240,19 +249,19 @@ class NoiseResult(Result[Params]):
         covariance = gls.noise_covariance(self.deviations, self.p.correlation)
         return gls.simulate_lines(PLACES, TRUE_LINE, covariance, self.p.repetitions, self.p.seed)
 
-    @readout("Slope's spread, ordinary", Role.ORANGE, digits=3)
+    @readout("SD of slope, ordinary", Role.ORANGE, digits=3)
     def ordinary_spread(self) -> float:
         """The standard deviation of the slope of eq. 4.11, over all the samples."""
         return float(self.lines.ordinary.weights[:, 1].std())
 
-    @readout("Generalized", Role.BLUE, digits=3)
+    @readout("SD of slope, generalized", Role.BLUE, digits=3)
     def generalized_spread(self) -> float:
         """The same for eq. 4.8."""
         return float(self.lines.generalized.weights[:, 1].std())
 
-    @readout("By its formula", Role.TRUTH, digits=3)
+    @readout("Cramér-Rao bound", Role.BOUND, digits=3)
     def least_spread(self) -> float:
-        """From the covariance 3.39, which is the Cramér-Rao bound."""
+        """The least standard deviation of an unbiased slope, from the covariance 3.39."""
         return float(self.lines.generalized.covariance[1, 1] ** 0.5)
 
     @readout("Usual 95% interval covers", Role.EXPERIMENT, percent=True)

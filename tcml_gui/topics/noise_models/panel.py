@@ -12,7 +12,7 @@ from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import Dash
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.fitted_lines import CLOUD, line_fan, weight_plane
-from tcml_gui.topics._common.repeated_samples import density_histogram
+from tcml_gui.topics._common.repeated_samples import RUNGS, density_histogram, interval_ladder
 from tcml_gui.topics.noise_models.model import COMPARED, EXPONENTS, PLACES, TRUE_LINE, NoiseResult
 
 _STYLES: tuple[tuple[Role, Dash], ...] = (
@@ -52,10 +52,11 @@ def _fitted(plot: Plot, fit: MinkowskiFit, role: Role, label: str, dash: Dash = 
 def _noise_plot(fig: Figure, title: str, fit: MinkowskiFit) -> Plot:
     """Add a plot of the fitted noise density, scaled by the residuals so that r alone changes its look."""
     spread = max(float(np.abs(fit.residuals).mean()), fit.scale * fit.exact)
+    peak = float(np.exp(log_density(np.zeros(()), fit.r, fit.scale)))
     plot = fig.plot(
         title,
         Axis.around("error ε", -5.5 * spread, 5.5 * spread, pad=0),
-        Axis.around("density", 0, 0.66 / spread),
+        Axis.around("density", 0, 0.66 / spread, peak),
     )
     errors = plot.x.grid(201)
     plot.curve(errors, np.exp(log_density(errors, fit.r, fit.scale)), Role.USER, "noise model")
@@ -116,7 +117,7 @@ def choose(fig: Figure, r: NoiseResult) -> None:
         "exponent r", 0.47, 8.5, log=True, ticks=tuple((value, f"{value:g}") for value in (0.5, 1, 2, 4, 8))
     )
     depth = 5 + 0.12 * (r.p.test_samples if r.p.origin is None else len(r.points))
-    plot = fig.plot("The likelihood over r", exponents, Axis("ln L less its maximum", -depth, 0.12 * depth))
+    plot = fig.plot("The likelihood over r", exponents, Axis("ln L − its maximum", -depth, 0.12 * depth))
     with plot.later():
         plot.curve(EXPONENTS, r.profile - r.profile.max(), Role.DATA)
         plot.points((r.best_r, 0), Role.ESTIMATE, "likeliest", shape="diamond", size=1.5)
@@ -138,9 +139,9 @@ def choose(fig: Figure, r: NoiseResult) -> None:
 
 
 def generalized(fig: Figure, r: NoiseResult) -> None:
-    fig.layout("ab", widths=(6, 5))
+    fig.layout("ab/cb", widths=(6, 5), heights=(3, 2))
     lines, truth = r.lines, TRUE_LINE[0] + TRUE_LINE[1] * PLACES
-    plot = fig.plot("One sample, and the fits to 20", Axis("x", -4.4, 4.4), Axis("y", -7, 8))
+    plot = fig.plot("One sample, and the lines from 20 samples", Axis("x", -4.4, 4.4), Axis("y", -6.5, 7.5))
     plot.band(PLACES, truth - r.deviations, truth + r.deviations, Role.MUTED, "± noise")
     line_fan(plot, lines.ordinary.weights, Role.ORANGE, "ordinary", count=20)
     line_fan(plot, lines.generalized.weights, Role.BLUE, "generalized", count=20)
@@ -160,6 +161,14 @@ def generalized(fig: Figure, r: NoiseResult) -> None:
     cloud.ellipse(TRUE_LINE, lines.ordinary.covariance, Role.ORANGE, radius=2, dash="dashed")
     cloud.ellipse(TRUE_LINE, lines.generalized.covariance, Role.BLUE, radius=2)
     cloud.points(TRUE_LINE, Role.TRUTH, "truth", shape="diamond", size=1.4)
+
+    ladder = fig.plot(
+        "The usual 95% intervals",
+        Axis("sample", 0, RUNGS + 1, integer=True),
+        Axis.around("slope", lines.ordinary.intervals[:RUNGS]),
+    )
+    interval_ladder(ladder, lines.ordinary.intervals, TRUE_LINE[1])
+    ladder.hline(TRUE_LINE[1], Role.TRUTH, "true slope")
 
 
 PANEL = {"fit": fit, "outlier": outlier, "choose": choose, "generalized": generalized}
