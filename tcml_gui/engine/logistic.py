@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -27,6 +28,25 @@ def gaussian_classes(classes: int, each: int, spread: float, seed: int) -> Array
 def true_weights(classes: int, spread: float) -> Array:
     """Return the rows (b, w₁, w₂) of that posterior. All centres are equally far out, so b is 0."""
     return np.column_stack([np.zeros(classes), class_centres(classes) / spread**2])
+
+
+def borders(weights: Array, reach: float) -> Array:
+    """Return the segments (n, 2, 2), out to `reach`, on which the best of the rows (b, w₁, w₂) changes."""
+    segments = []
+    for j, k in combinations(range(len(weights)), 2):
+        b, w = weights[j, 0] - weights[k, 0], weights[j, 1:] - weights[k, 1:]
+        if (length := np.hypot(*w)) <= abs(b) / reach:
+            continue
+        foot, along = -b / length * (w / length), np.array([-w[1], w[0]]) / length
+        # At foot + t·along these two tie, and their lead over each other class is linear in t.
+        leads = weights[j] - np.delete(weights, [j, k], axis=0)
+        starts, rates = leads @ np.append(1, foot), leads[:, 1:] @ along
+        rates[np.abs(rates) < 1e-12] = 1e-12
+        low = np.max(-starts / rates, where=rates > 0, initial=-reach)
+        high = np.min(-starts / rates, where=rates < 0, initial=reach)
+        if low < high:
+            segments.append(foot + np.outer([low, high], along))
+    return np.reshape(segments, (-1, 2, 2))
 
 
 def loss_zero_one(g: Array, y: Array) -> float:

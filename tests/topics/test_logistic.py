@@ -3,6 +3,8 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
+from tcml_gui.data.builtin import load_dataset
+from tcml_gui.engine.logistic import borders
 from tcml_gui.topics import compute, load_topic
 from tcml_gui.topics.logistic.model import LOSSES
 
@@ -59,3 +61,23 @@ def test_a_common_shift_is_free_until_it_is_penalised():
     r = preset("A penalty makes softmax strictly convex")
     assert r.spectrum[:3] == pytest.approx(1)
     assert r.shifted_objective - r.objective == pytest.approx(3 / 2 * np.sum(np.square(r.p.shift)))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_path_crosses_a_border_exactly_where_the_best_class_changes(seed):
+    weights = np.random.default_rng(seed).normal(size=(5, 3))
+    x = np.linspace(-4, 4, 8001)
+    best = (weights[:, :1] + weights[:, 1:2] * x + 0.3 * weights[:, 2:]).argmax(axis=0)
+    crossings = [
+        x0 + (0.3 - y0) / (y1 - y0) * (x1 - x0)
+        for (x0, y0), (x1, y1) in borders(weights, 6)
+        if min(y0, y1) < 0.3 < max(y0, y1)
+    ]
+    assert sorted(c for c in crossings if abs(c) < 4) == pytest.approx(x[1:][np.diff(best) != 0], abs=2e-3)
+
+
+def test_a_table_keeps_all_its_points_and_names_the_two_classes_in_use():
+    columns = {"x": "Petal.Length", "y": "Petal.Width", "label": "Species"}
+    r = TOPIC.compute(TOPIC.take(TOPIC.start(), load_dataset("iris"), columns))
+    assert not r.p.drop_errors
+    assert "setosa and versicolor" in r.only_two

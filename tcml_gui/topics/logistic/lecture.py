@@ -60,8 +60,8 @@ VIEWS = (
     ),
     View(
         "softmax", "Softmax", "Are the best softmax weights unique?",
-        controls=("classes", "penalised", "penalty"),
-        more=("shift", "brush", "points", *_SAMPLE),
+        controls=("classes", "penalised"),
+        more=("penalty", "shift", "brush", "points", *_SAMPLE),
         readouts=("objective", "shifted_objective", "flat_directions"),
         source=(softmax.CrossEntropy,),
     ),
@@ -122,9 +122,9 @@ EXERCISES: tuple[Exercise[LogisticResult], ...] = (
     Exercise(
         title="One point tames it",
         view="separable",
-        goal="Move or add a point so that the weights stay finite without any penalty.",
+        goal="Keep the spread, and move or add a point so that the weights stay finite without any penalty.",
         start={**_APART, "each": 8},
-        check=lambda r: r.p.points is not None and not r.separable,
+        check=lambda r: r.p.spread == _APART["spread"] and r.p.points is not None and not r.separable,
         hint="Drag one point deep into the other class.",
         solution={"points": [*logistic.gaussian_classes(2, 8, 0.5, 0), (-2.2, -1.5, 0)]},
         why="Once no line gets every point right, scaling w up costs more on the wrong ones than it gains on "
@@ -148,7 +148,7 @@ EXERCISES: tuple[Exercise[LogisticResult], ...] = (
 def _adopt(sample: Sample) -> Changes:
     labels = sample.values["label"]
     rows = np.column_stack([sample.standardised("x"), sample.standardised("y"), labels])
-    return {"points": rows, "classes": int(labels.max()) + 1}
+    return {"points": rows, "classes": int(labels.max()) + 1, "drop_errors": False}
 
 
 def _give(result: LogisticResult) -> Table:

@@ -10,7 +10,7 @@ from tcml_gui.engine import logistic
 from tcml_gui.engine.base import Array
 from tcml_gui.engine.logistic import CROSS_ENTROPY, SQUARED_ERROR
 from tcml_gui.engine.softmax import CrossEntropy, SoftmaxFit, against_first, fit_softmax
-from tcml_gui.topics.logistic.softmax_model import WEIGHT_REACH, SoftmaxResult, with_ones
+from tcml_gui.topics.logistic.softmax_model import WEIGHT_REACH, SoftmaxResult, class_name, with_ones
 
 LOSSES = (CROSS_ENTROPY, SQUARED_ERROR)
 DESCENT_STEPS = 150
@@ -78,8 +78,9 @@ class LogisticResult(SoftmaxResult):
 
     @notice("boundary", "surface", "descent", "separable")
     def only_two(self) -> str | None:
-        if self.p.points is not None and len(self.pair) < len(self.sample):
-            return "This view uses the first two classes only."
+        if self.brush > 1 or (self.p.points is not None and len(self.pair) < len(self.sample)):
+            first, second = (class_name(self.p.origin, k) for k in range(2))
+            return f"The views of two classes use only {first} and {second}."
         return None
 
     @stage
@@ -103,7 +104,7 @@ class LogisticResult(SoftmaxResult):
         """Of its Hessian at your weights. A negative one means that the surface is not convex."""
         return tuple(SQUARED_ERROR.eigenvalues(self.signed, np.array(self.p.start)).round(12).tolist())
 
-    @stage
+    @costly()
     def descents(self) -> Array:
         """Return (losses, steps, 2)."""
         start = np.array(self.p.start)
@@ -114,16 +115,16 @@ class LogisticResult(SoftmaxResult):
             ]
         )
 
-    @stage
+    @costly(lambda r: len(r.pair) > 400)
     def descent_errors(self) -> Array:
         return np.asarray(np.mean(self.descents @ self.signed.T <= 0, axis=-1))
 
-    @readout("Wrong: cross-entropy", Role.BLUE, percent=True)
+    @readout("Misclassified: cross-entropy", Role.BLUE, percent=True)
     def entropy_error(self) -> float:
         """The share of the points misclassified at this step."""
         return float(self.descent_errors[0, min(self.step, DESCENT_STEPS)])
 
-    @readout("Wrong: squared error", Role.ORANGE, percent=True)
+    @readout("Misclassified: squared error", Role.ORANGE, percent=True)
     def squared_error(self) -> float:
         """The share of the points misclassified at this step."""
         return float(self.descent_errors[1, min(self.step, DESCENT_STEPS)])
@@ -149,7 +150,7 @@ class LogisticResult(SoftmaxResult):
     def unpenalised(self) -> SoftmaxFit:
         return fit_pair(self.pair[self.kept], 0)
 
-    @costly(lambda r: len(r.pair) > 600)
+    @costly()
     def held_back(self) -> SoftmaxFit:
         return fit_pair(self.pair[self.kept], self.p.penalty)
 
@@ -162,7 +163,7 @@ class LogisticResult(SoftmaxResult):
         """At this Newton step, without the offset b."""
         return float(np.hypot(*self.unpenalised.trace.at(self.step).free[0, 1:]))
 
-    @readout("With the penalty", Role.ESTIMATE)
+    @readout("Length of w, penalised", Role.ESTIMATE)
     def penalised_length(self) -> float:
         """At this Newton step, without the offset b."""
         return float(np.hypot(*self.held_back.trace.at(self.step).free[0, 1:]))
@@ -174,6 +175,8 @@ class LogisticResult(SoftmaxResult):
 
     @notice("separable")
     def runs_away(self) -> str | None:
+        if self.value("separable") and not self.kept.all():
+            return "With the misclassified points left out, no finite weights are best without a penalty."
         if self.value("separable"):
             return "No finite weights are best: without a penalty they grow until the search gives up."
         return None

@@ -8,12 +8,12 @@ from tcml_gui.core.intake import column_name
 from tcml_gui.core.params import Changes
 from tcml_gui.core.roles import NEGATIVE, POSITIVE, Role, series
 from tcml_gui.engine.base import Array
-from tcml_gui.engine.logistic import CROSS_ENTROPY, true_weights
+from tcml_gui.engine.logistic import CROSS_ENTROPY, borders, true_weights
 from tcml_gui.engine.softmax import sigmoid, softmax
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import SHAPES, Dash, Ramp
-from tcml_gui.kit.plot import Plot, contour_lines
+from tcml_gui.kit.plot import Plot
 from tcml_gui.topics.logistic.model import (
     DESCENT_STEPS,
     LOSSES,
@@ -24,10 +24,14 @@ from tcml_gui.topics.logistic.model import (
 )
 from tcml_gui.topics.logistic.softmax_model import REACH, WEIGHT_REACH, class_name, with_ones
 
-_GRID = np.linspace(-REACH, REACH, 101)
+_GRID = np.linspace(-REACH, REACH, 81)
 _LOSS_LOOKS: tuple[tuple[str, Role, Dash], ...] = (
     ("cross-entropy", Role.BLUE, "solid"),
     ("squared error", Role.ORANGE, "dashed"),
+)
+_RUN_LOOKS: tuple[tuple[str, Role, Dash], ...] = (
+    ("no penalty", Role.DANGER, "dashed"),
+    ("penalised", Role.ESTIMATE, "solid"),
 )
 
 
@@ -44,21 +48,10 @@ def _on_grid(weights: Array) -> Array:
     return np.asarray(b + w1 * _GRID + w2 * _GRID[:, None])
 
 
-def _borders(g: Array) -> Array:
-    """Return the lines on which the most probable class changes, each once."""
-    lines = []
-    for k in range(1, len(g)):
-        line = contour_lines(_GRID, _GRID, g[k] - g[:k].max(axis=0), [0])
-        cells = np.nan_to_num((line + REACH) / (_GRID[1] - _GRID[0])).round().astype(int)
-        line[g[:, cells[:, 1], cells[:, 0]].argmax(axis=0) > k] = np.nan
-        lines.append(line)
-    return np.concatenate(lines)
-
-
 def _map(plot: Plot, r: LogisticResult, weights: Array, label: str = "") -> None:
     g = _on_grid(weights)
     plot.blend(np.moveaxis(softmax(g, axis=0), 0, -1), [series(k) for k in r.present], strength=0.3)
-    plot.path(_borders(g), Role.DATA, label, width=0.9)
+    plot.path(borders(weights, 1.5 * REACH), Role.DATA, label, width=0.9)
 
 
 def _points(plot: Plot, r: LogisticResult, rows: Array, *, legend: bool = True, **style: Any) -> None:
@@ -74,16 +67,12 @@ def _points(plot: Plot, r: LogisticResult, rows: Array, *, legend: bool = True, 
 
 
 def _paint(plot: Plot, r: LogisticResult) -> None:
-    label = _brush(r)
+    label = r.brush
     plot.editable(r.sample, "points", new=lambda x, y: (x, y, label), paint=True)
 
 
-def _brush(r: LogisticResult) -> int:
-    return int(r.p.brush) - 1 if r.p.brush in list("12345") else 0
-
-
 def _edit_pair(plot: Plot, r: LogisticResult) -> None:
-    others, label = r.sample[r.sample[:, 2] >= 2], min(_brush(r), 1)
+    others, label = r.sample[r.sample[:, 2] >= 2], min(r.brush, 1)
 
     def store(rows: Array) -> Changes:
         return {"points": np.vstack([rows.reshape(-1, 3), others])}
@@ -99,20 +88,17 @@ def classes(fig: Figure, r: LogisticResult) -> None:
     fig.layout("ab/ac", widths=(6, 5))
     plot, p = _plane(fig, r, "Paint points; colour is probability"), r.p
     with plot.later():
-        _map(plot, r, r.fit.weights)
+        _map(plot, r, r.fit.weights, "fit" * (len(r.present) < 5))
     truth = true_weights(p.classes, p.spread) if p.points is None else None
     if truth is not None:
-        # The classes stand evenly around the origin, so each border is a ray between two neighbours.
-        between = (truth - np.roll(truth, 1, axis=0))[:, :0:-1] * (1, -1)
-        rays = 1.5 * REACH * between / np.linalg.norm(between, axis=1, keepdims=True)
-        plot.segments((0, 0), rays, Role.TRUTH, "true", dash="dashed", width=0.8)
+        plot.path(borders(truth, 1.5 * REACH), Role.TRUTH, "true", dash="dashed", width=0.8)
     _points(plot, r, r.sample)
     _paint(plot, r)
     plot.hline(p.probe[1], Role.USER, width=0.4)
     plot.handle(p.probe, "probe", name="Probe")
 
     cut = fig.plot("Along the probe's line", plot.x, Axis("p(k | x)", -0.03, 1.03))
-    x = cut.x.grid(100)
+    x = cut.x.grid(65)
     line = np.column_stack([x, np.full(len(x), p.probe[1])])
     if truth is not None:
         cut.curve(
@@ -185,6 +171,8 @@ def _terrain(fig: Figure, r: LogisticResult, title: str, index: int, *, bends: b
             plot.heat(np.where(smallest < -1e-9, -1.0, 1.0), Ramp(Role.TEAL, Role.DANGER, 0.22), -1, 1)
             for role, label in ((Role.TEAL, "convex"), (Role.DANGER, "not convex"))[: 1 + index]:
                 plot.polygons([], role, label, strength=0.22)
+            if index:
+                plot.contours(TERRAIN, TERRAIN, smallest, [-1e-9], Role.TEAL, width=0.7)
         else:
             plot.heat(height, Ramp(Role.MUTED, strength=0.45), 0, 1)
         plot.contours(TERRAIN, TERRAIN, height, np.linspace(0, 1, 14)[1:-1], Role.DATA, strength=0.6)
@@ -211,69 +199,64 @@ def surface(fig: Figure, r: LogisticResult) -> None:
     ray = start / length if length else np.array([1.0, 0])
     for loss, (_, role, _) in zip(LOSSES, _LOSS_LOOKS, strict=True):
         values = loss.total(signed, along.grid(80)[:, None] * ray)
-        plot = fig.plot("", along, Axis.around("loss", 0, values))
+        plot = fig.plot("A cut through it", along, Axis.around("loss", 0, values))
         plot.curve(along.grid(80), values, role)
         plot.points((length, float(loss.total(signed, start))), Role.USER, size=1.3)
 
 
 def descent(fig: Figure, r: LogisticResult) -> None:
     fig.layout("ab/ac", widths=(4, 3))
-    step, paths = min(r.step, DESCENT_STEPS), r.descents
+    step = min(r.step, DESCENT_STEPS)
     plot = _terrain(fig, r, "Both descents, over the squared error", 1, bends=False)
     errors = fig.plot(
         "Misclassified on the way", Axis("step", 0, DESCENT_STEPS), Axis("share of the points", 0, 1.03)
     )
     margins = Axis("margin y g: badly wrong on the left", -10, 6)
     pulls = fig.plot("How hard one point pulls", margins, Axis("slope of its loss", -0.03, 1.05))
-    for loss, (name, role, dash), path, wrong in zip(
-        LOSSES, _LOSS_LOOKS, paths, r.descent_errors, strict=True
-    ):
-        plot.path(path[: step + 1], role, name, width=1.4)
-        plot.points(path[step], role, size=1.5)
-        errors.curve(np.arange(len(wrong)), wrong, role, name, dash=dash)
-        pulls.curve(margins.grid(120), -loss.slope(margins.grid(120)), role, dash=dash)
-        m = (r.signed[:200] @ path[step]).clip(margins.low, margins.high)
-        pulls.points(np.column_stack([m, -loss.slope(m)]), role, size=0.7)
+    for loss, (_, role, dash) in zip(LOSSES, _LOSS_LOOKS, strict=True):
+        pulls.curve(margins.grid(65), -loss.slope(margins.grid(65)), role, dash=dash)
+    for index, (name, role, dash) in enumerate(_LOSS_LOOKS):
+        with plot.later():
+            plot.path(r.descents[index, : step + 1], role, name, width=1.4, dash=dash)
+            plot.points(r.descents[index, step], role, size=1.5, shape=SHAPES[index])
+        with errors.later():
+            errors.curve(np.arange(DESCENT_STEPS + 1), r.descent_errors[index], role, name, dash=dash)
+        with pulls.later():
+            m = (r.signed[:: 1 + len(r.signed) // 200] @ r.descents[index, step]).clip(
+                margins.low, margins.high
+            )
+            pulls.points(np.column_stack([m, -LOSSES[index].slope(m)]), role, size=0.7, shape=SHAPES[index])
     errors.xcursor(step, lambda x: {"@step": round(x)}, name="Step")
     plot.handle(r.p.start, "start", name="Start")
 
 
 def separable(fig: Figure, r: LogisticResult) -> None:
     fig.layout("ab/ac", widths=(4, 3))
-    plot = _plane(fig, r, "Dashed: where p is 0.1 and 0.9")
+    plot = _plane(fig, r, "Boundaries, with thin lines at p = 0.1 and 0.9")
     with plot.later():
         free, held = (fit.trace.at(r.step).free[0] for fit in (r.unpenalised, r.held_back))
         _shade(plot, held)
-        for w, role, name in ((held, Role.ESTIMATE, "penalised"), (free, Role.DANGER, "no penalty")):
-            plot.line(w[1:], w[0], role, name)
+        for w, (name, role, dash) in zip((free, held), _RUN_LOOKS, strict=True):
+            plot.line(w[1:], w[0], role, name, dash=dash)
             for offset in (-np.log(9), np.log(9)):
-                plot.line(w[1:], w[0] + offset, role, dash="dashed", width=0.6)
+                plot.line(w[1:], w[0] + offset, role, width=0.5)
     kept = r.kept if r.value("least_loss") is not None else np.ones(len(r.pair), dtype=bool)
     _points(plot, r, r.pair[kept], legend=False)
     _points(plot, r, r.pair[~kept], legend=False, hollow=True, size=1.1)
     _edit_pair(plot, r)
 
     with fig.later(2):
-        last, runs = (
-            r.newton_steps,
-            ((r.unpenalised, Role.DANGER, "no penalty"), (r.held_back, Role.ESTIMATE, "penalised")),
-        )
+        last, fits = r.newton_steps, (r.unpenalised, r.held_back)
         steps, index = Axis("Newton step", 0, last, integer=True), np.arange(last + 1)
-        lengths = [np.hypot(*weights_along(fit)[:, 1:].T).take(index, mode="clip") for fit, _, _ in runs]
-        values = [np.take([step.value for step in fit.trace.steps], index, mode="clip") for fit, _, _ in runs]
+        lengths = [np.hypot(*weights_along(fit)[:, 1:].T).take(index, mode="clip") for fit in fits]
+        values = [np.take([step.value for step in fit.trace.steps], index, mode="clip") for fit in fits]
         for title, axis, curves in (
             ("The weights", Axis.around("length of w", 0, *lengths), lengths),
             ("The objective", Axis.around("loss", *values, log=True), values),
         ):
             plot = fig.plot(title, steps, axis)
-            for curve, (_, role, name) in zip(curves, runs, strict=True):
-                plot.curve(
-                    index,
-                    curve,
-                    role,
-                    name * (curves is lengths),
-                    dash="solid" if role is Role.ESTIMATE else "dashdot",
-                )
+            for curve, (name, role, dash) in zip(curves, _RUN_LOOKS, strict=True):
+                plot.curve(index, curve, role, name * (curves is lengths), dash=dash)
             plot.xcursor(min(r.step, last), lambda x: {"@step": round(x)}, name="Step")
 
 
@@ -293,7 +276,7 @@ def softmax_view(fig: Figure, r: LogisticResult) -> None:
         plot.text(w, class_name(r.p.origin, k), series(k), anchor="above" if w[1] > 0 else "below")
     plot.handle(shift, "shift", name="Added to every w")
 
-    plot = _plane(fig, r, "Nothing moves here")
+    plot = _plane(fig, r, "The probabilities stay")
     _map(plot, r, shifted)
     _points(plot, r, r.sample, legend=False, size=0.5)
     _paint(plot, r)
@@ -302,7 +285,7 @@ def softmax_view(fig: Figure, r: LogisticResult) -> None:
     place, floor = np.arange(1, len(values) + 1), 1e-4
     plot = fig.plot(
         "The Hessian's eigenvalues",
-        Axis("in rising order", 0.3, len(values) + 0.7, integer=True),
+        Axis("in rising order", 0.3, len(values) + 0.7, ticks=()),
         Axis("eigenvalue", floor, 1e3, log=True),
     )
     plot.bars(place, np.maximum(values, floor), Role.ESTIMATE, base=floor)

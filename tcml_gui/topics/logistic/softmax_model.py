@@ -33,18 +33,27 @@ def _brushes(p: Any, table: Any) -> dict[str, str]:
     return {str(k + 1): class_name(p.origin, k) for k in range(MOST_CLASSES)}
 
 
+def _invented(p: Any) -> bool:
+    return p.origin is None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Params:
-    classes: Annotated[int, Range("Classes K", 2, MOST_CLASSES, resets=_OWN_POINTS)] = 3
-    each: Annotated[int, Range("Points in each", 2, 200, log=True, resets=_OWN_POINTS)] = 35
-    spread: Annotated[float, Range("Spread", 0.2, 2.5, resets=_OWN_POINTS, help="Of each class.")] = 1.2
+    classes: Annotated[int, Range("Classes K", 2, MOST_CLASSES, resets=_OWN_POINTS, when=_invented)] = 3
+    each: Annotated[
+        int, Range("Points in each class", 2, 200, log=True, resets=_OWN_POINTS, when=_invented)
+    ] = 35
+    spread: Annotated[float, Range("Spread of each class", 0.2, 2.5, resets=_OWN_POINTS, when=_invented)] = (
+        1.2
+    )
     points: Annotated[
         Rows | None, Points("Points", [(-50, 50), (-50, 50), set(range(MOST_CLASSES))], count=(0, 1500))
     ] = None
     brush: Annotated[str, Choice("Paint with", _brushes)] = "1"
     penalised: Annotated[bool, Toggle("Penalise the weights")] = False
     penalty: Annotated[
-        float, Range("Penalty λ", 1e-3, 100, log=True, help="The loss gains λ/2 times the squared weights.")
+        float,
+        Range("Penalty λ", 1e-3, 100, log=True, help="A penalised loss gains λ/2 times the squared weights."),
     ] = 0.3
     probe: Annotated[Point, Position("Probe", _PLANE, _PLANE)] = (0.3, 0.6)
     shift: Annotated[Point, Position("Added to every w", _WEIGHTS, _WEIGHTS)] = (0.8, 0.6)
@@ -82,6 +91,17 @@ class SoftmaxResult(Result[Params]):
         return np.unique(self.sample[:, 2]).astype(int)
 
     @property
+    def brush(self) -> int:
+        return int(self.p.brush) - 1 if self.p.brush in _brushes(self.p, None) else 0
+
+    @notice("classes", "boundary", "separable")
+    def out_of_sight(self) -> str | None:
+        count = int(np.sum(np.abs(self.sample[:, :2]).max(axis=1, initial=0) > REACH))
+        if count and self.p.origin is not None:
+            return f"Points beyond the edge of the plot count too: there {'is' if count == 1 else 'are'} {count}."
+        return None
+
+    @property
     def penalty(self) -> float:
         return self.p.penalty if self.p.penalised else 0.0
 
@@ -110,7 +130,7 @@ class SoftmaxResult(Result[Params]):
     def on_sample(self) -> Array:
         return self.probabilities(self.sample[:, :2])
 
-    @readout("Cross-entropy a point", Role.ESTIMATE)
+    @readout("Cross-entropy per point", Role.ESTIMATE)
     def loss(self) -> float:
         """The mean of −ln p(true class), in nats, without the penalty."""
         loss = self.cross_entropy(np.eye(self.class_count))
