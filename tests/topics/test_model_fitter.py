@@ -186,3 +186,10 @@ def test_every_worked_example_of_chapter_9_is_found_by_its_section():
             if hit.preset
         }
         assert ("lasso-path" if section.startswith("9.6") else "model-fitter", section) in found
+
+
+@pytest.mark.parametrize("topic_id", ["model-fitter", "lasso-path", "pls"])
+def test_chosen_columns_make_the_formula(topic_id):
+    topic = load_topic(topic_id)
+    state = topic.take(topic.start(), load_dataset("land_rent"), {"x": "x3", "y": "x1", "z": "y"})
+    assert state.params.formula == "x1 ~ x3 + y"

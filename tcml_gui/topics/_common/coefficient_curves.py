@@ -36,6 +36,6 @@ def name_ends(plot: Plot, x: float, ends: Array, names: list[str], *, rows: int)
     falling = np.minimum.accumulate((wanted - ladder)[::-1])[::-1]
     heights = plot.y.value(np.clip((rising + falling) / 2, gap / 2, 1 - ladder[-1] - gap / 2) + ladder)
     beside = plot.x.value(plot.x.fraction(x) + 0.025)
+    plot.curve([x, beside], np.column_stack([ends[order], heights]), Role.MUTED, width=0.4)
     for k, height in zip(order.tolist(), heights, strict=True):
-        plot.segments((x, ends[k]), (beside, height), series(k), width=0.4)
         plot.text((beside, height), short(names[k]), series(k), anchor="right", fixed=True)

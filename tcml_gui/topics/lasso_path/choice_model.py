@@ -11,7 +11,7 @@ from tcml_gui.engine.base import Array
 from tcml_gui.engine.penalised.scaling import mallows_cp
 from tcml_gui.engine.penalised.validation import Validation
 from tcml_gui.topics.lasso_path.params import KNOT_METHODS
-from tcml_gui.topics.lasso_path.path_model import Cast, PathResult, large_table, many_steps
+from tcml_gui.topics.lasso_path.path_model import Cast, PathResult, curves_of, large_table, many_steps
 from tcml_gui.topics.lasso_path.tracks import KnotTrack, Stop
 
 MOST_SELECTED = 10
@@ -30,6 +30,11 @@ class ChoiceResult(PathResult):
     @stage
     def four_cast(self) -> Cast:
         return Cast.of(self.four_tracks["lasso"])
+
+    @stage
+    def four_curves(self) -> dict[str, Array]:
+        drawn = self.four_cast.all
+        return {method: curves_of(track, drawn) for method, track in self.four_tracks.items()}
 
     @property
     def allowed_norm(self) -> float:

@@ -12,7 +12,6 @@ from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.coefficient_curves import dots, fan, name_ends, short
 from tcml_gui.topics.lasso_path.model import PENALTIES, SIMULATED, LassoResult
 from tcml_gui.topics.lasso_path.params import KNOT_METHODS
-from tcml_gui.topics.lasso_path.path_model import curves_of
 from tcml_gui.topics.lasso_path.paths import Ruler, coefficient_label, path_plot
 
 
@@ -88,7 +87,7 @@ def correlations(fig: Figure, r: LassoResult) -> None:
 def methods(fig: Figure, r: LassoResult) -> None:
     tracks, cast = r.four_tracks, r.four_cast
     factor = r.squares.scaling.factor if r.p.units == "data" else np.ones(len(r.names))
-    curves = {method: curves_of(track, cast.all) * factor[cast.all, None] for method, track in tracks.items()}
+    curves = {method: own * factor[cast.all, None] for method, own in r.four_curves.items()}
     whole, widest = (
         tracks["lasso"].norms[-1] or 1.0,
         max(track.norms.max() for track in tracks.values()) or 1.0,

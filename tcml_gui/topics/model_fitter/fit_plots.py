@@ -216,9 +216,10 @@ def _by_cell(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None
         )
         plot.line((1, -1), 0, Role.ESTIMATE, width=0.7)
         xy = np.column_stack([means.fit.ravel(), cells.observed.ravel()])[:3000]
-        for k, theirs in r.rival_cells.items() if rivals else ():
-            theirs = np.column_stack([theirs, cells.observed[:, 0]])[:3000]
-            plot.points(theirs, _RIVAL_ROLES[k % 3], f"model {k + 1}", shape="diamond", hollow=True)
+        with plot.later():
+            for k, theirs in r.rival_cells.items() if rivals else ():
+                theirs = np.column_stack([theirs, cells.observed[:, 0]])[:3000]
+                plot.points(theirs, _RIVAL_ROLES[k % 3], f"model {k + 1}", shape="diamond", hollow=True)
         plot.points(xy, label="now" * rivals, size=dot_size(len(xy)))
         plot.pickable(xy, tip=lambda index: cells.names[index // means.fit.shape[1]])
         return
@@ -252,9 +253,10 @@ def _by_cell(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None
         if len(roles) > 1:
             plot.points(pairs(place, cells.observed[:, k]), role, shape=SHAPES[k])
     if len(roles) == 1:
-        for k, theirs in r.rival_cells.items() if rivals else ():
-            theirs = pairs(np.arange(count), theirs)
-            plot.points(theirs, _RIVAL_ROLES[k % 3], f"model {k + 1}", shape="diamond", hollow=True)
+        with plot.later():
+            for k, theirs in r.rival_cells.items() if rivals else ():
+                theirs = pairs(np.arange(count), theirs)
+                plot.points(theirs, _RIVAL_ROLES[k % 3], f"model {k + 1}", shape="diamond", hollow=True)
         crowded = np.bincount(cells.index)[cells.index[shown]] > 1
         jitter = ((rows * 0.618) % 1 - 0.5) * 0.4 * crowded
         xy = pairs(cells.index[shown] + jitter, observed)

@@ -212,7 +212,7 @@ class InferenceResult(FitResult):
             (label for label in labels if self.design.columns_of([label]) == [self.p.factor]), labels[0]
         )
 
-    @costly(lambda r: is_large(r) or len(r.design.values[r.compared_factor].levels) > 4)
+    @costly()
     def pairs(self) -> Tukey:
         try:
             return self.model.linear.tukey(self.compared_factor, self.p.level, adjusted=self.p.adjusted_means)

@@ -1,17 +1,19 @@
 """Views and exercises of the model fitter."""
 
 import contextlib
+from collections.abc import Mapping
 
 from tcml_gui.core.params import Changes
 from tcml_gui.core.topic import Action, Exercise, Topic, View
 from tcml_gui.data.formula.design import build_design
+from tcml_gui.data.formula.syntax import quote
 from tcml_gui.data.formula.terms import parse_formula
 from tcml_gui.data.table import Table
 from tcml_gui.engine.base import InputError
 from tcml_gui.engine.linear import anova, diagnostics, irls, least_squares, multiplicity, resample, tukey
 from tcml_gui.engine.linear.factor import Basis
 from tcml_gui.engine.linear.model import Fit
-from tcml_gui.topics._common.all_columns import is_built_in
+from tcml_gui.topics._common.all_columns import is_built_in, response_and_terms
 from tcml_gui.topics.model_fitter.editing import Draft, first_formula
 from tcml_gui.topics.model_fitter.model import FitterResult
 from tcml_gui.topics.model_fitter.params import Params
@@ -189,6 +191,11 @@ def _on_table(table: Table) -> Changes:
     return {"formula": (is_built_in(table) and _BUILT_IN.get(table.name)) or first_formula(table)}
 
 
+def _on_columns(table: Table, columns: Mapping[str, str]) -> Changes:
+    response, terms = response_and_terms(table, columns)
+    return {"formula": f"{quote(response)} ~ {terms}"}
+
+
 def _scripts(r: FitterResult) -> dict[str, str]:
     with contextlib.suppress(InputError):
         return {"R": r_script(r.model, r.table, r.params)}
@@ -202,5 +209,6 @@ TOPIC = Topic(
     presets=PRESETS,
     exercises=EXERCISES,
     on_table=_on_table,
+    on_columns=_on_columns,
     scripts=_scripts,
 )

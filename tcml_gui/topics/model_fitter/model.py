@@ -13,7 +13,7 @@ from tcml_gui.data.fitting.comparison import Comparison, judge
 from tcml_gui.data.table import Factor
 from tcml_gui.engine.base import Array, InputError
 from tcml_gui.engine.linear.diagnostics import Diagnostics
-from tcml_gui.topics.model_fitter.base import is_large, is_slow
+from tcml_gui.topics.model_fitter.base import is_large
 from tcml_gui.topics.model_fitter.correlations import CorrelationResult
 from tcml_gui.topics.model_fitter.editing import Draft
 from tcml_gui.topics.model_fitter.fits import Model
@@ -111,9 +111,7 @@ class FitterResult(CorrelationResult):
         others = [recipe for recipe in self.params.pinned if recipe != self.recipe]
         return {"pinned": [*others, self.recipe][-MOST_PINNED:]}
 
-    @costly(
-        lambda r: is_slow(r) or len(r.p.pinned) > 2 or any("|" in recipe.formula for recipe in r.p.pinned)
-    )
+    @costly()
     def rivals(self) -> list[Rival]:
         """The current model, then the pinned ones on the same rows. Mixed models are fitted by ML."""
         if self.penalised:
@@ -147,7 +145,7 @@ class FitterResult(CorrelationResult):
             recipe, model, "not nested" if not test.nested else "same model" * (not test.drop.df), test
         )
 
-    @costly(is_large)
+    @costly()
     def rival_cuts(self) -> dict[int, Cut]:
         cuts = {}
         for index, rival in enumerate(self.rivals):

@@ -223,9 +223,15 @@ def diagnostics(fig: Figure, r: FitterResult) -> None:
 
 
 def compare(fig: Figure, r: FitterResult) -> None:
-    rivals = r.rivals
-    fig.layout("ab/cc", widths=(3, 2), heights=(9, 3 + len(rivals) / 2))
+    fig.layout("ab/cc", widths=(3, 2), heights=(9, 3.5 + max(len(r.p.pinned), 2) / 2))
     fit_plot(fig, r, rivals=True)
+    with fig.later(2):
+        _scores(fig, r)
+        fig.table("Click a model to go on with it", r.comparison)
+
+
+def _scores(fig: Figure, r: FitterResult) -> None:
+    rivals = r.rivals
     names = ["now", *(f"model {k}" for k in range(1, len(rivals)))]
     scores = np.array([[rival.score(key) for rival in rivals] for key in ("aic", "bic")])
     gaps = scores - np.fmin.reduce(scores, axis=1, keepdims=True)
@@ -240,7 +246,6 @@ def compare(fig: Figure, r: FitterResult) -> None:
         for gap, height in zip(gaps[k], place, strict=True):
             if gap == gap and len(rivals) <= 4:
                 plot.text((gap, height), f"{gap:.1f}" if gap > 1e-6 else "best", role, anchor="right")
-    fig.table("Click a model to go on with it", r.comparison)
 
 
 PANEL = {

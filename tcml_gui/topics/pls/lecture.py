@@ -164,4 +164,5 @@ TOPIC = Topic(
     presets=PRESETS,
     exercises=EXERCISES,
     on_table=lambda table: _on_columns(table, {}),
+    on_columns=_on_columns,
 )
