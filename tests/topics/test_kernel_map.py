@@ -2,9 +2,12 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Mesh
 from tcml_gui.topics import compute
-from tcml_gui.topics.kernel_map.lift import UPRIGHT, wrapped
+from tcml_gui.topics.kernel_map.lift import UPRIGHT, projected_space, wrapped
 from tcml_gui.topics.kernel_map.model import SQUARES
+from tcml_gui.topics.kernel_map.sheets import cells_on_side
 
 
 def test_the_corners_of_xor_are_root_two_from_the_plane():
@@ -41,9 +44,25 @@ def test_both_ways_to_the_dot_product_agree(feature_map, value):
 def test_the_decision_map_matches_scikit_learn():
     r = compute("kernel-map", {"cloud": "moons", "width": 0.5, "samples": 200})
     peer = SVC(C=10, gamma=2, tol=1e-8).fit(*r.sample)
-    grid = np.linspace(-3, 3, 200)
-    row = np.column_stack([grid, np.full(200, grid[120])])
-    assert np.allclose(r.decision_map[120], peer.decision_function(row), atol=1e-4)
+    grid = np.linspace(-3, 3, 150)
+    row = np.column_stack([grid, np.full(150, grid[90])])
+    assert np.allclose(r.decision_map[90], peer.decision_function(row), atol=1e-4)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_sheet_ends_on_the_level_zero(side):
+    x, y = np.meshgrid(np.linspace(-1, 1, 8), np.linspace(-1, 1, 8))
+    corners = cells_on_side(np.dstack([x, y, x + 0.3 * y - 0.1]), side).reshape(-1, 3)
+    assert (side * corners[:, 2]).min() == pytest.approx(0, abs=1e-12)
+    assert corners @ (1, 0.3, -1) == pytest.approx(0.1)
+
+
+def test_a_surface_wholly_on_one_side_can_be_drawn():
+    r = compute("kernel-map", {"points": [[0, 0, -1], [1, 0, 1], [0, 1, 1]], "C": 0.01})
+    figure = Figure()
+    projected_space(figure, r)
+    assert r.relief.min() > 0
+    assert sum(isinstance(mark, Mesh) for mark in figure.slots[0].marks) == 1
 
 
 def test_it_takes_a_cubic_to_part_the_moons():

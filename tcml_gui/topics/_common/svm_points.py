@@ -48,7 +48,7 @@ class PointResult(Result[P], Generic[P]):
     def reach(self) -> float:
         """Return half the width of a plot that holds every point."""
         farthest = float(np.abs(self.rows[:, :2]).max(initial=0))
-        return 3.0 if farthest <= 3 else float(np.ceil(farthest))
+        return 3.0 if farthest <= 3 else float(np.ceil(2 * farthest) / 2)
 
     @notice()
     def one_class(self) -> str | None:

@@ -6,19 +6,21 @@ from tcml_gui.core.topic import Exercise, Playback, Preset, Topic, View
 from tcml_gui.engine.kernels import dual, kernel, svm
 from tcml_gui.topics._common.kernel_choice import KERNEL_CONTROLS
 from tcml_gui.topics._common.svm_points import point_intake
-from tcml_gui.topics.kernel_map.model import LIFT_STEPS, PLANE_STEPS, KernelMapResult, Params
+from tcml_gui.topics.kernel_map.model import LIFT_STEPS, PLANE_STEPS, TILT_STEPS, KernelMapResult, Params
 
 
 def _caption(r: KernelMapResult) -> str:
-    return "the plane cuts" if r.plane_arrival > 0 else f"{r.lift:.0%} lifted"
+    if r.plane_arrival > 0:
+        return "the plane cuts"
+    return f"{r.lift:.0%} lifted" if r.lift > 0 else "still flat"
 
 
-_LIFT = Playback(lambda r: LIFT_STEPS + PLANE_STEPS, rate=25, caption=_caption)
+_LIFT = Playback(lambda r: TILT_STEPS + LIFT_STEPS + PLANE_STEPS, rate=25, caption=_caption)
 _CLOUD = ("samples", "noise", "seed")
 
 VIEWS = (
     View(
-        "lift", "The lift", "No line separates these points. Can a plane?",
+        "lift", "The lift", "Where no line separates the points, can a plane?",
         controls=("cloud", "add_positive", "points"),
         more=("C", *_CLOUD, "camera"),
         readouts=("line_errors", "plane_errors", "plane_margin"),
@@ -63,9 +65,10 @@ PRESETS = (
     Preset(
         "The cubic map 6.3 parts the moons",
         "projection",
-        {"cloud": "moons", "kernel": "polynomial", "camera": (40, 14)},
+        {"cloud": "moons", "kernel": "polynomial", "camera": (40, 16)},
         section="6.1",
     ),
+    Preset("The RBF gives XOR two hills", "projection", {"cloud": "xor", "camera": (25, 20)}, section="6.1"),
     Preset("The RBF unwinds the spirals", "svm", {**_SPIRALS, "width": 0.6}, section="6.1"),
     Preset("Too narrow: learning by heart", "svm", {**_MOONS, "width": 0.15}, section="6.1"),
     Preset(
@@ -89,9 +92,9 @@ EXERCISES: tuple[Exercise[KernelMapResult], ...] = (
     Exercise(
         title="Defeat the map",
         view="lift",
-        goal="Place the points so that a line makes no error, but the plane after the map 6.2 does.",
+        goal="Move or add points so that a line makes no error, but the plane after the map 6.2 does.",
         start={"cloud": "xor", "points": _CORNERS},
-        check=lambda r: r.line_errors == 0 and r.plane_errors > 0,
+        check=lambda r: r.p.points is not None and r.line_errors == 0 and r.plane_errors > 0,
         hint="Which two points does the map send to the same place?",
         solution={"points": ((1, 1, 1), (1, -1, 1), (-1, 1, -1), (-1, -1, -1))},
         why="All three features are of degree two, so Φ(−x) = Φ(x). A map can lose what a line could use.",
@@ -123,11 +126,13 @@ EXERCISES: tuple[Exercise[KernelMapResult], ...] = (
         goal="Separate these moons without error, using the polynomial kernel of the lowest degree that can.",
         start={"cloud": "moons", "kernel": "polynomial", "degree": 1},
         check=lambda r: (
-            (r.p.cloud, r.p.kernel, r.p.degree) == ("moons", "polynomial", 3) and r.training_errors == 0
+            (r.p.cloud, r.p.points, r.p.kernel, r.p.degree) == ("moons", None, "polynomial", 3)
+            and r.training_errors == 0
         ),
         hint="Count the bends that the boundary needs.",
         solution={"degree": 3},
-        why="The boundary is an S. A conic bends only one way, so it takes the cubic features of the map 6.3.",
+        why="The boundary is an S. Each branch of a quadratic curve bends only one way, so it "
+        "takes the cubic features of the map 6.3.",
     ),
 )
 

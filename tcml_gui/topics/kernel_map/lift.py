@@ -1,32 +1,56 @@
 """The two 3-D pictures of the kernel mapper: the map 6.2 itself, and a projection of any feature space."""
 
-import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from dataclasses import replace
 
-from tcml_gui.core.roles import NEGATIVE, POSITIVE, Role
+import numpy as np
+
+from tcml_gui.core.params import Changes
+from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
 from tcml_gui.engine.constrained.program import clip_polygon
 from tcml_gui.engine.kernels.hyperplanes import directions
+from tcml_gui.engine.kernels.svm import Svm
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Ramp
+from tcml_gui.kit.marks import Background
 from tcml_gui.kit.plot import contour_lines
 from tcml_gui.kit.space import Space
 from tcml_gui.topics._common.svm_plane import class_names, dot_size
-from tcml_gui.topics.kernel_map.model import SQUARES, KernelMapResult
+from tcml_gui.topics.kernel_map.model import SQUARES, TILT_STEPS, KernelMapResult
+from tcml_gui.topics.kernel_map.sheets import cells_of, cells_on_side, draw_sheet
 
 # The features lie on a cone. This linear map stands it on its apex, on the floor of the box.
 UPRIGHT = np.array([[0, 0, np.sqrt(2)], [-1, 1, 0], [2, 2, 0]])
 _APEX = np.array([0, 0, -1])
 _SQUARE = np.array([(-1.0, -1), (1, -1), (1, 1), (-1, 1)])
 # Circles and spokes of the unit disc, which show the surface on which the points lie.
-_CIRCLES = np.sqrt(np.linspace(0.2, 1, 5))[:, None, None] * directions(np.linspace(-np.pi, np.pi, 97))
+_CIRCLES = np.sqrt(np.linspace(0.25, 1, 4))[:, None, None] * directions(np.linspace(-np.pi, np.pi, 97))
 _SPOKES = np.linspace(0, 1, 6)[:, None] * directions(np.linspace(-np.pi, np.pi, 25))[:, None]
+# Half the disc covers the whole cone.
+_HALF_DISC = cells_of(np.sqrt(np.linspace(0, 1, 8))[:, None, None] * directions(np.linspace(0, np.pi, 37)))
 
 
-def _dots(space: Space, r: KernelMapResult, places: Array, shown: Array) -> None:
-    size = 0.9 * dot_size(len(places))
-    space.flat.classes(space.project(places[shown]), r.rows[shown, 2] < 0, class_names(r), size=size)
+def _space(fig: Figure, r: KernelMapResult, title: str, axes: list[Axis], height: float) -> Space:
+    """Add a 3-D plot whose camera comes down from straight above during the first steps."""
+    turn, tilt = r.p.camera
+    x, y, z = axes
+    camera = (r.descent * turn, 90 + r.descent * (tilt - 90))
+    space = fig.space(title, x, y, z if r.lift > 0 else replace(z, label=""), camera, height=height)
+    if r.descent < 1:  # a drag takes over from where the camera is
+        orbit = next(mark for mark in space.flat.marks if isinstance(mark, Background))
+
+        def take_over(trail: Array) -> Changes:
+            return {**orbit.act(trail), "@step": TILT_STEPS} if len(trail) > 1 else {}
+
+        space.flat.marks[space.flat.marks.index(orbit)] = replace(orbit, act=take_over)
+    return space
+
+
+def _dots(space: Space, r: KernelMapResult, places: Array, shown: Array, svm: Svm | None = None) -> None:
+    size, seen = dot_size(len(places)), space.project(places)
+    space.flat.classes(seen[shown], r.rows[shown, 2] < 0, class_names(r), size=size)
+    if svm is not None and svm.support.sum() <= 20:
+        space.flat.points(seen[shown & svm.support], Role.DATA, "support", size=1.9 * size, hollow=True)
 
 
 def _boundary(values: Array, reach: float) -> Array:
@@ -49,35 +73,40 @@ def wrapped(xy: Array, share: float) -> Array:
 def explicit_space(fig: Figure, r: KernelMapResult) -> None:
     points, share = r.rows[:, :2], r.lift
     radius = float(np.ceil(4 * np.linalg.norm(points, axis=1).max(initial=1)) / 4)
-    x, y, z = (Axis(name * (share == 0), -1, 1) for name in ("x₁", "x₂", ""))
-    space = fig.space("The feature space of eq. 6.2", x, y, z, r.p.camera, height=0.7)
-    for lines in (_CIRCLES, _SPOKES):
-        space.flat.path(space.project(wrapped(lines, share)), Role.SLATE, width=0.4, strength=0.3)
+    names = ("x₁", "x₂", "") if share == 0 else ("", "", "x₁² + x₂²")
+    title = "The feature space of eq. 6.2" if share > 0 else "Before the lift: press play"
+    space = _space(fig, r, title, [Axis(name, -1, 1) for name in names], height=0.7)
+    with space.flat.later():
+        if r.plane_arrival > 0:
+            sides = np.tanh(2 * r.lifted_svm.decision(radius * _HALF_DISC.mean(axis=1)))
+            draw_sheet(space, wrapped(_HALF_DISC, 1), sides, 0.5 * r.plane_arrival)
+    # Once the disc has wrapped twice around, its second half only repeats the first.
+    for lines in (_CIRCLES, _SPOKES) if share < 1 else (_CIRCLES[:, :49], _SPOKES[:12]):
+        space.flat.path(space.project(wrapped(lines, share)), Role.SLATE, width=0.4, strength=0.35)
     if share == 1:
         tips = space.project(_APEX + UPRIGHT.T * np.array([[1.1], [1.1], [0.85]]))
-        space.flat.arrows(space.project(_APEX), tips, Role.SLATE, width=0.6)
+        space.flat.arrows(space.project(_APEX), tips, Role.SLATE, width=0.5)
         for tip, name in zip(tips, ("x₁²", "x₂²", "√2 x₁x₂"), strict=True):
             space.flat.text(tip, name, Role.SLATE, anchor="above")
-    places, near = wrapped(points / radius, share), np.ones(len(points), dtype=bool)
+    places, waiting = wrapped(points / radius, share), np.ones(len(points), dtype=bool)
+    svm = None
     with space.flat.later():
         if r.plane_arrival > 0 and r.lifted_svm.margin is not None:
             f = r.lifted_svm.decision
             normal = np.linalg.solve(UPRIGHT.T, radius**2 * f.weights @ SQUARES.features(f.centres))
-            near = (f(points) > 0) == space.faces_viewer(normal)
-            _dots(space, r, places, ~near)
             curve = _boundary(r.lifted_map, r.reach) / radius
             curve[np.hypot(*curve.T) > 1] = np.nan
-            _draw_cut(
-                space, r, _cut_of_box(normal, f.offset - normal @ _APEX), wrapped(curve, 1), "the SVM's plane"
-            )
-    _dots(space, r, places, near)
+            svm, waiting = r.lifted_svm, (f(points) > 0) == space.faces_viewer(normal)
+            _dots(space, r, places, ~waiting, svm)
+            _plane(space, r, _cut_of_box(normal, f.offset - normal @ _APEX), "the SVM's plane")
+            space.flat.path(space.project(wrapped(curve, 1)), Role.TRUTH, strength=r.plane_arrival)
+    _dots(space, r, places, waiting, svm)
 
 
-def _draw_cut(space: Space, r: KernelMapResult, corners: Array, curve: Array, label: str) -> None:
+def _plane(space: Space, r: KernelMapResult, corners: Array, label: str) -> None:
     outline = space.project(corners)
     space.flat.polygon(outline, Role.TRUTH, label, strength=0.16 * r.plane_arrival)
     space.flat.path(np.vstack([outline, outline[:1]]), Role.TRUTH, width=0.5, strength=r.plane_arrival)
-    space.flat.path(space.project(curve), Role.TRUTH, strength=r.plane_arrival)
 
 
 def _cut_of_box(normal: Array, offset: float) -> Array:
@@ -90,26 +119,32 @@ def _cut_of_box(normal: Array, offset: float) -> Array:
 def projected_space(fig: Figure, r: KernelMapResult) -> None:
     """Keep x₁ and x₂, and raise each point to its decision value: the hyperplane is the level 0."""
     reach, share, values = r.reach, r.lift, r.svm.values
-    top = max(1.15 * float(np.abs(values).max()), 1.5)
+    relief, heights = r.relief, values
+    # A polynomial soon leaves any box, so its heights are compressed. That keeps their order and sign.
+    if steep := np.abs(relief).max() > 3 * (unit := max(float(np.abs(values).max()), 1)):
+        relief, heights = np.arcsinh(3 * relief / unit), np.arcsinh(3 * values / unit)
+    top = max(float(np.abs(relief).max()), float(np.abs(heights).max()), 1.5)
     x, y = Axis("x₁", -reach, reach), Axis("x₂", -reach, reach)
-    title = "A projection: the height is the decision value"
-    space = fig.space(title, x, y, Axis("f(x)", -top, top), r.p.camera, height=0.6)
+    z = Axis("f(x), compressed" if steep else "f(x)", -top, top)
+    space = _space(fig, r, "A projection: the height is the decision value", [x, y, z], height=0.65)
+    nodes = np.dstack([*np.meshgrid(x.grid(len(relief)), y.grid(len(relief))), relief])
+    places = np.column_stack([r.rows[:, :2], share * (heights + top) - top])
+    colour_scale = max(float(np.abs(heights).max()), 1) / 2
 
-    def raised(heights: Array) -> Array:
-        return np.asarray(share * (np.clip(heights, -top, top) + top) - top)
+    def sheet(cells: Array) -> None:
+        sides = share * np.tanh(cells[..., 2].mean(axis=1) / colour_scale)
+        draw_sheet(space, cells * (1, 1, share) - (0, 0, (1 - share) * top), sides)
 
-    grid = x.grid(len(r.relief))
-    colour = 0.5 + 0.5 * share * np.tanh(r.relief)
-    # Where the surface leaves the box, it ends at the first node outside.
-    nearby = sliding_window_view(np.pad(np.abs(r.relief), 1, mode="edge"), (3, 3)).min(axis=(2, 3))
-    heights = np.where(nearby <= top, raised(r.relief), np.nan)
-    space.surface(grid, grid, heights, Ramp(POSITIVE, NEGATIVE, 0.3), level=colour)
-    places = np.column_stack([r.rows[:, :2], raised(values)])
-    near = (values > 0) == space.faces_viewer((0, 0, 1))
-    _dots(space, r, places, ~near)
-    if r.plane_arrival > 0:
-        level = np.eye(2, 3)
-        _draw_cut(
-            space, r, reach * _SQUARE @ level, _boundary(r.decision_map, reach) @ level, "hyperplane, f = 0"
-        )
-    _dots(space, r, places, near)
+    if r.plane_arrival == 0:
+        sheet(cells_of(nodes))
+        _dots(space, r, places, np.ones(len(places), dtype=bool))
+        return
+    near, level = 1 if space.faces_viewer((0, 0, 1)) else -1, np.eye(2, 3)
+    sheet(cells_on_side(nodes, -near))
+    _dots(space, r, places, near * values <= 0)
+    _plane(space, r, reach * _SQUARE @ level, "hyperplane, f = 0")
+    shore = space.project(_boundary(r.quick_map, reach) @ level)
+    space.flat.path(shore, Role.TRUTH, width=1.6, strength=r.plane_arrival)  # the hills hide its inner half
+    sheet(cells_on_side(nodes, near))
+    space.flat.path(shore, Role.TRUTH, width=0.5, strength=0.7 * r.plane_arrival)
+    _dots(space, r, places, near * values > 0)

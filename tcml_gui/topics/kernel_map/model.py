@@ -15,14 +15,15 @@ from tcml_gui.engine.kernels.svm import Svm, fit_svm
 from tcml_gui.topics._common.kernel_choice import KERNEL_NAMES, KernelParams
 from tcml_gui.topics._common.svm_points import OWN_POINTS, PointParams, PointResult, remark_on
 
-LIFT_STEPS, PLANE_STEPS = 60, 15
+TILT_STEPS, LIFT_STEPS, PLANE_STEPS = 25, 60, 15
 SQUARES = Kernel(Kind.POLYNOMIAL, degree=2)  # the map 6.2
 CUBES = Kernel(Kind.POLYNOMIAL, degree=3, offset=1)  # the map 6.3
 _CLOUDS = {"rings": "Rings", "xor": "XOR", "moons": "Moons", "spirals": "Spirals", "blobs": "Blobs"}
-_MAPS = {"squares": "Eq. 6.2: 3 features", "cubes": "Eq. 6.3: 10 features", "rbf": "RBF: endless features"}
+_MAPS = {"squares": "Quadratic (eq. 6.2)", "cubes": "Cubic (eq. 6.3)", "rbf": "RBF: endless features"}
 _KERNELS = {kind: name for kind, name in KERNEL_NAMES.items() if kind != Kind.BOX}
 _FEW, _GRAM_SIZE, _FRESH = 100, 150, 2000
 _FRAME = (-3, 3)
+_NO_SOURCE = "Your own points come from no known distribution, so there are no fresh ones to test on."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,22 +41,29 @@ class Params(PointParams, KernelParams):
     first: Annotated[Point, Position("Point x", _FRAME, _FRAME)] = (1.2, 0.6)
     second: Annotated[Point, Position("Point y", _FRAME, _FRAME)] = (1.4, -0.8)
     chosen: Annotated[int, Range("Marked point", 1, 2000)] = 1
-    camera: Annotated[Point, Camera()] = (22.0, 16.0)
+    camera: Annotated[Point, Camera()] = (22.0, 18.0)
 
 
 class KernelMapResult(PointResult[Params]):
     def generate(self) -> tuple[Array, Array]:
         return make_cloud(Cloud(self.p.cloud), self.p.samples, noise=self.p.noise, seed=self.p.seed)
 
-    @property
-    def lift(self) -> float:
-        """How far the points have travelled at the playback position, with a soft start and landing."""
-        share = min(self.step / LIFT_STEPS, 1)
+    def _phase(self, start: int, steps: int) -> float:
+        """Return how far a part of the animation has come, with a soft start and landing."""
+        share = min(max(self.step - start, 0) / steps, 1)
         return share**2 * (3 - 2 * share)
 
     @property
+    def descent(self) -> float:
+        return self._phase(0, TILT_STEPS)
+
+    @property
+    def lift(self) -> float:
+        return self._phase(TILT_STEPS, LIFT_STEPS)
+
+    @property
     def plane_arrival(self) -> float:
-        return min(max(self.step - LIFT_STEPS, 0) / PLANE_STEPS, 1)
+        return self._phase(TILT_STEPS + LIFT_STEPS, PLANE_STEPS)
 
     @costly()
     def line_svm(self) -> Svm:
@@ -74,12 +82,12 @@ class KernelMapResult(PointResult[Params]):
         """The training errors of the linear SVM in the input space."""
         return int(self.line_svm.wrong.sum())
 
-    @readout("Errors of the plane", Role.TRUTH)
+    @readout("Errors of the plane", Role.DANGER)
     def plane_errors(self) -> int:
         """The training errors of the linear SVM after the map 6.2."""
         return int(self.lifted_svm.wrong.sum())
 
-    @readout("Its margin", Role.TRUTH)
+    @readout("Margin of the plane", Role.TRUTH)
     def plane_margin(self) -> float:
         """1/‖w‖, measured in the feature space of the map 6.2."""
         return _margin(self.lifted_svm)
@@ -88,7 +96,7 @@ class KernelMapResult(PointResult[Params]):
     def map_too_weak(self) -> str | None:
         svm = self.value("lifted_svm")
         if svm is not None and self.plane_errors > 0.2 * len(self.rows):
-            return "No plane does well here. The map 6.2 sends x and −x to one place, and its boundaries are conics."
+            return "No plane does well here: the map 6.2 sends x and −x to the same place, whatever their classes."
         return remark_on(svm)
 
     @stage
@@ -100,16 +108,20 @@ class KernelMapResult(PointResult[Params]):
         return fit_svm(*self.sample, self.kernel, self.p.C)
 
     @costly(lambda r: len(r.rows) > _FEW)
-    def decision_map(self) -> Array:
-        """Return f on a square grid; a coarser one where each cell needs every support vector."""
+    def quick_map(self) -> Array:
+        """Return f on a square grid; a coarse one where each cell needs every support vector."""
         f = self.svm.decision
-        finest, budget = (200, 8e6) if len(self.rows) > _FEW else (140, 2.5e5)
-        size = finest if f.factorises else int(np.clip(np.sqrt(budget / max(len(f.centres), 1)), 50, finest))
+        size = 150 if f.factorises else int(np.clip(np.sqrt(1.5e5 / max(len(f.centres), 1)), 40, 150))
         return f.on_grid(*self._grid(size))
 
-    @costly(lambda r: len(r.rows) > _FEW)
+    @costly(lambda r: not r.svm.decision.factorises)
+    def decision_map(self) -> Array:
+        f = self.svm.decision
+        return self.quick_map if f.factorises else f.on_grid(*self._grid(150))
+
+    @stage
     def relief(self) -> Array:
-        return self.svm.decision.on_grid(*self._grid(25))
+        return self.svm.decision.on_grid(*self._grid(27))
 
     @readout("Training errors", Role.DANGER)
     def training_errors(self) -> int:
@@ -130,7 +142,7 @@ class KernelMapResult(PointResult[Params]):
     def fresh_mistakes(self) -> Array:
         p = self.p
         if p.points is not None:
-            raise Unavailable("Your own points come from no known distribution, so there are no fresh ones.")
+            raise Unavailable(_NO_SOURCE)
         points, labels = make_cloud(Cloud(p.cloud), _FRESH, noise=p.noise, seed=p.seed + 1)
         return np.asarray(labels * self.svm.decision(points) <= 1e-9)
 
@@ -149,6 +161,10 @@ class KernelMapResult(PointResult[Params]):
     @notice("projection", "svm")
     def poor_fit(self) -> str | None:
         return remark_on(self.value("svm"))
+
+    @notice("svm")
+    def no_fresh_points(self) -> str | None:
+        return _NO_SOURCE if self.p.origin else None
 
     @notice("projection", "svm")
     def not_a_dot_product(self) -> str | None:

@@ -15,23 +15,32 @@ from tcml_gui.topics._common.svm_plane import class_names, dot_size, editable_po
 from tcml_gui.topics.kernel_map.lift import explicit_space, projected_space
 from tcml_gui.topics.kernel_map.model import KernelMapResult
 
-_SIDES = Ramp(POSITIVE, below=NEGATIVE, strength=0.2)
+_SIDES = Ramp(POSITIVE, below=NEGATIVE, strength=0.22)
 _POWERS = ("", "", "²", "³")
 
 
 def _decision(plot: Plot, values: Array, *, margins: bool = False) -> None:
     grid = plot.x.grid(len(values))
-    plot.heat(values, _SIDES, -1.5, 1.5)
+    plot.heat(np.copysign(np.sqrt(np.abs(values)), values), _SIDES, -1.3, 1.3)
     if np.ptp(values) > 1e-7:
         if margins:
-            plot.contours(grid, grid, values, [-1, 1], Role.TRUTH, "f = ±1", width=0.5, dash="dashed")
-        plot.contours(grid, grid, values, [0], Role.TRUTH, "f = 0", width=1)
+            plot.contours(grid, grid, values, [-1, 1], Role.TRUTH, "margins", width=0.5, dash="dashed")
+        plot.contours(grid, grid, values, [0], Role.TRUTH, "boundary", width=1)
+
+
+def _kernel_decision(plot: Plot, r: KernelMapResult, *, margins: bool = False) -> None:
+    """Draw the finest map that is ready, so that the boundary follows a drag."""
+    ready = []
+    with plot.later():
+        ready.append(r.decision_map)
+    with plot.later():
+        _decision(plot, ready[0] if ready else r.quick_map, margins=margins)
 
 
 def lift(fig: Figure, r: KernelMapResult) -> None:
-    fig.layout("ab", widths=(3, 2))
+    fig.layout("ab", widths=(4, 3))
     explicit_space(fig, r)
-    plot = plane(fig, r, "The input space")
+    plot = plane(fig, r, "The input space: drag or paint points")
     with plot.later():
         if r.plane_arrival > 0:
             _decision(plot, r.lifted_map)
@@ -39,13 +48,12 @@ def lift(fig: Figure, r: KernelMapResult) -> None:
 
 
 def projection(fig: Figure, r: KernelMapResult) -> None:
-    fig.layout("ab", widths=(3, 2))
+    fig.layout("ab", widths=(4, 3))
     with fig.later():
         projected_space(fig, r)
-    plot = plane(fig, r, "The input space")
-    with plot.later():
-        if r.plane_arrival > 0:
-            _decision(plot, r.decision_map)
+    plot = plane(fig, r, "The input space: drag or paint points")
+    if r.plane_arrival > 0:
+        _kernel_decision(plot, r)
     editable_points(plot, r, paint=True)
 
 
@@ -62,14 +70,14 @@ def _feature_axis(r: KernelMapResult) -> Axis:
 
 
 def trick(fig: Figure, r: KernelMapResult) -> None:
-    fig.layout("ab/ac", widths=(5, 6))
+    fig.layout("ab/ac", widths=(1, 1))
     x, y, p = Axis("x₁", -3, 3), Axis("x₂", -3, 3), r.p
-    plot = fig.plot("The short way: k(x, ·) in the plane", x, y, equal=True)
+    plot = fig.plot("The short way: the kernel around x", x, y, equal=True)
     values = Expansion(r.pair_kernel, np.array([p.first]), np.ones(1)).on_grid(x.grid(100), y.grid(100))
     scale = float(np.abs(values).max()) or 1
     plot.heat(np.sign(values) * np.sqrt(np.abs(values) / scale), Ramp(Role.TRUTH, Role.SLATE, 0.45), -1, 1)
     plot.contours(
-        x.grid(100), y.grid(100), values, [r.kernel_value], Role.TRUTH, "as similar to x as y is", width=0.7
+        x.grid(100), y.grid(100), values, [r.kernel_value], Role.TRUTH, "where k equals k(x, y)", width=0.7
     )
     plot.arrows((0, 0), [p.first, p.second], Role.MUTED, width=0.7)
 
@@ -84,21 +92,28 @@ def trick(fig: Figure, r: KernelMapResult) -> None:
     sums = np.append(0, np.cumsum(r.pair_features.prod(axis=0)))
     total = fig.plot("Their products, added up", along, Axis.around("sum so far", sums, r.kernel_value))
     total.hline(r.kernel_value, Role.TRUTH, "k(x, y)", width=1)
-    total.bars(at, sums[1:], Role.EXPERIMENT, "Φⱼ(x) Φⱼ(y)", base=sums[:-1], strength=0.6)
+    rises = np.diff(sums) >= 0
+    for own, label, strength in ((rises, "adds", 0.75), (~rises, "subtracts", 0.25)):
+        total.bars(at[own], sums[1:][own], Role.EXPERIMENT, label, base=sums[:-1][own], strength=strength)
     total.stairs(np.append(at, len(at)) - 0.5, sums[1:], Role.EXPERIMENT, width=0.5)
     total.points((at[-1], sums[-1]), Role.EXPERIMENT, size=1.2)
 
 
 def svm(fig: Figure, r: KernelMapResult) -> None:
-    fig.layout("ab", widths=(4, 3))
+    fig.layout("ab", widths=(3, 2))
     plot = plane(fig, r, "Drag a point, or paint new ones")
+    _kernel_decision(plot, r, margins=True)
     with plot.later():
-        _decision(plot, r.decision_map, margins=True)
         support_rings(plot, r.sample[0], r.svm, "support")
     editable_points(plot, r, paint=True, click=lambda index: {"chosen": index + 1})
     with plot.later():
         plot.points(
-            r.rows[r.marked, :2], Role.USER, size=3 * dot_size(len(r.rows)), shape="diamond", hollow=True
+            r.rows[r.marked, :2],
+            Role.USER,
+            "marked",
+            size=3 * dot_size(len(r.rows)),
+            shape="diamond",
+            hollow=True,
         )
     with fig.later():
         _gram(fig, r)
@@ -108,9 +123,9 @@ def _gram(fig: Figure, r: KernelMapResult) -> None:
     order = r.gram_order
     count, positives = len(order), int((r.rows[order, 2] > 0).sum())
     ticks = tuple(zip((positives / 2, (positives + count) / 2), class_names(r), strict=True))
-    thinned = f", for {count} of the points" * (count < len(r.rows))
+    thinned = f" of {count} of the points" * (count < len(r.rows))
     plot = fig.plot(
-        "The Gram matrix" + thinned,
+        "The Gram matrix" + (thinned or ": drag a row"),
         Axis("point j, by class and angle", 0, count, ticks=ticks),
         Axis("point i", count, 0, ticks=ticks),
         equal=True,
