@@ -59,6 +59,27 @@ def test_the_risk_falls_like_one_over_l():
     assert (r.averages.risk < r.averages.bounds[0]).all()
 
 
+@pytest.mark.parametrize(
+    "points",
+    [
+        [[-1, -1, -1], [0, 0, -1], [1, 1, 1], [2, 2, 1]],  # on one line
+        [[0, 0, 1], [0, 0, -1], [2, 1, 1], [-1, -2, -1]],  # both classes in one place
+        [[1, 0, 1], [1, 0, 1], [1, 1, 1], [-1, 0, -1], [-1, 1, -1]],  # repeated, and all on the margin
+        [[100, 100, 1], [101, 100.5, -1]],
+    ],
+)
+@pytest.mark.parametrize("cost", [0.1, 1000])
+def test_degenerate_points_match_scikit_learn(points, cost):
+    r = compute("margin", {"points": points, "C": cost})
+    peer = SVC(C=cost, kernel="linear", tol=1e-8).fit(*r.sample)
+    assert r.margin == pytest.approx(1 / np.linalg.norm(peer.coef_), rel=1e-4)
+
+
+def test_only_a_soft_margin_makes_the_average_error_an_estimate():
+    assert not compute("margin", {"repetitions": 10}).averages.is_estimate
+    assert compute("margin", {"repetitions": 10, "gap": -0.3, "C": 1}).averages.is_estimate
+
+
 def test_one_class_is_a_notice():
     r = compute("margin", {"points": [[0, 0, 1], [1, 1, 1]]})
     assert r.value("margin") is None

@@ -12,6 +12,7 @@ from tcml_gui.engine.progress import checkpoint
 
 HARD = 1e8  # a C that the simulated separable samples do not reach
 BAND = 2.0  # the simulated points have x₁ within ±BAND
+_REFITS = 3  # for each simulated sample; a hard margin in the plane has no more support vectors
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +130,7 @@ class Averages:
     sizes: Array
     risk: Array
     leave_one_out: Array
+    is_estimate: bool  # some sample had too many support vectors to leave each one out
     bounds: tuple[Array | None, ...]  # 5.75 to 5.80; None unless the assumption held in every sample
 
 
@@ -137,12 +139,13 @@ def average_bounds(sizes: tuple[int, ...], repetitions: int, gap: float, cost: f
 
     For a hard margin that is so with probability 1. For a soft one it can make r a little too large.
     """
-    risk, errors, bounds = [], [], []
+    risk, errors, bounds, is_estimate = [], [], [], False
     for count in sizes:
         checkpoint(sum(size for size in sizes if size < count) / sum(sizes))
         points, labels = draw_bands(count, repetitions, gap, seed)
         fits = fit_many(points, labels, cost)
         risk.append(band_risk(fits.w, fits.b, gap).mean())
+        is_estimate |= bool(fits.bounded.any() or fits.support.sum(axis=1).max() > _REFITS)
         order = stream(seed, 57, count).random(labels.shape)
         errors.append(_count_errors(points, labels, fits, cost, order).mean() / count)
         counts = [
@@ -151,17 +154,17 @@ def average_bounds(sizes: tuple[int, ...], repetitions: int, gap: float, cost: f
         ]
         bounds.append(np.array(counts, dtype=float).mean(axis=0) / count)
     curves = tuple(None if np.isnan(curve).any() else curve for curve in np.transpose(bounds))
-    return Averages(np.array(sizes), np.array(risk), np.array(errors), curves)
+    return Averages(np.array(sizes), np.array(risk), np.array(errors), is_estimate, curves)
 
 
 def _count_errors(points: Array, labels: Array, fits: Fits, cost: float, order: Array) -> Array:
     """Count leave-one-out errors: exactly for a hard margin, and otherwise without bias.
 
-    A training error stays an error when left out. Three other support vectors are drawn to be left out.
+    A training error stays an error when left out. A few other support vectors are drawn to be left out.
     """
     wrong = labels * fits(points) <= 0
     doubtful = fits.support & ~wrong
-    drawn = np.argsort(np.where(doubtful, order, 2), axis=1)[:, :3]
+    drawn = np.argsort(np.where(doubtful, order, 2), axis=1)[:, :_REFITS]
     sample, rank = np.nonzero(np.take_along_axis(doubtful, drawn, axis=1))
     removed = drawn[sample, rank]
     counts = wrong.sum(axis=1).astype(float)
@@ -169,5 +172,5 @@ def _count_errors(points: Array, labels: Array, fits: Fits, cost: float, order: 
         kept = (sample[:, None], _others(labels.shape[1], removed))
         refits = fit_many(points[kept], labels[kept], cost, tolerance=1e-5)
         missed = labels[sample, removed] * refits(points[sample, removed][:, None])[:, 0] <= 0
-        np.add.at(counts, sample, missed * np.maximum(doubtful.sum(axis=1) / 3, 1)[sample])
+        np.add.at(counts, sample, missed * np.maximum(doubtful.sum(axis=1) / _REFITS, 1)[sample])
     return np.asarray(counts)

@@ -127,10 +127,12 @@ EXERCISES: tuple[Exercise[MarginResult], ...] = (
     Exercise(
         title="Make 5.75 exact",
         view="leave-one-out",
-        goal="With six points or more and a hard margin, make the leave-one-out error equal the bound 5.75.",
+        goal="Keep six points or more and a hard margin, and move them until the error equals the bound 5.75.",
         start={"points": _TRIANGLE},
         check=lambda r: (
-            len(r.rows) >= 6 and r.bounded_vectors == 0 and r.removal.wrong.sum() == r.essential_vectors > 0
+            len(r.p.points or ()) >= 6
+            and r.bounded_vectors == 0
+            and r.removal.wrong.sum() == r.essential_vectors > 0
         ),
         hint="Each essential point must be a surprise to the rest. Let one point of each class reach past the middle.",
         solution={

@@ -22,12 +22,13 @@ BOUNDS = {
     "5.75": "k",
     "5.76": "d + 1",
     "5.77": "(r/γ)²",
-    "5.78": "min",
+    "5.78": "the lesser",
     "5.79": "r²Σα* + m",
     "5.80": "r²Σα",
 }
 COSTS = np.geomspace(1e-3, 1e4, 29)
 SIZES = (8, 16, 32, 64, 128, 256)
+_FEW = 300  # points whose fit takes less than a frame
 _FORMS = {"drawn": "As drawn", "canonical": "Canonical (5.53)", "centred": "Best offset (5.67)"}
 
 
@@ -40,7 +41,7 @@ class Params(PointParams):
     samples: Annotated[int, Range("Samples l", 2, 2000, log=True, resets=OWN_POINTS)] = 16
     seed: Annotated[int, Seed(resets=OWN_POINTS)] = 17
     noise: Annotated[float, Range("Scatter", 0, 1.5, resets=OWN_POINTS)] = 0.2
-    anchor: Annotated[Point, Position("A point on your line", SPAN, SPAN)] = (0.05, -0.6)
+    anchor: Annotated[Point, Position("A point on your line", SPAN, SPAN)] = (0.2, -0.6)
     normal: Annotated[Point, Position("Your w", SPAN, SPAN)] = (0.9, 0.15)
     form: Annotated[str, Choice("Form of your line", _FORMS)] = "canonical"
     reveal: Annotated[bool, Toggle("Reveal the widest margin")] = False
@@ -48,9 +49,7 @@ class Params(PointParams):
         int, Range("Point left out", 0, 2000, help="Its number; 0 picks the one with the largest α.")
     ] = 0
     required_margin: Annotated[float, Range("Required margin γ", 0, 200, slider=(0, 1.5))] = 0.25
-    gap: Annotated[
-        float, Range("Half-gap between the classes", -1, 1, help="Below 0 the classes overlap.")
-    ] = 0.0
+    gap: Annotated[float, Range("Gap on each side", -1, 1, help="Below 0 the classes overlap.")] = 0.0
     hard_margin: Annotated[bool, Toggle("Hard margin", when=lambda p: p.gap >= 0)] = True
     bounds: Annotated[tuple[str, ...], Subset("Bounds shown", tuple(BOUNDS))] = ("5.75",)
     repetitions: Annotated[int, Range("Samples of each size", 10, 1000, log=True, slider=(10, 80))] = 40
@@ -62,7 +61,7 @@ class LineResult(PointResult[Params]):
     def generate(self) -> tuple[Array, Array]:
         return make_cloud(Cloud.BLOBS, self.p.samples, noise=self.p.noise, seed=self.p.seed)
 
-    @stage
+    @costly(lambda r: len(r.rows) > _FEW)
     def fit(self) -> tuple[Svm, Array]:
         return fit_linear_svm(*self.sample, self.p.C)
 
@@ -86,7 +85,7 @@ class LineResult(PointResult[Params]):
         """The points with α > 0."""
         return int(self.svm.support.sum())
 
-    @readout("Of these at α = C", Role.DANGER)
+    @readout("Points with α = C", Role.DANGER)
     def bounded_vectors(self) -> int:
         """The number m of points that the margin does not hold off. With none, the margin is hard."""
         return int(self.svm.bounded.sum())
@@ -151,7 +150,7 @@ class LineResult(PointResult[Params]):
             return "Your line passes through a point, so no scale makes it canonical."
         return "Your line leaves a point on the wrong side." if self.own_margin < 0 else None
 
-    @stage
+    @costly(lambda r: len(r.rows) > _FEW)
     def fan(self) -> Fan:
         points, labels = self.sample
         fan = hyperplanes.separating_fan(
@@ -180,7 +179,7 @@ class LineResult(PointResult[Params]):
         """min(⌈R²/γ²⌉, d) + 1 for d = 2 and the required margin γ, eq. 5.55."""
         return int(margin_vc_bound(self.radius, max(self.p.required_margin, 1e-100), 2))
 
-    @readout("In any dimension", Role.BOUND)
+    @readout("VC bound in any dimension", Role.BOUND)
     def vc_bound_any_dimension(self) -> int:
         """⌈R²/γ²⌉ + 1, which holds however many dimensions the points have, eq. 5.54."""
         if self.p.required_margin < 1e-6:
@@ -190,7 +189,7 @@ class LineResult(PointResult[Params]):
     @notice("fan")
     def nothing_allowed(self) -> str | None:
         if self.value("fan") is None:
-            return self.value("sample") and "No line separates these points, so no margin can be kept."
+            return None if self.one_class else "No line separates these points, so no margin can be kept."
         if self.p.required_margin > self.fan.widest:
             return f"No line keeps this margin: the widest possible is {self.fan.widest:.4g}."
         return None
@@ -214,12 +213,12 @@ class MarginResult(LineResult):
             self.sample[0], svm.alpha, svm.bounded, self.removal.essential, svm.cost
         )
 
-    @readout("Essential ones k", Role.PURPLE)
+    @readout("Essential vectors k", Role.PURPLE)
     def essential_vectors(self) -> int:
         """The support vectors whose removal changes the solution, found by refitting without each."""
         return int(self.removal.essential.sum())
 
-    @readout("Their radius r", Role.BOUND)
+    @readout("Radius r around them", Role.BOUND)
     def essential_radius(self) -> float:
         """Of the smallest sphere around the essential support vectors."""
         return self.counts.sphere.radius
@@ -239,7 +238,7 @@ class MarginResult(LineResult):
             pick=lambda row: {"removed": int(support[row]) + 1},
         )
 
-    @readout("Leave-one-out error", Role.EXPERIMENT)
+    @readout("Leave-one-out error", Role.EXPERIMENT, percent=True)
     def loo_error(self) -> float:
         """The share of the points that the SVM gets wrong when fitted to all the others."""
         return float(self.removal.wrong.mean())
@@ -249,7 +248,7 @@ class MarginResult(LineResult):
         values = (None if count is None else count / len(self.rows) for count in self.counts.values)
         return dict(zip(BOUNDS, values, strict=True))
 
-    @readout("Least bound", Role.BOUND)
+    @readout("Least bound", Role.BOUND, percent=True)
     def least_bound(self) -> float:
         """The smallest of the bounds 5.75 to 5.80 that apply, on this one sample."""
         return min(value for value in self.bound_values.values() if value is not None)
@@ -323,6 +322,10 @@ class MarginResult(LineResult):
         return None
 
     @notice("averages")
+    def own_points_unused(self) -> str | None:
+        return "Averages need a known distribution, so the table is not used here." if self.p.origin else None
+
+    @notice("averages")
     def cost_too_small(self) -> str | None:
         if "5.80" in self.p.bounds and self.averages.bounds[5] is None:
             return "5.80 needs C ≥ 1/r² in every sample."
@@ -330,6 +333,7 @@ class MarginResult(LineResult):
 
 
 def _slope(values: Array | None) -> float:
-    if values is None or values.min() <= 0:
-        raise Unavailable("The curve does not exist at every size, or reaches zero.")
-    return float(np.polyfit(np.log(SIZES), np.log(values), 1)[0])
+    """Fit a line to the part of a curve that logarithmic axes can show."""
+    if values is None or (shown := values > 0).sum() < 3:
+        raise Unavailable("The curve does not exist, or is zero at most sizes.")
+    return float(np.polyfit(np.log(SIZES)[shown], np.log(values[shown]), 1)[0])

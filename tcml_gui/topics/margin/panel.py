@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from tcml_gui.core.numbers import show
 from tcml_gui.core.params import Changes
 from tcml_gui.core.roles import NEGATIVE, POSITIVE, Role
 from tcml_gui.engine.base import Array
@@ -44,7 +43,7 @@ def canonical(fig: Figure, r: MarginResult) -> None:
             _street(plot, r.best, Role.TRUTH, "SVM")
     with plot.later():
         points, labels = r.sample
-        _street(plot, r.own, Role.USER, "yours, with wᵀx + b = ±1")
+        _street(plot, r.own, Role.USER, "your line")
         distances = np.abs(r.own(points))
         nearest = points[distances <= distances.min() * (1 + 1e-9)]
         plot.segments(nearest, r.own.foot(nearest), Role.DATA, width=0.7)
@@ -77,7 +76,13 @@ def soft(fig: Figure, r: MarginResult) -> None:
         _street(plot, r.best, Role.TRUTH, "SVM")
         slack = np.maximum(1 - labels * r.svm.values, 0)
         held = points + (slack * labels)[:, None] * r.best.w / r.best.norm**2
-        plot.segments(points[slack > 1e-6], held[slack > 1e-6], Role.DANGER, "slack", width=0.5)
+        plot.segments(
+            points[slack > 1e-6],
+            held[slack > 1e-6],
+            Role.DANGER,
+            "slack" * bool(slack.max() > 1e-6),
+            width=0.7,
+        )
         support_rings(plot, points, r.svm)
     editable_points(plot, r)
 
@@ -86,7 +91,7 @@ def soft(fig: Figure, r: MarginResult) -> None:
         margins = svm.labels * svm.values
         across = Axis.around("y (wᵀx + b)", -1, 3, np.clip(margins, -4, 6))
         weights = fig.plot(
-            "Only points with y f(x) ≤ 1 carry weight",
+            "Beyond the margin, α is 0",
             across,
             Axis.around("α", -0.05 * svm.alpha.max(), svm.alpha),
         )
@@ -118,7 +123,7 @@ def essential(fig: Figure, r: MarginResult) -> None:
     with plot.later():
         points, removal, size = r.sample[0], r.removal, dot_size(len(r.rows))
         moved = np.flatnonzero(removal.essential)[:40]
-        plot.path(_lines(plot, removal.w[moved], removal.b[moved]), Role.PURPLE, "refits", width=0.5)
+        plot.path(_lines(plot, removal.w[moved], removal.b[moved]), Role.PURPLE, "refitted lines", width=0.5)
         plot.circle(r.counts.sphere.centre, r.essential_radius, Role.BOUND, "radius r", width=0.7)
         plot.points(points[r.svm.support & ~removal.essential], Role.DATA, size=2 * size, hollow=True)
         plot.points(
@@ -156,9 +161,11 @@ def fan(fig: Figure, r: MarginResult) -> None:
         plot.path(lines[kept >= margin], Role.USER, "allowed", width=0.5)
     with plot.later():
         points, labels = r.sample
+        found = r.value("fan")
+        normal = r.fit[1] if found is None else directions(np.median(found.angles))
         for sign, role in ((1, POSITIVE), (-1, NEGATIVE)):
             own = points[labels == sign]
-            front = own[np.argsort(sign * own @ r.fit[1])[:12]]  # discs further back hold off no line
+            front = own[np.argsort(sign * own @ normal)[:20]]  # discs further back hold off no line
             plot.polygons(
                 front[:, None] + margin * directions(np.linspace(0, 2 * np.pi, 33)), role, strength=0.15
             )
@@ -168,7 +175,7 @@ def fan(fig: Figure, r: MarginResult) -> None:
         every, degrees = r.fan, np.degrees(r.fan.angles)
         separating, allowed = every.room(0) > 0, every.room(margin) > 0
         region = fig.plot(
-            "Each line as a point",
+            "Every line, by angle and offset",
             Axis.around("angle of w in degrees", degrees),
             Axis.around("offset", every.ends[separating], every.beginnings[separating]),
         )
@@ -197,9 +204,9 @@ def _capacity(fig: Figure, radius: float, margin: float) -> None:
     plot = fig.plot("The VC dimension", margins, Axis("points shattered", 1, 1000, log=True))
     grid = margins.grid(240)[1:]
     plot.hline(3, Role.MUTED)
-    plot.text((margins.value(0.33), 3), "d + 1 in the plane", Role.MUTED, anchor="below")
+    plot.text((margins.value(0.4), 2.6), "d + 1 in the plane", Role.MUTED, anchor="below")
     reached = 1 + np.searchsorted(-radius * simplex_margin(np.arange(2, 3000)), -grid, side="right")
-    plot.curve(grid, reached, Role.TRUTH, "by a simplex", width=0.7)
+    plot.curve(grid, reached, Role.TRUTH, "reached by a simplex", width=0.7)
     plot.curve(grid, [margin_vc_bound(radius, value) for value in grid], Role.BOUND, "bound 5.54", width=0.7)
     plot.xcursor(margin, "required_margin", name="Required margin γ")
 
@@ -208,7 +215,7 @@ def leave_one_out(fig: Figure, r: MarginResult) -> None:
     fig.layout("ab", widths=(6, 5))
     plot = plane(fig, r, "Which points would the others get wrong?")
     with plot.later():
-        _street(plot, r.best, Role.TRUTH, "")
+        _street(plot, r.best, Role.TRUTH, "SVM")
         plot.points(
             r.sample[0][r.svm.support], Role.MUTED, "support", size=1.7 * dot_size(len(r.rows)), hollow=True
         )
@@ -228,18 +235,21 @@ def leave_one_out(fig: Figure, r: MarginResult) -> None:
 
     with fig.later():
         names = ["the error", *(f"{name}: {numerator}" for name, numerator in BOUNDS.items())]
-        shares = Axis("share of the points", 0, 1)
+        largest = max(value or 0 for value in (r.loo_error, *r.bound_values.values()))
+        top = next((end for end in (0.05, 0.1, 0.25, 0.5) if largest < 0.8 * end), 1.0)
+        ticks = tuple((top * fifth / 5, f"{top * fifth / 5:.0%}") for fifth in range(6))
+        shares = Axis("share of the points", 0, top, ticks=ticks)
         bars = fig.plot(
             "Leave-one-out error and its bounds", shares, Axis.categories("", names, reverse=True)
         )
         for row, (name, value) in enumerate([("", r.loo_error), *r.bound_values.items()]):
             if value is None:
                 bars.bars(row, 1, Role.MUTED, horizontal=True, width=0.6, strength=0.15)
-                bars.text((0.5, row), r.why_not[name], Role.MUTED, fixed=True)
+                bars.text((top / 2, row), r.why_not[name], Role.MUTED, fixed=True)
                 continue
-            role, short = Role.BOUND if row else Role.EXPERIMENT, value < 0.7
+            role, short = Role.BOUND if row else Role.EXPERIMENT, value < 0.8 * top
             bars.bars(row, min(value, 1), role, horizontal=True, width=0.6, strength=0.35)
-            words = show(value, 3) + ": says nothing" * (row > 0 and value >= 1)
+            words = f"{value:.1%}" + ": says nothing" * (row > 0 and value >= 1)
             bars.text(
                 (value if short else 0.5, row), words, anchor="right" if short else "centre", fixed=True
             )
@@ -247,7 +257,7 @@ def leave_one_out(fig: Figure, r: MarginResult) -> None:
 
 
 def averages(fig: Figure, r: MarginResult) -> None:
-    fig.layout("ab", widths=(2, 1))
+    fig.layout("ab", widths=(5, 3))
     sizes, floor = np.array(SIZES), 1e-3
     plot = fig.plot(
         f"Means over {r.p.repetitions} samples of each size",
@@ -267,12 +277,15 @@ def averages(fig: Figure, r: MarginResult) -> None:
                 plot.curve(sizes - 1, curve, role, dash="dashed")
                 seen = np.flatnonzero(curve < 10)
                 at = seen[min(list(BOUNDS).index(name), len(seen) - 1)] if len(seen) else 0
-                plot.text((sizes[at] - 1, min(curve[at], 10)), f"bound {name}", role, anchor="above")
+                plot.text(
+                    (sizes[at] - 1, min(curve[at], 10)), f"bound {name}: {BOUNDS[name]}", role, anchor="above"
+                )
         plot.curve(sizes, np.maximum(means.risk, floor / 10), Role.TRUTH, "true risk")
-        estimates = np.column_stack([sizes - 1, means.leave_one_out])
-        plot.points(
-            estimates[means.leave_one_out > 0], Role.EXPERIMENT, "leave-one-out", size=1.3, shape="diamond"
-        )
+        estimates = np.column_stack([sizes - 1, np.maximum(means.leave_one_out, floor)])
+        label, off = "leave-one-out" + ", estimated" * means.is_estimate, means.leave_one_out < floor
+        plot.points(estimates[~off], Role.EXPERIMENT, label, size=1.3, shape="diamond")
+        if off.any():
+            plot.points(estimates[off], Role.EXPERIMENT, "below the plot", size=1.3, shape="down")
     _bands(fig, r)
 
 
@@ -282,7 +295,12 @@ def _bands(fig: Figure, r: MarginResult) -> None:
         return {"gap": gap if abs(gap) > 0.02 else 0}
 
     gap = r.p.gap
-    plot = fig.plot("One sample of 64", Axis("x₁", -BAND, BAND), Axis("x₂", -BAND, BAND), equal=True)
+    plot = fig.plot(
+        "One sample: drag the edges of the classes",
+        Axis("x₁", -BAND, BAND),
+        Axis("x₂", -BAND, BAND),
+        equal=True,
+    )
     points, labels, line = r.band_example
     plot.boxes(-BAND, gap, BAND, BAND, POSITIVE, strength=0.12)
     plot.boxes(-BAND, -BAND, BAND, -gap, NEGATIVE, strength=0.12)
