@@ -31,6 +31,23 @@ def test_presets_show_what_they_claim():
     assert linear.actual_gain == pytest.approx(linear.predicted_gain)
 
 
+@pytest.mark.parametrize(
+    "constraints",
+    [
+        [[-1, 0, 0, 0], [1, 0, 180, 0]],
+        [[-1, 0, 0, 0], [1, 0, 0, 1]],
+        [[-0.8, 0, 10, 0], [0.5, -0.9, 120, 0], [0, 3, 90, 0], [0.6, 1.2, 60, 1]],
+    ],
+)
+def test_weights_prove_that_nothing_is_feasible(constraints):
+    r = compute("duality", {"constraints": constraints})
+    rows, weights = list(r.solution.conflict), r.solution.weights
+    anywhere = np.random.default_rng(0).normal(size=(5, 2))
+    assert r.program.constraints(anywhere)[:, rows] @ weights == pytest.approx(r.solution.contradiction)
+    assert r.solution.contradiction > 0
+    assert (weights[~r.program.equality[rows]] > 0).all()
+
+
 def test_a_wrong_corner_needs_a_negative_multiplier():
     corner = snapped(compute("duality", {}), np.array([-2.5, 1.35]))
     assert compute("duality", {"candidate": corner}).conditions.columns["Met"] == [True, True, False, True]

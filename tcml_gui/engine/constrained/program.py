@@ -70,6 +70,10 @@ class Optimum:
 @dataclass(frozen=True, eq=False)
 class Infeasible:
     conflict: tuple[int, ...]  # constraints that exclude each other; in the plane three suffice (Helly)
+    weights: (
+        Array  # with these, their normals cancel and Σ weight·c(x) is the same positive number at every x
+    )
+    contradiction: float  # that number (Farkas' lemma)
     status = Status.INFEASIBLE
 
 
@@ -147,7 +151,9 @@ def solve(program: Program) -> Optimum | Infeasible | Unbounded:
         for row in reversed(rows.copy()):
             if not _feasible_point(program.only(fewer := [other for other in rows if other != row])):
                 rows = fewer
-        return Infeasible(tuple(rows))
+        weights = np.linalg.svd(program.A[rows].T)[2][-1]
+        weights *= np.copysign(1 / np.abs(weights).max(), weights @ program.d[rows])
+        return Infeasible(tuple(rows), weights, float(weights @ program.d[rows]))
     # The steepest ray is −c projected onto the directions that no constraint stops and K does not bend.
     curvatures, axes = np.linalg.eigh(program.K)
     bent = axes.T[curvatures > TOLERANCE]

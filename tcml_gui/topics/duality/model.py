@@ -50,7 +50,7 @@ class Params:
     downhill: Annotated[Point, Position("Downhill −c", _FRAME, _FRAME, when=_is_linear)] = (0.9, 0.8)
     candidate: Annotated[Point, Position("Your point", _FRAME, _FRAME)] = (1.21284426, -0.2038053)  # on c₁
     priced: Annotated[int, Range("Constraint to move", 1, MAX_CONSTRAINTS)] = 1
-    shift: Annotated[float, Range("Move it by u", -2, 2)] = 0.5
+    shift: Annotated[float, Range("Move u of the constraint", -2, 2)] = 0.5
     hump: Annotated[float, Range("Hump h", -2, 4, help="f is convex for h ≤ 0.")] = -0.5
     limit: Annotated[float, Range("Limit t", -1.1, 2.2, help="The constraint is x ≤ t.")] = 0.2
     alpha: Annotated[float, Range("Multiplier α", 0, MAX_ALPHA)] = 3.5
@@ -132,7 +132,7 @@ class ProgramResult(Result[Params]):
         found = self.solution
         if isinstance(found, Infeasible):
             *others, last = (self.names[row] for row in found.conflict)
-            return f"Infeasible: no point meets {', '.join(others)} and {last} at once. Move or remove one of them."
+            return f"Infeasible: no point meets {', '.join(others)} and {last} at once. Move or remove one."
         if isinstance(found, Unbounded):
             return "Unbounded: along the red arrow f falls for ever, and no constraint stops it. The dual is infeasible."
         if np.abs(found.x).max() > REACH:
@@ -166,7 +166,7 @@ class ProgramResult(Result[Params]):
         faults = self.check.faults
         return Grid(
             {
-                "Condition": ["Forces balance", "x is feasible", "Every α ≥ 0", "Every α c(x) = 0"],
+                "Condition": ["Forces balance", "x is feasible", "No wall pulls", "Only touched walls push"],
                 "Off by": [fault if fault >= MET else 0 for fault in faults],
                 "Met": [fault < MET for fault in faults],
             },
@@ -189,12 +189,12 @@ class ProgramResult(Result[Params]):
             raise Unavailable(f"After the move, the problem is {found.status}.")
         return found
 
-    @readout("Its multiplier", Role.BOUND)
+    @readout("Multiplier", Role.BOUND)
     def price(self) -> float:
         """Of the chosen constraint, before it is moved."""
         return float(self.optimum.multipliers[self.priced])
 
-    @readout("Gain that it predicts", Role.BOUND)
+    @readout("Gain predicted", Role.BOUND)
     def predicted_gain(self) -> float:
         """The multiplier times the move u."""
         return self.price * self.p.shift + 0

@@ -7,61 +7,15 @@ import numpy as np
 from tcml_gui.core.params import Changes
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
-from tcml_gui.engine.constrained.program import Optimum
+from tcml_gui.engine.constrained.program import Infeasible, Optimum, Unbounded
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import Ramp
-from tcml_gui.kit.plot import Plot
-from tcml_gui.topics.duality.model import ALPHAS, MAX_ALPHA, MET, SHIFTS, DualityResult
+from tcml_gui.topics.duality.forces import contradiction, force_polygon, forces_at, way_out
+from tcml_gui.topics.duality.model import ALPHAS, MAX_ALPHA, SHIFTS, DualityResult
 from tcml_gui.topics.duality.region import constraint_handles, mark_optimum, objective_handles, region
 
 _SNAP = 0.18
-
-
-def _forces(plot: Plot, r: DualityResult, x: Array, multipliers: Array) -> None:
-    """Draw the pull of f and the pushes of the constraints at x, shortened alike to fit."""
-    pull, pushes = -r.program.gradient(x), -(multipliers[:, None] * r.program.A)[np.abs(multipliers) > MET]
-    scale = 1.3 / max(float(np.linalg.norm([pull, *pushes], axis=1).max()), 1.3)
-    plot.arrows(x, x + scale * pushes, Role.BOUND, width=1.1)
-    plot.arrows(x, x + scale * pull, Role.PURPLE, width=1.1)
-
-
-def _force_polygon(fig: Figure, r: DualityResult, x: Array, multipliers: Array) -> None:
-    acting = np.flatnonzero(np.abs(multipliers) > MET)
-    forces = np.vstack([(0, 0), -r.program.gradient(x), -(multipliers[:, None] * r.program.A)[acting]])
-    corners = np.cumsum(forces, axis=0)
-    closed, size = np.hypot(*corners[-1]) < MET, max(float(np.ptp(corners, axis=0).max()), 0.5)
-    corners = (corners - (corners.max(axis=0) + corners.min(axis=0)) / 2) / size
-    title = "Tip to tail, the forces " + ("cancel" if closed else "do not cancel")
-    plot = fig.plot(title, Axis("", -1.1, 1.1), Axis("", -0.65, 0.65), equal=True, bare=True)
-    if size == 0.5 and np.abs(corners).max() < MET:
-        plot.text((0, 0), "∇f = 0: nothing pulls here", Role.MUTED)
-        return
-    names = [
-        f"−{'α' if name[0] == 'c' else 'μ'}{name[1]}∇{name}" for name in np.array(r.names, dtype=str)[acting]
-    ]
-    sides = [
-        ("−∇f", Role.PURPLE),
-        *(
-            (name, Role.BOUND if r.program.equality[row] or multipliers[row] > 0 else Role.DANGER)
-            for name, row in zip(names, acting, strict=True)
-        ),
-    ]
-    if not closed:
-        plot.segments(corners[-1], corners[0], Role.DANGER, "left over", dash="dotted")
-    # Labels go outside the polygon, whichever way round it runs.
-    turning = (
-        np.sign(
-            np.sum(
-                corners[:, 0] * np.roll(corners[:, 1], -1) - corners[:, 1] * np.roll(corners[:, 0], -1)
-            ).round(9)
-        )
-        or 1
-    )
-    for tail, head, (name, role) in zip(corners, corners[1:], sides, strict=False):
-        outward = turning * (head - tail)[::-1] * (1, -1) / (np.hypot(*(head - tail)) or 1)
-        plot.arrows(tail + 0.02 * outward, head + 0.02 * outward, role, width=1.2)
-        plot.text((tail + head) / 2 + outward * (0.24, 0.12), name, role)
 
 
 def program(fig: Figure, r: DualityResult) -> None:
@@ -70,14 +24,18 @@ def program(fig: Figure, r: DualityResult) -> None:
         rows[index, 3] = 1 - rows[index, 3]
         return {"constraints": rows}
 
-    plot = region(fig, r, "Drag a square; click it to make an equality")
+    plot = region(fig, r, "Drag a wall's square; click it for an equality")
     with plot.later():
-        _forces(plot, r, r.optimum.x, r.optimum.multipliers)
+        forces_at(plot, r, r.optimum.x, r.optimum.multipliers)
     mark_optimum(plot, r)
     constraint_handles(plot, r, click=switch)
     objective_handles(plot, r, shape=True)
-    with fig.later(2):
-        _force_polygon(fig, r, r.optimum.x, r.optimum.multipliers)
+    if isinstance(found := r.solution, Infeasible):
+        contradiction(fig, r, found)
+    elif isinstance(found, Unbounded):
+        way_out(fig, r, found)
+    else:
+        force_polygon(fig, r, found.x, found.multipliers)
         fig.table("The constraints at the optimum", r.multipliers)
 
 
@@ -96,17 +54,17 @@ def snapped(r: DualityResult, x: Array) -> Array:
 
 def kkt(fig: Figure, r: DualityResult) -> None:
     plot, x = region(fig, r, "Drag your point; it snaps to lines and corners"), np.array(r.p.candidate)
-    _forces(plot, r, x, r.check.multipliers)
+    forces_at(plot, r, x, r.check.multipliers)
     constraint_handles(plot, r)
     objective_handles(plot, r)
     role = Role.TRUTH if r.conditions_met == 4 else Role.USER
     plot.handle(x, lambda *to: {"candidate": snapped(r, np.array(to))}, role, "Your point")
-    _force_polygon(fig, r, x, r.check.multipliers)
+    force_polygon(fig, r, x, r.check.multipliers)
     fig.table("The KKT conditions at your point", r.conditions)
 
 
 def price(fig: Figure, r: DualityResult) -> None:
-    fig.layout("ab", widths=(6, 5))
+    fig.layout("ab", widths=(4, 3))
     plot, shift = region(fig, r, "Move the dashed line; click a square to pick another"), r.p.shift
     mark_optimum(plot, r)
     constraint_handles(plot, r, click=lambda index: {"priced": index + 1})
@@ -126,7 +84,7 @@ def price(fig: Figure, r: DualityResult) -> None:
             f"What moving {r.names[r.priced]} is worth", Axis("move u", SHIFTS[0], SHIFTS[-1]), heights
         )
         curve.curve(SHIFTS, values, Role.EXPERIMENT, "solved anew", dash="solid")
-        curve.curve(SHIFTS, value - r.price * SHIFTS, Role.BOUND, "slope −multiplier")
+        curve.curve(SHIFTS, value - r.price * SHIFTS, Role.BOUND, "predicted by the multiplier")
         curve.points((0, value), Role.TRUTH, shape="star", size=2)
         with curve.later():
             curve.points((shift, r.shifted_optimum.value), Role.EXPERIMENT, shape="diamond", size=1.6)
@@ -141,12 +99,12 @@ def saddle(fig: Figure, r: DualityResult) -> None:
     plot = fig.plot("The Lagrangian L(x, α)", xs, Axis(alphas.label, -0.15, MAX_ALPHA))
     heights = wells.lagrangian(x, ALPHAS[:, None]) - middle
     ramp = Ramp(Role.ORANGE, below=Role.BLUE, strength=0.4)
-    plot.heat(heights, ramp, -4, 4, "L − primal optimum", extent=(xs.low, xs.high, 0, MAX_ALPHA))
+    plot.heat(heights, ramp, -4, 4, "L − optimum", extent=(xs.low, xs.high, 0, MAX_ALPHA))
     plot.contours(x, ALPHAS, heights, [-8, -4, -2, -1, -0.3, 0.3, 1, 2, 4, 8, 16], Role.SLATE, strength=0.5)
     valley = np.where(
         np.abs(np.diff(r.dual_path[1], prepend=r.dual_path[1][0])) < 0.5, r.dual_path[1], np.nan
     )
-    plot.curve(valley, ALPHAS, Role.BOUND)
+    plot.curve(valley, ALPHAS, Role.BOUND, "lowest x")
     plot.points(
         (best_x, best_alpha),
         Role.DANGER if open_gap else Role.TRUTH,
@@ -163,8 +121,8 @@ def saddle(fig: Figure, r: DualityResult) -> None:
     plot.handle((r.floor[0], p.alpha), lambda x, y: {"alpha": y}, name="Multiplier α")
 
     lowest = min(float(wells.value(x).min()), r.dual_optimum)
-    values = Axis.around("value", lowest - 1.5, middle + 2.5)
-    cut = fig.plot("A cut along x, at your α", xs, values)
+    values = Axis.around("value", lowest - 1.5, middle + 3)
+    cut = fig.plot("f and L, at your α", xs, values)
     cut.boxes(p.limit, values.low - 99, xs.high, values.high + 99, Role.MUTED, "forbidden")
     cut.curve(x, wells.value(x), Role.DATA, "f")
     cut.curve(x, wells.lagrangian(x, p.alpha), Role.USER, "L", dash="dashed")
@@ -172,7 +130,9 @@ def saddle(fig: Figure, r: DualityResult) -> None:
     cut.points(r.floor, Role.USER, size=1.2)
     cut.xcursor(p.limit, "limit", Role.SLATE, "Limit t")
 
-    dual = fig.plot("Its lowest value, for each α", alphas, Axis.around("value", lowest - 1.5, middle + 1))
+    dual = fig.plot(
+        "The lowest value of L, for each α", alphas, Axis.around("value", lowest - 1.5, middle + 1)
+    )
     if open_gap:
         dual.boxes(0, r.dual_optimum, MAX_ALPHA, middle, Role.DANGER, "gap")
     dual.hline(middle, Role.TRUTH, "primal optimum", width=1)
@@ -196,6 +156,7 @@ def interior(fig: Figure, r: DualityResult) -> None:
         plot.points(visited, Role.ESTIMATE, "steps", size=0.9)
     constraint_handles(plot, r)
     objective_handles(plot, r)
+    plot.text(np.add(r.p.start, (0, 0.2)), "start", Role.USER, anchor="above")
     plot.handle(r.p.start, "start", name="Start")
 
     with fig.later(2):
@@ -203,7 +164,7 @@ def interior(fig: Figure, r: DualityResult) -> None:
         sizes = Axis("size", 1e-8, 1e3, log=True)
         curves = fig.plot(
             "The gap closes" if r.value("optimum") else "No optimum to close in on",
-            Axis("step", 0, max(r.steps, 4), integer=True),
+            Axis("step", 0, 10 * (r.steps // 10 + 1), integer=True),
             sizes,
         )
         curves.curve(range(len(gaps)), gaps, Role.ESTIMATE, "gap αᵀξ")
@@ -221,7 +182,7 @@ def interior(fig: Figure, r: DualityResult) -> None:
         pairs.path(history.transpose(2, 0, 1), Role.MUTED, width=0.5)
         ends = np.array([1e-8, 1e2])
         pairs.curve(ends, np.maximum(now.target, 1e-30) / ends, Role.BOUND, "αξ = η", width=0.7)
-        pairs.points(history[-1].T, Role.ESTIMATE, "one constraint", size=1.1)
+        pairs.points(history[-1].T, Role.ESTIMATE, "each constraint", size=1.1)
 
 
 PANEL = {"program": program, "kkt": kkt, "price": price, "saddle": saddle, "interior": interior}

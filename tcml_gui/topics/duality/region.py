@@ -15,7 +15,7 @@ from tcml_gui.kit.plot import Plot
 from tcml_gui.topics.duality.model import MAX_CONSTRAINTS, REACH, DualityResult
 
 _FRAME = REACH * np.array([(-1.0, -1), (1, -1), (1, 1), (-1, 1)])
-_COMPASS = np.array([2.7, 2.7])  # where the arrow of a linear objective starts
+_COMPASS = np.array([-2.7, 2.7])  # where the arrow of a linear objective starts
 _CIRCLE = directions(np.linspace(0, 2 * np.pi, 81))
 _ARM = 0.6  # the length of a constraint's turning handle
 
@@ -69,7 +69,7 @@ def region(fig: Figure, r: DualityResult, title: str) -> Plot:
     if isinstance(found, Infeasible):
         plot.path(lines[list(found.conflict)], Role.DANGER, "in conflict", width=1.1)
     for place, normal, name in zip(r.rows[:, :2], program.A, r.names, strict=True):
-        plot.text(place + 0.35 * (normal[::-1] * (1, -1) - normal), name, Role.BOUND, fixed=True)
+        plot.text(place + 0.35 * (normal[::-1] * (1, -1) - normal), name, Role.BOUND, bold=True, fixed=True)
     if isinstance(found, Unbounded):
         plot.arrows(found.start, found.start + 3 * found.ray, Role.DANGER, "f falls for ever", width=1.4)
     return plot
@@ -95,6 +95,7 @@ def objective_handles(plot: Plot, r: DualityResult, *, shape: bool = False) -> N
         return
     if shape:
         plot.covariance_handles(p.centre, p.shape, "shape", Role.PURPLE)
+    plot.text(np.add(p.centre, (0, 0.2)), "lowest f", Role.PURPLE, anchor="above", fixed=True)
     plot.handle(p.centre, "centre", Role.PURPLE, "Lowest point of f")
 
 
@@ -114,5 +115,6 @@ def constraint_handles(
     tips = rows[:, :2] + _ARM * r.program.A
     plot.segments(rows[:, :2], tips, Role.BOUND, width=0.5)
     plot.points(rows[:, :2], Role.BOUND, shape="square", size=1.3)
-    plot.editable(rows, "constraints", new=facing_out if len(rows) < MAX_CONSTRAINTS else None, click=click)
+    new = facing_out if len(rows) < MAX_CONSTRAINTS else None
+    plot.editable(rows, "constraints", new=new, click=click, name="constraint")
     plot.handles(tips, turn, Role.BOUND, "Normal of a constraint", minor=True)

@@ -1,0 +1,83 @@
+"""Draws why a program ends as it does: forces that cancel, a contradiction, or a way out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tcml_gui.core.numbers import show
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.constrained.program import Infeasible, Unbounded
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.plot import Plot
+from tcml_gui.topics.duality.model import MET, DualityResult
+
+
+def forces_at(plot: Plot, r: DualityResult, x: Array, multipliers: Array) -> None:
+    """Draw the pull of f and the pushes of the constraints at x, shortened alike to fit."""
+    pull, pushes = -r.program.gradient(x), -(multipliers[:, None] * r.program.A)[np.abs(multipliers) > MET]
+    scale = 1.3 / max(float(np.linalg.norm([pull, *pushes], axis=1).max()), 1.3)
+    plot.arrows(x, x + scale * pushes, Role.BOUND, "pushes" * bool(len(pushes)), width=1.1)
+    plot.arrows(x, x + scale * pull, Role.PURPLE, "pull −∇f", width=1.1)
+
+
+def _tip_to_tail(fig: Figure, title: str, arrows: Array, sides: Sequence[tuple[str, Role]]) -> None:
+    plot = fig.plot(title, Axis("", -1.1, 1.1), Axis("", -0.65, 0.65), equal=True, bare=True)
+    corners = np.cumsum([(0, 0), *arrows], axis=0)
+    if np.abs(corners).max() < MET:
+        plot.text((0, 0), "∇f = 0: nothing pulls here", Role.MUTED)
+        return
+    closed, size = np.hypot(*corners[-1]) < MET, max(float(np.ptp(corners, axis=0).max()), 0.5)
+    corners = (corners - (corners.max(axis=0) + corners.min(axis=0)) / 2) / size
+    if not closed:
+        plot.segments(corners[-1], corners[0], Role.DANGER, "left over", dash="dotted")
+    # Labels go outside the polygon, whichever way round it runs.
+    area = np.vecdot(corners, np.roll(corners, -1, axis=0)[:, ::-1] * (1, -1)).sum()
+    turning = -1 if area < -1e-9 else 1
+    for tail, head, (name, role) in zip(corners, corners[1:], sides, strict=False):
+        outward = turning * (head - tail)[::-1] * (1, -1) / (np.hypot(*(head - tail)) or 1)
+        plot.arrows(tail + 0.02 * outward, head + 0.02 * outward, role, width=1.2)
+        plot.text((tail + head) / 2 + outward * (0.26, 0.12), name, role)
+
+
+def force_polygon(fig: Figure, r: DualityResult, x: Array, multipliers: Array) -> None:
+    acting = np.flatnonzero(np.abs(multipliers) > MET)
+    forces = np.vstack([-r.program.gradient(x), -(multipliers[:, None] * r.program.A)[acting]])
+    sides = [("−∇f", Role.PURPLE)]
+    for row in acting:
+        name, equal = r.names[row], r.program.equality[row]
+        label = f"−{'μ' if equal else 'α'}{name[1]}∇{name}"
+        sides.append(
+            (label, Role.BOUND) if equal or multipliers[row] > 0 else (label + " pulls", Role.DANGER)
+        )
+    outcome = "cancel" if np.hypot(*forces.sum(axis=0)) < MET else "do not cancel"
+    _tip_to_tail(fig, f"Tip to tail, the forces {outcome}", forces, sides)
+
+
+def contradiction(fig: Figure, r: DualityResult, found: Infeasible) -> None:
+    terms = [
+        (show(weight, 2, trim=True), r.names[row])
+        for weight, row in zip(found.weights, found.conflict, strict=True)
+    ]
+    normals = found.weights[:, None] * r.program.A[list(found.conflict)]
+    sides = [(f"{weight} ∇{name}", Role.DANGER) for weight, name in terms]
+    _tip_to_tail(fig, "Weighted, the normals cancel", normals, sides)
+    total = " + ".join(f"{weight} {name}" for weight, name in terms).replace("+ −", "− ")
+    fig.note(
+        "So no point is feasible",
+        f"{total} = {show(found.contradiction, 3)} at every x. At a feasible point, no term could be positive.",
+    )
+
+
+def way_out(fig: Figure, r: DualityResult, found: Unbounded) -> None:
+    distances = Axis("distance along the red arrow", 0, 6)
+    ends = found.start + np.outer([0, distances.high], found.ray)
+    values, levels = r.program.value(ends), r.program.constraints(ends).T
+    plot = fig.plot("The way out", distances, Axis.around("value", 0, values, levels))
+    plot.hline(0)
+    plot.curve([0, distances.high], levels, Role.BOUND, "constraints", width=0.6)
+    plot.curve([0, distances.high], values, Role.DANGER, "f")
+    fig.note(
+        "So there is no optimum", "No constraint rises along the arrow, so none can push against the pull."
+    )
