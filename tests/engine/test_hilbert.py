@@ -24,9 +24,9 @@ def test_the_expansion_rebuilds_the_kernel():
         (spectrum.functions * spectrum.values) @ spectrum.functions.T,
         np.exp(-(np.subtract.outer(spectrum.nodes, spectrum.nodes) ** 2) / 0.98),
     )
+    rebuilt = [spectrum.components(row, 4).sum(axis=0) for row in spectrum.gram]
     squares = [
-        spectrum.weights @ part**2 @ spectrum.weights
-        for part in (spectrum.gram - spectrum.partial_sum(spectrum.gram, 4), spectrum.gram)
+        spectrum.weights @ part**2 @ spectrum.weights for part in (spectrum.gram - rebuilt, spectrum.gram)
     ]
     assert spectrum.remainders[4] == pytest.approx(np.sqrt(squares[0] / squares[1]))
 

@@ -20,9 +20,10 @@ class Spectrum:
     values: Array  # λⱼ
     functions: Array  # (n, rank): ψⱼ at the nodes, orthonormal in L₂
 
-    def partial_sum(self, f: Array, terms: int) -> Array:
-        """Project values at the nodes onto the first ψⱼ. For k(x, ·), this gives the first terms of 6.7."""
-        return np.asarray((f * self.weights) @ self.functions[:, :terms] @ self.functions[:, :terms].T)
+    def components(self, f: Array, terms: int) -> Array:
+        """Project values at the nodes onto each of the first ψⱼ. For k(x, ·), these are the terms of 6.7."""
+        first = self.functions[:, :terms]
+        return np.asarray(((f * self.weights) @ first * first).T)
 
     @property
     def remainders(self) -> Array:

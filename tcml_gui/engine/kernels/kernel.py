@@ -40,7 +40,8 @@ class Kernel:
             case Kind.SIGMOID:
                 values = np.tanh(left @ (right.T / self.width**2) + self.offset)
             case Kind.BOX:
-                values = 1.0 * (_squared_distances(left, right) <= self.width**2)
+                # Grid points exactly one width apart must not fall in or out by rounding.
+                values = 1.0 * (_squared_distances(left, right) <= self.width**2 * (1 + 1e-12))
         return np.asarray(values)
 
     def diagonal(self, points: Array) -> Array:

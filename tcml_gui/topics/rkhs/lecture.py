@@ -80,7 +80,7 @@ EXERCISES: tuple[Exercise[HilbertResult], ...] = (
     Exercise(
         title="Six features suffice",
         view="mercer",
-        goal="With the RBF kernel and at most six terms, bring the error below 0.01.",
+        goal="With the RBF kernel and at most six terms, bring the error below 1%.",
         start={"terms": 6},
         check=lambda r: r.p.kernel == "rbf" and r.p.terms <= 6 and r.rebuild_error < 0.01,
         hint="Watch the eigenvalues while you change the width.",

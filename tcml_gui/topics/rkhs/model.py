@@ -69,16 +69,20 @@ class MercerResult(Result[Params]):
         return Expansion(self.kernel, np.array([[self.p.x]]), np.ones(1))
 
     @stage
-    def rebuilt_section(self) -> Array:
+    def section_terms(self) -> Array:
         spectrum = self.spectrum
-        return spectrum.partial_sum(self.section(spectrum.nodes[:, None]), self.terms)
+        return spectrum.components(self.section(spectrum.nodes[:, None]), self.terms)
 
-    @readout("Error after m terms", Role.ESTIMATE, digits=3)
+    @stage
+    def rebuilt_section(self) -> Array:
+        return np.asarray(self.section_terms.sum(axis=0))
+
+    @readout("Error after m terms", Role.ESTIMATE, percent=True)
     def rebuild_error(self) -> float:
         """The L₂ distance between the kernel and its first m terms, over the kernel's own L₂ size."""
         return float(self.spectrum.remainders[self.terms])
 
-    @readout("Sum of all λ", Role.EXPERIMENT)
+    @readout("Sum of the eigenvalues", Role.EXPERIMENT)
     def eigenvalue_sum(self) -> float:
         """Finite, as eq. 6.6 says."""
         return float(self.spectrum.values.sum())
@@ -154,7 +158,7 @@ class HilbertResult(MercerResult):
         """The root of Σ aᵢaⱼ k(xᵢ, xⱼ), eq. 6.16."""
         return float(np.sqrt(max(hilbert.inner_product(self.f, self.f), 0.0)))
 
-    @readout("Without cross terms")
+    @readout("Norm without overlaps")
     def diagonal_norm(self) -> float:
         """The root of Σ aᵢ² k(xᵢ, xᵢ): what the norm would be if the bumps did not overlap."""
         return float(np.sqrt(self.f.weights**2 @ self.kernel.diagonal(self.f.centres)))

@@ -32,16 +32,18 @@ def mercer(fig: Figure, r: HilbertResult) -> None:
         heights = Axis.around(heights.label, -1, 1, r.section(XS[:, None]), r.rebuilt_section)
     plot = fig.plot("The kernel, rebuilt from its first m terms", Axis("x′", -REACH, REACH), heights)
     plot.hline(0)
-    _graph(plot, r.section, Role.TRUTH, "k(x, ·)", dash="dashed")
     plot.band(spectrum.nodes, 0, r.rebuilt_section, Role.ESTIMATE, strength=0.1)
-    plot.curve(spectrum.nodes, r.rebuilt_section, Role.ESTIMATE, f"m = {terms}")
+    if terms:
+        plot.curve(spectrum.nodes, r.section_terms, Role.ESTIMATE, "each term", width=0.4, strength=0.45)
+    plot.curve(spectrum.nodes, r.rebuilt_section, Role.ESTIMATE, f"sum of {terms}", width=1.2)
+    _graph(plot, r.section, Role.TRUTH, "the kernel k(x, ·)", dash="dashed")
     plot.xcursor(r.p.x, "x", name="Point x")
 
     values = spectrum.values[:MAX_TERMS]
     largest, index = float(np.abs(values).max(initial=1e-9)), np.arange(1, len(values) + 1)
-    sizes = Axis.around("|λ|", 1e-6 * largest, 3 * largest, log=True, pad=0)
+    sizes = Axis.around("|λ|", 1e-6 * largest, 10 * largest, log=True, pad=0)
     bars = fig.plot("Eigenvalues", Axis("term j", 0.3, MAX_TERMS + 0.7, integer=True), sizes)
-    for sign, role, label in ((1, Role.ESTIMATE, "used"), (-1, Role.DANGER, "negative")):
+    for sign, role, label in ((1, Role.ESTIMATE, "used"), (-1, Role.DANGER, "")):
         for used in (True, False):
             chosen = (sign * values > 0) & ((index <= terms) == used)
             if chosen.any():
@@ -53,14 +55,17 @@ def mercer(fig: Figure, r: HilbertResult) -> None:
                     base=1e-14 * largest,
                     strength=0.85 if used else 0.25,
                 )
+    if (negative := values < 0).any():
+        tops = np.column_stack([index, -1.8 * values])[negative]
+        bars.points(tops, Role.DANGER, "negative", shape="down", size=0.9)
     bars.xcursor(r.p.terms + 0.5, lambda at: {"terms": at - 0.5}, name="Terms m")
 
     shown = spectrum.functions[:, :terms].T
     shapes = fig.plot("Eigenfunctions", _X, Axis("ψ(x)", -1.3, 1.3))
     if terms > 1:
-        shapes.curve(spectrum.nodes, shown[max(terms - 4, 0) : -1], Role.MUTED, "those before", width=0.5)
+        shapes.curve(spectrum.nodes, shown[max(terms - 4, 0) : -1], Role.MUTED, "earlier ones", width=0.5)
     if terms:
-        shapes.curve(spectrum.nodes, shown[-1], Role.ESTIMATE, f"number {terms}")
+        shapes.curve(spectrum.nodes, shown[-1], Role.ESTIMATE, f"term {terms}")
 
 
 def _matrix(fig: Figure, title: str, count: int) -> Plot:
@@ -76,14 +81,15 @@ def _numbered(plot: Plot, places: Array, heights: Array) -> None:
 
 
 def definite(fig: Figure, r: HilbertResult) -> None:
+    fig.layout("ab/ac", widths=(3, 2), heights=(4, 3))
     found, sites, count = r.definiteness, r.sites, len(r.sites)
     role = Role.DANGER if r.least_eigenvalue < 0 else Role.ESTIMATE
-    plot = fig.plot("Drag the points; α is the hardest test for them", _X, Axis("α", -1.15, 1.15))
+    plot = fig.plot("Drag the points; the weights α make αᵀKα least", _X, Axis("α", -1.15, 1.15))
     bumps = r.suspect(sites[:, None], XS[:, None])
     bumps = found.alpha[:, None] * bumps / (np.abs(bumps).max() or 1)
     for bump in bumps[:12]:
         plot.band(XS, 0, bump, Role.MUTED, strength=0.06)
-    plot.curve(XS, bumps, Role.MUTED, "αᵢ k(xᵢ, ·), rescaled", width=0.5)
+    plot.curve(XS, bumps, Role.MUTED, "the kernel at each point, times α", width=0.5)
     plot.hline(0)
     feet, tips = np.column_stack([sites, 0 * sites]), np.column_stack([sites, found.alpha])
     plot.segments(feet, tips, role, "α", width=1.3)
@@ -105,27 +111,25 @@ def definite(fig: Figure, r: HilbertResult) -> None:
 def _editable_sum(plot: Plot, r: HilbertResult) -> None:
     rows = np.array(r.p.centres)
     plot.segments(rows * (1, 0), rows, Role.USER, width=0.5)
-    plot.points(rows, Role.USER, "(xᵢ, aᵢ)", size=1.4)
-    plot.editable(rows, "centres", new=lambda x, y: (x, y))
+    plot.points(rows, Role.USER, "weights", size=1.4)
+    plot.editable(rows, "centres", new=lambda x, y: (x, y), name="centre")
 
 
 def function(fig: Figure, r: HilbertResult) -> None:
-    fig.layout("ab", widths=(3, 2))
+    fig.layout("ab", widths=(5, 4))
     f = r.f
     plot = fig.plot("Drag the centres and their weights", _X, _HEIGHT)
     limit = r.norm * np.sqrt(r.kernel.diagonal(XS[:, None]))
-    plot.curve(XS, [limit, -limit], Role.BOUND, "± ‖f‖ √k(x, x)", width=0.7)
+    plot.curve(XS, [limit, -limit], Role.BOUND, "limit set by the norm", width=0.7)
     plot.hline(0)
-    plot.curve(
-        XS, f.weights[:, None] * r.kernel(f.centres, XS[:, None]), Role.MUTED, "aᵢ k(xᵢ, ·)", width=0.5
-    )
+    plot.curve(XS, f.weights[:, None] * r.kernel(f.centres, XS[:, None]), Role.MUTED, "bumps", width=0.5)
     _graph(plot, f, Role.ESTIMATE, "f", width=1.2)
     _numbered(plot, f.centres[:, 0], f.weights)
     _editable_sum(plot, r)
 
     terms = np.outer(f.weights, f.weights) * r.kernel(f.centres, f.centres)
     count, scale = len(terms), float(np.abs(terms).max()) or 1
-    cells = _matrix(fig, f"The terms aᵢaⱼk add up to ‖f‖² = {show(r.norm**2, 3)}", count)
+    cells = _matrix(fig, f"All pairs of bumps add up to ‖f‖² = {show(r.norm**2, 3)}", count)
     cells.heat(
         terms, Ramp(POSITIVE, NEGATIVE, 0.5), -scale, scale, smooth=False, extent=(0.5, count + 0.5) * 2
     )
@@ -145,14 +149,14 @@ def reproducing(fig: Figure, r: HilbertResult) -> None:
     plot.xcursor(r.p.x, "x", name="Point x")
 
     sums = r.product_sums
-    heights = _HEIGHT if np.abs(sums).max() < 3.2 else Axis.around("f(x)", 0, sums)
+    heights = Axis.around("sum so far", -2, 2, sums)
     series = fig.plot(
         "The inner product, term by term", Axis("terms j", 0, max(len(sums), 5) + 1, integer=True), heights
     )
     series.hline(r.value_at_x, Role.ESTIMATE, "f(x)", width=1)
     series.curve(np.arange(1, len(sums) + 1), sums, Role.EXPERIMENT, width=0.5)
     series.points(
-        np.column_stack([np.arange(1, len(sums) + 1), sums]), Role.EXPERIMENT, "Σ fⱼgⱼ/λⱼ", size=0.75
+        np.column_stack([np.arange(1, len(sums) + 1), sums]), Role.EXPERIMENT, "partial sums", size=0.75
     )
 
 
@@ -198,7 +202,9 @@ def ridge(fig: Figure, r: HilbertResult) -> None:
 
     penalties = Axis("penalty λ", PENALTIES[0], PENALTIES[-1], log=True)
     top = max(float(path.squared_norm[0]), float(targets @ targets), 1e-3)
-    both = fig.plot("The price of norm", penalties, Axis.around("size", 1e-3, 3 * top, log=True, pad=0))
+    both = fig.plot(
+        "The penalty trades norm for error", penalties, Axis.around("size", 1e-3, 3 * top, log=True, pad=0)
+    )
     both.curve(PENALTIES, path.squared_norm, Role.ESTIMATE, "‖f‖²")
     both.curve(PENALTIES, path.squared_error, Role.DANGER, "squared error", dash="dashed")
     both.xcursor(r.p.penalty, "penalty", name="Penalty λ")
