@@ -13,7 +13,8 @@ from tcml_gui.core import surface
 from tcml_gui.core.lesson import Lesson, Scene, save_lesson
 from tcml_gui.core.numbers import to_json
 from tcml_gui.core.params import Choice, Dataset, Subset, Text
-from tcml_gui.core.result import Result
+from tcml_gui.core.result import Grid, Result, Tabulation, stages_of
+from tcml_gui.core.table_text import save_grid
 from tcml_gui.core.topic import Topic
 from tcml_gui.data.table import Table
 from tcml_gui.engine.base import InputError
@@ -86,16 +87,12 @@ def run(arguments: argparse.Namespace) -> int:
     report = _json(scene, result, notices) if arguments.json else _text(result, notices)
     if arguments.save:
         save_lesson(lesson, arguments.save)
-    if (
-        arguments.table
-        or arguments.screenshot
-        or arguments.figure
-        or arguments.animation
-        or arguments.handout
-    ):
-        from tcml_gui.cli.outputs import write_outputs
+    for name, path in arguments.table:
+        save_grid(_grid(name, scene, result), Path(path))
+    if arguments.screenshot or arguments.figure or arguments.animation or arguments.handout:
+        from tcml_gui.cli.pictures import write_pictures
 
-        write_outputs(arguments, lesson, scene, result)
+        write_pictures(arguments, lesson, scene, result)
     print(report)
     return 0
 
@@ -133,6 +130,25 @@ def _value(topic: Topic[Any], name: str, text: str) -> Any:
     spec = topic.specs.get(name)
     wants_text = isinstance(spec, Text | Choice | Dataset) and not isinstance(spec, Subset)
     return text if wants_text and not isinstance(value, str | None) else value
+
+
+def _grid(name: str, scene: Scene, result: Result[Any]) -> Grid:
+    if name == "plots":
+        from tcml_gui.kit.printing import plotted_numbers
+        from tcml_gui.shell.export.pictures import finished_frame
+
+        return plotted_numbers(finished_frame(scene.topic, scene.state, result.memory).figure)
+    if name == "readouts":
+        found = surface.readings(result)
+        values = [r.value if isinstance(r.value, float | int | None) else r.text for r in found.values()]
+        return Grid({"name": list(found), "label": [r.label for r in found.values()], "value": values})
+    names = list(stages_of(type(result), Tabulation))
+    if name not in names:
+        raise InputError(
+            f"There is no table {name!r}. This topic has: {', '.join([*names, 'readouts', 'plots'])}."
+        )
+    grid: Grid = getattr(result, name)
+    return grid
 
 
 def _json(scene: Scene, result: Result[Any], notices: list[str]) -> str:

@@ -2,7 +2,6 @@ import argparse
 import csv
 import io
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 import pytest
@@ -15,7 +14,6 @@ from tcml_gui.data.builtin import dataset_index, load_dataset
 from tcml_gui.data.editing import with_cell
 from tcml_gui.data.fitting.entry import fit
 from tcml_gui.data.reading import ReadOptions, examine_table, examine_text, grid, read_table, read_text
-from tcml_gui.data.reading import text as splitter
 from tcml_gui.data.table import Factor
 from tcml_gui.engine.base import InputError
 from tcml_gui.engine.progress import Cancelled, Watch, watched
@@ -91,10 +89,6 @@ def test_encodings(tmp_path, encoding, name):
         ("id,2019,2020\na,1,2\nb,3,4", {"id": ["a", "b"], "2019": [1, 3], "2020": [2, 4]}),
         ("x,x,x.1\n1,2,3", {"x": [1], "x.2": [2], "x.1": [3]}),
         ("y\n1\n2", {"y": [1, 2]}),
-        ("x\n1,5\n2,5\n3,5\n4,5", {"x": [1.5, 2.5, 3.5, 4.5]}),
-        ("body weight\n1,5\n2\nNA", {"body weight": [1.5, 2, None]}),
-        ("1,05\n2,5", {"V1": [1.05, 2.5]}),
-        ('"x"\n"1",5\n"2",6\n"3",1', {"x": [5, 6, 1]}),
         ("x;y\n1.234.567;1\n2.345;2", {"x": [1234567, 2345], "y": [1, 2]}),
         (",y\n1.5,2\n2.5,3", {"V1": [1.5, 2.5], "y": [2, 3]}),
         (",0\n0,1.5\n1,2.5\n2,3", {"0": [1.5, 2.5, 3]}),
@@ -129,7 +123,7 @@ def test_values(text, expected):
         ("x y z\n1 2 3\n4 5\n6 7 8", "Line 3 has 2 cells, not 3"),
         ('x,y\n1,"a\n2,b\n', "Line 2 opens a quotation mark"),
         ("x,y\n1,inf\n2,-inf\n3,2.5", "'inf' in line 2, which is not finite"),
-        ("1,5\n2,5\n3,25", "'1,5', may be one number"),
+        ("1,5\n2,5\n3,25", "may hold one number with a decimal comma"),
         ("mass, kg;size, cm\n1,5;2,5\n3,5;4,5\n1,2;3,4", "--sep semicolon"),
         ("x\t\ty\n1.5\t\t2\n10.25\t3\n2\t\t4", "--sep space"),
         ("x,y\n", "no rows"),
@@ -289,41 +283,26 @@ def test_any_text_gives_a_table_or_one_line(pieces, header_row):
         assert {len(column) for column in reading.table.columns.values()} == {reading.rows}
 
 
-def as_long_text(text, options):
-    with mock.patch.multiple(splitter, LONG_BYTES=0, TOP_ROWS=110):
-        return examine_text(text, options)
-
-
-_LOWER_CELLS = ["1", "-2.5", "0.1234567890123456789", "1e-320", "", "NA", " 7 ", "007", "1.200", "1,200"]
-_LOWER_CELLS += ["inf", "3.1O", "True", "1_0", "-", "a, b", "two\nlines", "1\x00.5", "12345678901234567891"]
-
-
-@settings(seeded, max_examples=80)
-@given(
-    rows=st.lists(st.lists(st.sampled_from(_LOWER_CELLS), max_size=3), min_size=1, max_size=3),
-    sep=st.sampled_from(",;\t "),
-    decimal=st.sampled_from(".,"),
-    ending=st.sampled_from([[], [[]], [["Total", "1", "2"]], [["1", "2", "3", "4"]], [[], ["A note."]]]),
-    types=st.sampled_from([{}, {"n": "factor"}]),
-)
-def test_the_lower_part_of_a_long_text_reads_as_the_top_does(rows, sep, decimal, ending, types):
-    file = io.StringIO()
-    usual = [["oak", f"0{decimal}5", "3"]] * 112
-    lower = [[cell.replace(".", decimal) for cell in row] for row in rows]
-    csv.writer(file, delimiter=sep).writerows([["Title"], ["g", "x", "n"], *usual, *lower, usual[0], *ending])
-    options = ReadOptions(sep=sep, types=types)
-    short, long = examine_text(file.getvalue(), options), as_long_text(file.getvalue(), options)
-    assert (long.table and long.table.key) == (short.table and short.table.key)
-    assert (long.problems, long.columns) == (short.problems, short.columns)
-
-
-def test_a_long_text_is_rounded_once():
+def test_numbers_are_rounded_once():
     rng = np.random.default_rng(0)
     x = rng.normal(size=5000) * 10.0 ** rng.integers(-300, 10, 5000)
     text = "x,y\n" + "".join(f"{value!r},{value:.25g}\n" for value in x.tolist())
-    assert plain(as_long_text(text, ReadOptions()).accept()) == {"x": x.tolist(), "y": x.tolist()}
+    assert plain(read_text(text)) == {"x": x.tolist(), "y": x.tolist()}
 
 
 def test_reading_can_be_cancelled():
     with watched(Watch(cancelled=True)), pytest.raises(Cancelled):
         read_text("x,y\n1,2")
+
+
+@pytest.mark.parametrize(
+    ("text", "sep", "expected"),
+    [
+        ("x\n1,5\n2,5\n3,5", "", {"x": [1.5, 2.5, 3.5]}),
+        ("x\n1,5\n2,5\n3,5", ",", {"x": [5, 5, 5]}),  # with R's row names
+        ("body weight\n1,5\n2", "", {"body weight": [1.5, 2]}),
+    ],
+)
+def test_one_column_of_decimal_commas_waits_for_the_separator(text, sep, expected):
+    assert "--sep none" in examine_text(text).problems[0]
+    assert plain(read_text(text, ReadOptions(sep=sep))) == expected

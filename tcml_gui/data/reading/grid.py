@@ -1,7 +1,7 @@
 """The cells of a table, as the splitters hand them to the rules, and the limits on their number."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
@@ -30,9 +30,7 @@ class Grid:
     packed: list[str]  # each column's cells joined by NUL: a tenth of the memory of separate strings
     filled: Array  # (rows, columns): which cells are not empty
     lines: Array  # where each row starts in the file, from 1
-    lengths: Array  # of each row before padding; in a long text a quoted separator counts too
-    # Columns of a long text whose lower rows came as numbers. `packed` holds only their upper rows.
-    parsed: Mapping[int, Array] = field(default_factory=dict)
+    lengths: Array  # of each row before padding
 
     def column(self, index: int) -> list[str]:
         return self.packed[index].split("\0")
@@ -43,14 +41,7 @@ class Grid:
     def row(self, position: int) -> list[str]:
         """One of the last rows, as far as its 200th column."""
         back = len(self.lines) - position
-
-        def cell(index: int) -> str:
-            lower = self.parsed.get(index, ())
-            if back <= len(lower):
-                return "" if np.isnan(lower[-back]) else repr(float(lower[-back]))
-            return self.packed[index].rsplit("\0", back - len(lower))[len(lower) - back]
-
-        return [cell(index) for index in range(min(len(self.packed), 200))]
+        return [text.rsplit("\0", back)[-back] for text in self.packed[:200]]
 
 
 def gather(rows: Iterable[tuple[int, list[str]]], expected: int) -> Grid:

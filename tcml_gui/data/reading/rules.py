@@ -65,62 +65,10 @@ class _Column:
         return self.grid.lines[self.rows]
 
     def cells(self) -> list[str]:
-        """As written; of a column that the splitter parsed, only the upper ones."""
         return self.grid.column(self.index)[self.rows]
-
-    def with_parsed(self, upper: Array) -> Array:
-        lower = self.grid.parsed.get(self.index)
-        return upper if lower is None else np.append(upper, lower[: len(self.lines) - len(upper)])
 
     def place(self, cell: str) -> str:
         return f"Column {self.name!r} has {_quoted(cell)} in line {self.lines[self.cells().index(cell)]}"
-
-
-@dataclass(frozen=True)
-class Outlook:
-    """What the top of a long text promises for the rest, so that the splitter may parse numbers itself."""
-
-    plain: list[int]  # the columns of plain numbers
-    decimal: str
-    proven: bool  # whether that mark is beyond doubt
-    missing: list[str]
-
-    def holds(self, values: Array) -> bool:
-        """Whether these rules would have read the cells as the splitter did."""
-        exact = values.dtype.kind == "i" or (values.dtype.kind == "f" and self.proven)
-        return exact and not (np.abs(values) >= 1e15).any()
-
-
-def outlook(top: Grid, reading: Reading) -> Outlook:
-    trial = replace(reading, notices=[])
-    surveys = [_survey(column, trial) for column in _lay_out(top, trial, whole=False).values()]
-    marks = {survey.mark for survey in surveys if survey.type == "number" and survey.mark}
-    mark = reading.options.decimal or (marks.pop() if len(marks) == 1 else None)
-    mark = None if mark == reading.sep else mark
-    plain = [
-        survey.index
-        for survey in surveys
-        if survey.plain is not None
-        and (survey.mark or survey.doubtful) in (None, mark)
-        and not (reading.options.types and re.fullmatch(r"V\d+", survey.name))  # such a name may yet shift
-        and not survey.missing.all()
-    ]
-    return Outlook(plain, mark or ".", mark is not None, sorted(_absent(reading)))
-
-
-def is_one_column(lines: list[str]) -> bool:
-    """Whether each line below the name is one number, so that a comma in it is a decimal mark."""
-    cells = [line.strip() for line in lines]
-    start = max((row + 1 for row, cell in enumerate(cells) if " " in cell or _is_word(cell)), default=0)
-    if len(cells) - start < max(start, 1) or (start and re.search(r"[,;\t|]", cells[start - 1])):
-        return False
-    commas = ["," in cell for cell in cells]
-    if not start and all(commas) and all(re.fullmatch(r"-?\d+,(0|[1-9]\d*)", cell) for cell in cells):
-        raise InputError(
-            f"The first row, {_quoted(cells[0])}, may be one number with a decimal comma, or two numbers. "
-            "Name the separator (--sep none, or --sep comma)."
-        )
-    return bool(start) or not any("." in cell and "," in cell for cell in cells)
 
 
 def interpret(grid: Grid, reading: Reading) -> dict[str, Column]:
@@ -256,7 +204,7 @@ def _continues_header(rows: list[tuple[str, ...]]) -> bool:
     return words > 1 and not any(map(_is_number, cells))
 
 
-def _lay_out(grid: Grid, reading: Reading, *, whole: bool = True) -> dict[str, _Column]:
+def _lay_out(grid: Grid, reading: Reading) -> dict[str, _Column]:
     wanted = reading.options.header_row
     if wanted is None:
         start, named = _find_header(grid)
@@ -282,7 +230,7 @@ def _lay_out(grid: Grid, reading: Reading, *, whole: bool = True) -> dict[str, _
             names = [f"{a} {b}".strip() for a, b in zip(names, grid.head(first + 1)[-1], strict=True)]
             reading.notices.append(f"Line {grid.lines[first]} was joined to the names above it.")
         first += 1
-    end = _find_end(grid, first, reading) if whole else len(grid.lines)
+    end = _find_end(grid, first, reading)
     if first >= end:
         raise InputError("The table has a header and no rows of data.")
     rows = slice(first, end)
@@ -349,8 +297,7 @@ def _sums_up(grid: Grid, rows: slice, row: list[str]) -> bool:
     values = _plain_values(cells, np.zeros(len(cells), dtype=bool), comma=True)
     if values is None or len(values) < 3:
         return False
-    lower = grid.parsed.get(index, values[:0])[: rows.stop - len(grid.lines)]
-    above = np.append(values[1:], lower)
+    above = values[1:]
     rounding = 0.51 * 0.1 ** len(re.split("[.,]", row[index] + ".")[1])
     return bool(np.isclose([np.nansum(above), np.nanmean(above)], values[0], atol=rounding).any())
 
@@ -372,11 +319,23 @@ def _are_row_names(grid: Grid, rows: slice, length: int, reading: Reading) -> bo
     return reading.sep != "," or counted or _is_word(cells[0])
 
 
+def _may_be_decimal_commas(rows: list[tuple[str, ...]]) -> bool:
+    """Whether these are pairs of whole numbers that no pair of names heads."""
+    lines = [",".join(row).rstrip(",") for row in rows]
+    named = _is_word(rows[0][0]) and not any(rows[0][1:])
+    return len(rows[0]) == 2 and all(re.fullmatch(r"(-?\d+(,\d+)?|NA)", line) for line in lines[named:])
+
+
 def _check_separator(grid: Grid, start: int, uneven: bool, reading: Reading) -> None:
     """Stop where the cells show that the separator that was found cannot be trusted."""
     if reading.options.sep is not None:
         return
     rows = ["".join(row) for row in grid.head(start + 30, 200)[start:]]
+    if reading.sep == "," and _may_be_decimal_commas(grid.head(start + 30, 3)[start:]):
+        raise InputError(
+            f"Line {grid.lines[min(start + 1, len(grid.lines) - 1)]} may hold one number with a decimal comma, or two "
+            "numbers. Name the separator (--sep none, or --sep comma)."
+        )
     for name in ("semicolon", "tab") if reading.sep in (",", " ") else ():
         if len(rows) > 1 and all(SEPARATORS[name] in row for row in rows):
             raise InputError(f"Every line also has a {name}. Name the separator (such as --sep {name}).")
@@ -516,7 +475,7 @@ def _numbers(survey: _Column, shared: str | None, reading: Reading) -> Array:
     if padded := next((cell for cell in survey.first_cells if re.fullmatch(r"0\d+", cell)), None):
         reading.notices.append(f"{survey.place(padded)}, read as a number without its leading 0 (--type).")
     if survey.plain is not None and (survey.mark or mark in (survey.doubtful or mark)):
-        return survey.with_parsed(survey.plain)
+        return survey.plain
     values: dict[str, float] = {}
     units: dict[str, str] = {}
     strays = []
@@ -542,7 +501,7 @@ def _numbers(survey: _Column, shared: str | None, reading: Reading) -> Array:
         raise InputError(f"{survey.place(other)} and {_quoted(one)} above it. Use one unit in a column.")
     if "%" in units:
         reading.notices.append(f"Column {survey.name!r} holds percentages: 50% was read as 0.5.")
-    return survey.with_parsed(np.array([values.get(cell, np.nan) for cell in cells]))
+    return np.array([values.get(cell, np.nan) for cell in cells])
 
 
 def _value(match: re.Match[str]) -> float:

@@ -1,4 +1,4 @@
-"""The files that `tcml run` writes."""
+"""The pictures that `tcml run` writes."""
 
 import argparse
 import sys
@@ -9,12 +9,8 @@ from typing import Any
 
 from PySide6.QtCore import QSize
 
-from tcml_gui.core import surface
 from tcml_gui.core.lesson import Lesson, Scene
-from tcml_gui.core.result import Grid, Result, Tabulation, stages_of
-from tcml_gui.core.table_text import save_grid
-from tcml_gui.engine.base import InputError
-from tcml_gui.kit.printing import plotted_numbers
+from tcml_gui.core.result import Result
 from tcml_gui.kit.theme import theme_named
 from tcml_gui.shell.application import application
 from tcml_gui.shell.export.animation import save_animation
@@ -25,12 +21,10 @@ from tcml_gui.shell.screenshot import screenshot, unseen_window
 _QUIET_SECONDS = 1.5
 
 
-def write_outputs(arguments: argparse.Namespace, lesson: Lesson, scene: Scene, result: Result[Any]) -> None:
+def write_pictures(arguments: argparse.Namespace, lesson: Lesson, scene: Scene, result: Result[Any]) -> None:
     application(headless=True)
     theme, size = theme_named(arguments.theme), arguments.size or (1920, 1080)
     plot = None if arguments.plot is None else arguments.plot - 1
-    for name, path in arguments.table:
-        save_grid(_grid(name, scene, result), Path(path))
     if arguments.screenshot:
         save_image(screenshot(unseen_window(size, arguments.theme), scene), arguments.screenshot)
     if arguments.figure:
@@ -45,22 +39,6 @@ def write_outputs(arguments: argparse.Namespace, lesson: Lesson, scene: Scene, r
         _follow(work, arguments.animation)
     if arguments.handout:
         _follow(save_handout(lesson, arguments.handout), arguments.handout)
-
-
-def _grid(name: str, scene: Scene, result: Result[Any]) -> Grid:
-    if name == "plots":
-        return plotted_numbers(finished_frame(scene.topic, scene.state, result.memory).figure)
-    if name == "readouts":
-        found = surface.readings(result)
-        values = [r.value if isinstance(r.value, float | int | None) else r.text for r in found.values()]
-        return Grid({"name": list(found), "label": [r.label for r in found.values()], "value": values})
-    names = list(stages_of(type(result), Tabulation))
-    if name not in names:
-        raise InputError(
-            f"There is no table {name!r}. This topic has: {', '.join([*names, 'readouts', 'plots'])}."
-        )
-    grid: Grid = getattr(result, name)
-    return grid
 
 
 def _follow(work: Iterator[float], path: Path) -> None:
