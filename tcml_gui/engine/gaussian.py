@@ -1,6 +1,7 @@
 """Classifying two Gaussian classes in the plane: sections 2.3 and 5.1 of the course."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,9 +18,13 @@ class Gaussian:
     mean: Array
     cov: Array
 
+    @cached_property
+    def _spectrum(self) -> tuple[Array, Array]:
+        return np.linalg.eigh(self.cov)
+
     def power(self, exponent: float) -> Array:
         """Return Σ to a power; −½ gives the whitening matrix."""
-        values, vectors = np.linalg.eigh(self.cov)
+        values, vectors = self._spectrum
         return np.asarray(vectors * values**exponent @ vectors.T)
 
     def mapped(self, matrix: Array, centre: Array) -> "Gaussian":
@@ -38,6 +43,13 @@ class Task:
     pos: Gaussian
     neg: Gaussian
     prior_pos: float
+
+    @cached_property
+    def aligned(self) -> tuple[Array, Array]:
+        """The variances and mean of class −1, on axes where Σ₋ is diagonal and class +1 is standard."""
+        whiten = self.pos.power(-0.5)
+        variances, axes = np.linalg.eigh(whiten @ self.neg.cov @ whiten)
+        return variances, axes.T @ whiten @ (self.neg.mean - self.pos.mean)
 
     def joint(self, x: Array) -> Array:
         """Return p(x, y) for the classes +1 and −1, along a new first axis (eq. 2.22)."""
@@ -122,8 +134,11 @@ def mass_below_zero(a: float, b: float, c: Array) -> Array:
     from scipy.special import ndtr  # slow to import, and not needed for the first picture
 
     low, high = _roots(a, b, c)
-    between = np.where(low > 0, ndtr(-low) - ndtr(-high), ndtr(high) - ndtr(low))
-    mass = between if a >= 0 else ndtr(low) + ndtr(-high)
+    if a >= 0:
+        mirror = np.where(low > 0, -1, 1)  # keeps the difference in the lower tail, where it does not cancel
+        mass = np.abs(ndtr(mirror * high) - ndtr(mirror * low))
+    else:
+        mass = ndtr(low) + ndtr(-high)
     return np.asarray(np.where(np.isnan(low), (a or c) < 0, mass))
 
 
@@ -158,9 +173,7 @@ def mistakes(rows: Array, g: Discriminant) -> Array:
 
 def log_risk_bound(task: Task, beta: Array | float) -> Array:
     """Return the logarithm of the bound 5.4, p₊^β p₋^(1−β) exp(−v(β))."""
-    whiten = task.pos.power(-0.5)
-    ratios, axes = np.linalg.eigh(whiten @ task.neg.cov @ whiten)
-    gap = axes.T @ whiten @ (task.neg.mean - task.pos.mean)
+    ratios, gap = task.aligned
     share = np.asarray(beta)[..., None]
     mixed = 1 - share + share * ratios  # the eigenvalues of S = (1−β)Σ₊ + βΣ₋ once Σ₊ is white
     v = (share * (1 - share) * gap**2 / mixed + np.log(mixed) - share * np.log(ratios)).sum(axis=-1) / 2

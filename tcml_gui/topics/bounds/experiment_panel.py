@@ -38,7 +38,7 @@ def _profile(r: BoundsResult, right: float, halves: int) -> tuple[Axis, Array, A
 
 
 def _staircase(plot: Plot, t: Array, rate: Array, role: Role, label: str) -> None:
-    plot.curve(t, rate, role, label, width=0.7 if len(t) < 150 else 0.5)
+    plot.curve(t, rate, role, label, width=0.7 if len(t) < 450 else 0.5)
 
 
 def _mark_gap(plot: Plot, at: float, one: float, other: float, label: str) -> None:

@@ -74,7 +74,7 @@ def _chart(fig: Figure, r: BoundsResult, title: str, axis: Axis, x: Array, curve
     label = "risk − least risk" if r.p.family == "excess" else "gap: risk − training error"
     gaps = Axis(label, 1e-3, 10, log=True) if x is CHART_SIZES else Axis.around(label, *curves, 2, log=True)
     plot = fig.plot(title, axis, gaps)
-    shade_vacuous(plot, "vacuous: no error rate is above 1")
+    shade_vacuous(plot, "vacuous: no error rate is above 1", rising=curves[0][-1] > curves[0][0])
     for bound, values, (role, dash) in zip(CURVES[r.p.family], curves, STYLES, strict=False):
         if bound in _HUGGING:
             plot.points(np.column_stack([x, values])[::4], role, bound.name, hollow=True, size=1.3)
@@ -166,7 +166,7 @@ def cover(fig: Figure, r: BoundsResult) -> None:
     radii = Axis("radius of the cover, ε/6", 0.01, 0.5, log=True)
     trade = fig.plot("Finer is more exact, but has more members", radii, Axis("gap", 0.05, 3, log=True))
     scales = 6 * radii.grid()
-    shade_vacuous(trade, "vacuous")
+    shade_vacuous(trade, "vacuous", rising=True)
     trade.curve(radii.grid(), scales, Role.BLUE, "ε")
     trade.curve(
         radii.grid(),

@@ -12,31 +12,30 @@ from tcml_gui.kit.marks import Ramp
 from tcml_gui.kit.plot import contour_lines
 
 _HEIGHT = 0.55  # of the box, against its width
-_LINES = 29
-_FOOT = 3e-4  # of the summit: lower ground is left to the floor
+_LINES = 25
+_FOOT = 1e-3  # of the summit: lower ground is left to the floor
 
 
 def _mesh_lines(task: Task, axis: Axis, coordinate: int) -> Array:
     """Place the lines of the mesh where the hills are, so that a narrow one is smooth too."""
     classes = (task.pos, task.neg)
     spans = np.array(
-        [c.mean[coordinate] + np.sqrt(c.cov[coordinate, coordinate]) * np.array([-3.8, 3.8]) for c in classes]
+        [c.mean[coordinate] + np.sqrt(c.cov[coordinate, coordinate]) * np.array([-3.6, 3.6]) for c in classes]
     )
     ends = np.unique(spans.clip(axis.low, axis.high))
-    covered = sum(np.interp(ends, span, [0, 1]) for span in spans)
+    covered = np.sum([np.interp(ends, span, [0, 1]) for span in spans], axis=0)
     return np.asarray(np.interp(np.linspace(0, 1, _LINES), (covered - covered[0]) / np.ptp(covered), ends))
 
 
 def hidden(task: Task, xy: Array, camera: Point, slope: float, reach: float) -> Array:
     """Tell which points of the landscape it hides; `slope` is the height for a unit of length, on screen."""
     turn, tilt = np.radians(camera)
-    steps = 2 * reach * np.linspace(0.1, 1, 16) ** 2
+    steps = 2 * reach * np.linspace(0.1, 1, 12) ** 2
     ground = xy[:, None] + np.outer(steps * np.cos(tilt), [np.sin(turn), -np.cos(turn)])
     sight = task.joint(xy).max(axis=0)[:, None] + steps * np.sin(tilt) * slope
     above = task.joint(ground).max(axis=0) - sight
-    return np.asarray(
-        (np.copysign(1, tilt) * above > 0) & (sight > 0) & (abs(ground) < reach).all(axis=-1)
-    ).any(axis=1)
+    blocked = (np.copysign(1, tilt) * above > 0) & (sight > 0) & (abs(ground) < reach).all(axis=-1)
+    return np.asarray(blocked.any(axis=1))
 
 
 def draw_hills(fig: Figure, task: Task, g: Discriminant, x: Axis, y: Axis, camera: Point) -> None:
@@ -48,7 +47,7 @@ def draw_hills(fig: Figure, task: Task, g: Discriminant, x: Axis, y: Axis, camer
     shown = np.where(heights > _FOOT, heights * top, np.nan)
     space.surface(across, up, shown, Ramp(POSITIVE, NEGATIVE, 0.55), level=side / 2 + 0.5)
 
-    fine = x.grid(70)
+    fine = x.grid(56)
     seam = contour_lines(fine, fine, g(fine, fine[:, None]), [0])
     points = space.project(np.column_stack([seam, task.joint(seam)[0]]))
     points[hidden(task, seam, camera, top / (_HEIGHT * (x.high - x.low)), x.high)] = np.nan

@@ -30,7 +30,9 @@ class Params:
     prior_pos: Annotated[
         float, Range("Prior p(y = +1)", 1e-6, 1 - 1e-6, slider=(0.01, 0.99), help="How common class +1 is.")
     ] = 0.5
-    samples: Annotated[int, Range("Samples l", 4, 2000, log=True, resets=_OWN_POINTS)] = 200
+    samples: Annotated[
+        int, Range("Samples l", 4, 2000, log=True, resets=_OWN_POINTS, when=lambda p: p.origin is None)
+    ] = 200
     points: Annotated[Rows | None, Points("Training points", [(-200, 200), (-200, 200), {-1, 1}])] = None
     add_positive: Annotated[bool, Toggle("New points are of class +1")] = True
     pooled: Annotated[bool, Toggle("Learn one shared covariance", help="The boundary is then a line.")] = (
@@ -195,7 +197,7 @@ class GaussianResult(Result[Params]):
         """The right side of eq. 5.4."""
         return float(self.bound(self.p.beta))
 
-    @readout("Best β")
+    @readout("Best β", digits=3)
     def chernoff_beta(self) -> float:
         """Where the bound is least, the priors included."""
         return gaussian.chernoff_exponent(self.task)

@@ -21,7 +21,9 @@ _CLASSES = (("pos", POSITIVE, "+1"), ("neg", NEGATIVE, "−1"))
 
 def _reach(r: GaussianResult) -> float:
     farthest = np.abs([r.p.mean_pos, r.p.mean_neg]).max()
-    return float(np.ceil(farthest + 3)) if farthest > 5 else 6.0 if r.p.origin is None else 4.0
+    if r.p.origin is not None:
+        return float(np.ceil(np.abs(r.sample).max(initial=max(4, farthest))))
+    return float(np.ceil(farthest + 3)) if farthest > 5 else 6.0
 
 
 def _axes(r: GaussianResult) -> tuple[Axis, Axis]:
@@ -35,7 +37,7 @@ def _plane(fig: Figure, r: GaussianResult, title: str) -> Plot:
 
 
 def _boundary(plot: Plot, g: Discriminant, role: Role, label: str = "", *, shade: bool = True) -> None:
-    x, y = plot.x.grid(90), plot.y.grid(90)
+    x, y = plot.x.grid(80), plot.y.grid(80)
     log_odds = g(x, y[:, None])
     if shade:
         plot.heat(np.tanh(log_odds / 2), _POSTERIOR, -1, 1)
@@ -62,7 +64,7 @@ def _points(plot: Plot, r: GaussianResult, *, size: float = 0.72, mapped: bool =
 def _gaussians(plot: Plot, task: Task, *, draggable: bool = True) -> None:
     for name, role, sign in _CLASSES:
         gaussian = getattr(task, name)
-        plot.ellipse(gaussian.mean, gaussian.cov, role, radius=2, width=0.7)
+        plot.ellipse(gaussian.mean, gaussian.cov, role, radius=2, width=0.7 if draggable else 0.5)
         if draggable:
             plot.covariance_handles(gaussian.mean, gaussian.cov, f"cov_{name}", role, radius=2)
             plot.handle(gaussian.mean, f"mean_{name}", role, f"Mean of class {sign}")
@@ -84,7 +86,7 @@ def boundary(fig: Figure, r: GaussianResult) -> None:
     distance = float(np.hypot(*gap))
     reach = max(6.0, np.ceil(distance / 2 + 2))
     along = Axis("position along the line", -reach, reach)
-    t = along.grid(120)
+    t = along.grid(100)
     xy = (task.pos.mean + task.neg.mean) / 2 + np.outer(t, gap / distance if distance else (1, 0))
     joint = task.joint(xy)
 
@@ -185,11 +187,11 @@ def plug_in(fig: Figure, r: GaussianResult) -> None:
 def bounds(fig: Figure, r: GaussianResult) -> None:
     fig.layout("ab/ac", widths=(5, 4), heights=(4, 3))
     betas = Axis("exponent β", 0, 1)
-    bound = r.bound(betas.grid(80))
+    bound = r.bound(betas.grid(50))
     plot = fig.plot(
         "Every β gives a bound", betas, Axis.around("risk", bound, 0.7 * r.bayes_risk, 1, log=True)
     )
-    plot.curve(betas.grid(80), bound, Role.BOUND, "bound 5.4")
+    plot.curve(betas.grid(50), bound, Role.BOUND, "bound 5.4", dash="solid")
     plot.hline(r.bayes_risk, Role.TRUTH, "Bayes risk", width=1)
     plot.points((0.5, r.bhattacharyya_bound), Role.BOUND, shape="square", size=1.3)
     plot.text((0.5, r.bhattacharyya_bound), "Bhattacharyya", Role.BOUND, anchor="above")

@@ -65,6 +65,7 @@ def _losses(plot: Plot, r: RiskResult, coefficients: Array, x: Array, y: Array, 
 def _training_points(plot: Plot, r: RiskResult, *, strength: float = 1) -> None:
     x, y = r.sample
     xy, size = np.column_stack([x, y]), 1 if len(x) <= 200 else 0.5
+    strength = strength if len(x) <= 200 else 0.4  # so that the fit shows through
     classify = r.loss is Loss.ZERO_ONE
     if classify:
         names = [level_name(r.p.origin, "label", k, "") for k in (0, 1)]

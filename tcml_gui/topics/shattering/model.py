@@ -17,6 +17,7 @@ from tcml_gui.engine.learning.shattering import Family, Labelings, Witness
 MOST_POINTS = 12
 SIZES = np.arange(1, MOST_POINTS + 1)
 _LARGER_SIZES = np.geomspace(MOST_POINTS + 2, 1000, 24).astype(int).tolist()
+_MOST_AT_ONCE = {Family.DISCS: 6, Family.RECTANGLES: 10}  # points that are decided within a frame
 _FAMILIES = {family.value: family.capitalize() for family in Family} | {Family.SINES.value: "sin(wx)"}
 
 
@@ -44,7 +45,7 @@ class ShatteringResult(Result[Params]):
     def points(self) -> Array:
         return np.array(self.p.points)
 
-    @costly(lambda r: len(r.p.points) > (5 if r.family is Family.DISCS else 8))
+    @costly(lambda r: len(r.p.points) > _MOST_AT_ONCE.get(r.family, MOST_POINTS))
     def realised(self) -> Labelings:
         return shattering.realise(self.family, self.p.points)
 

@@ -111,8 +111,8 @@ def _miniatures(plot: Plot, r: ShatteringResult, numbers: Array, centres: Array)
         (realised, Role.MUTED, ""),
         (~realised, Role.DANGER, "crossed out: no function does it"),
     ):
-        corners = (*(centres[chosen] - _HALF_CELL).T, *(centres[chosen] + _HALF_CELL).T)
-        plot.boxes(*corners, role, label, strength=0.12)
+        (left, bottom), (right, top) = (centres[chosen] - _HALF_CELL).T, (centres[chosen] + _HALF_CELL).T
+        plot.boxes(left, bottom, right, top, role, label, strength=0.12)
     lost = centres[~realised]
     for arm in _HALF_CELL * _SQUARE[:2]:
         plot.segments(lost - arm, lost + arm, Role.DANGER, width=0.4, strength=0.45)

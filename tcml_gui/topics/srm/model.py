@@ -19,7 +19,7 @@ MEMORISER = 10**9  # a class with room for an interval around every example
 SIZES = np.array([10, 20, 50, 100, 200, 500, 1000, 2000, 6000, 20_000])
 RUNS = 20
 METHOD_ROLES = (Role.BOUND, series(4), Role.EXPERIMENT)  # SRM, description length, cross-validation
-_SELECTION_EXAMPLES = 400_000  # in all training sets together, which bounds the time
+_SELECTION_EXAMPLES = 300_000  # in all training sets together, which bounds the time
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,7 +143,7 @@ class SrmResult(Result[Params]):
     def selections(self) -> tuple[Array, Array]:
         """Return each method's choice and its risk above the Bayes risk: (training set, method)."""
         p, chosen, risks = self.p, [], []
-        sets = min(max(_SELECTION_EXAMPLES // p.samples, 40), 300)
+        sets = min(max(_SELECTION_EXAMPLES // p.samples, 40), 200)
         for run in range(sets):
             checkpoint(run / sets)
             fits, choices = structural.choose(
