@@ -141,5 +141,5 @@ TOPIC = Topic(
     views=VIEWS,
     presets=PRESETS,
     exercises=EXERCISES,
-    intake=replace(INTAKE, give=_give),
+    intake=replace(INTAKE, give=_give, aside=("family", "counts", "overdispersion")),
 )

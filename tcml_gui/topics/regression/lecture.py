@@ -86,7 +86,13 @@ def _give(result: RegressionResult) -> Table:
     return Table({"x": result.points[:, 0], "y": result.points[:, 1]})
 
 
-INTAKE = Intake((Slot("x", "Regressor x"), Slot("y", "Response y")), MOST_POINTS, _adopt, _give)
+INTAKE = Intake(
+    (Slot("x", "Regressor x"), Slot("y", "Response y")),
+    MOST_POINTS,
+    _adopt,
+    _give,
+    aside=("projection", "sampling", "variance", "coverage"),
+)
 
 _TIGHT = tuple((x, round(1.4 + 0.62 * x + 0.45 * (y - 1.5 - 0.6 * x), 2)) for x, y in CLOUD[:-1])
 _THREE_OUTLIERS = {"points": (*_TIGHT, (11.2, 8.4), (4.2, 7.8), (10.8, 3.6)), "chosen": 15}

@@ -161,11 +161,11 @@ class RegressionResult(RepeatsResult):
     def chosen(self) -> int:
         return min(self.p.chosen, self.fit.n) - 1
 
-    @stage
+    @costly(lambda r: len(r.points) > 200)
     def diagnostics(self) -> Diagnostics:
         return diagnose(self.fit)
 
-    @stage
+    @costly(lambda r: len(r.points) > 200)
     def without_chosen(self) -> Fit:
         return fit_line(np.delete(self.points, self.chosen, axis=0))
 
@@ -242,6 +242,14 @@ class RegressionResult(RepeatsResult):
     @notice("projection")
     def plane_collapsed(self) -> str | None:
         return "All three x are equal: the plane has shrunk to a line." if self.triple_fit.rank < 2 else None
+
+    @notice("projection")
+    def own_triple(self) -> str | None:
+        return (
+            "Three dimensions hold three points only, so this view leaves the table aside."
+            if self.origin
+            else None
+        )
 
     @readout("Squared length of y", Role.DATA)
     def y_squared(self) -> float:
