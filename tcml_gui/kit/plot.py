@@ -18,6 +18,7 @@ from tcml_gui.kit.marks import (
     Anchor,
     Areas,
     Arrows,
+    Background,
     Boxes,
     Dash,
     Dots,
@@ -46,6 +47,11 @@ class Plot(Gestures):
         self.title, self.x, self.y, self.equal, self.bare = title, x, y, equal, bare
         self.marks: list[Mark] = []
         self._arrivals, self._key, self._parts = arrivals, key, 0
+
+    @property
+    def turns(self) -> bool:
+        """Whether this is the projection of a 3-D plot."""
+        return any(isinstance(mark, Background) and mark.kind == "turn" for mark in self.marks)
 
     def with_marks(self, marks: Sequence[Mark]) -> "Plot":
         plot = copy(self)

@@ -59,7 +59,7 @@ def _alike(old: Slot, plot: Plot) -> bool:
 
 
 def _ghosts_of(plot: Plot) -> list[Mark]:
-    if any(isinstance(mark, Background) and mark.kind == "turn" for mark in plot.marks):
+    if plot.turns:
         return []  # a projection would not turn with the rest
     curves = [mark for mark in plot.marks if isinstance(mark, Lines) and mark.role is not Role.MUTED]
     return [replace(mark, label="", strength=0.35 * mark.strength) for mark in curves if mark.width > 0.5]

@@ -67,11 +67,12 @@ class Heading(NamedTuple):
     equal: bool
     bare: bool
     keys: tuple[Key, ...]
+    floating: bool  # a 3-D plot lies in the middle of its slot, and all others at the top
 
     @classmethod
     def of(cls, plot: Plot) -> "Heading":
         keys = {mark.label: _key(mark) for mark in plot.marks if mark.label}
-        return cls(plot.title, plot.x, plot.y, plot.equal, plot.bare, tuple(keys.values()))
+        return cls(plot.title, plot.x, plot.y, plot.equal, plot.bare, tuple(keys.values()), plot.turns)
 
 
 class Viewport:
@@ -108,7 +109,7 @@ class Viewport:
             aspect = abs((self.x.high - self.x.low) / (self.y.high - self.y.low))
             width = max(min(room.width(), room.height() * aspect), 1)
             height = max(width / aspect, 1)
-            drop = (room.height() - height) / 2 if self.heading.bare else 0
+            drop = (room.height() - height) / 2 if self.heading.floating else 0
             room = QRectF(room.center().x() - width / 2, room.top() + drop, width, height)
         return QRectF(room.translated(self.bounds.topLeft()).toRect())
 
