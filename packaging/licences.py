@@ -46,8 +46,9 @@ def _distributions(modules: list[Item], binaries: list[Item]) -> Iterator[Sectio
 
 
 def _python() -> Section:
-    places = (Path(folder, "LICENSE.txt") for folder in (sysconfig.get_path("stdlib"), sys.base_prefix))
-    texts = [next(place for place in places if place.is_file()), *sorted((SUPPLIED / "python").glob("*.txt"))]
+    folders = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
+    own = next(file for folder in folders for file in folder.glob("LICENSE*.txt"))
+    texts = [own, *sorted((SUPPLIED / "python").glob("*.txt"))]
     return f"Python {platform.python_version()}", "\n\n".join(map(_read, texts))
 
 

@@ -97,9 +97,9 @@ def check_double_click(user: User) -> None:
     user.says("run", "gaussian-classifier", "--save", lesson := user.home / "Première leçon.tcml")
     process = user.start(lesson)
     try:
-        window = output("timeout", "120", "xdotool", "search", "--sync", "--name", r"on\.tcml.*TCML").split()[
-            0
-        ]
+        window = output(
+            "timeout", "120", "xdotool", "search", "--sync", "--onlyvisible", "--name", r"on\.tcml.*TCML"
+        ).split()[0]
         run("xdotool", "windowfocus", "--sync", window, "sleep", "1", "key", "ctrl+q")
     finally:
         status = finish(process, 60)

@@ -34,10 +34,10 @@ _log = logging.getLogger("tcml")
 class _Report(logging.FileHandler):
     """Also counts the errors that the window catches and carries on from."""
 
-    errors = 0
+    faults = 0
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.errors += record.levelno >= logging.ERROR
+        self.faults += record.levelno >= logging.ERROR
         super().emit(record)
 
 
@@ -126,12 +126,12 @@ def check_all(folder: Path) -> int:
     program = launch.launch()
     _log.info("platform %s", application().platformName())
     for name, check in _checks(program, folder):
-        before = report.errors
+        before = report.faults
         try:
             check()
         except Exception:
             _log.exception("Error in %s", name)
-        _log.info("%s %s", "passed" if report.errors == before else "FAILED", name)
+        _log.info("%s %s", "passed" if report.faults == before else "FAILED", name)
     program.close()
     program.deleteLater()
-    return int(report.errors > 0)
+    return int(report.faults > 0)
