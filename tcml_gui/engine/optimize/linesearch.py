@@ -34,6 +34,11 @@ class Bracket(NamedTuple):
         bend = (right - left) / (b - a)
         return left + bend * (c - a), bend
 
+    def vertex(self) -> float:
+        """Return the parabola's lowest point, or NaN if it has none."""
+        slope, bend = self.parabola()
+        return self.c - slope / (2 * bend) if bend > 0 else math.nan
+
     def golden_point(self) -> float:
         a, c, b = self[:3]
         return c + GOLDEN * (b - c if b - c > c - a else a - c)
@@ -78,8 +83,7 @@ def parabolic_search(error: Slice, bracket: Bracket, tolerance: float) -> Iterat
     two_ago = one_ago = math.inf
     while (width := bracket.b - bracket.a) > tolerance:
         a, c, b = bracket[:3]
-        slope, bend = bracket.parabola()
-        d, kind = c - slope / (2 * bend) if bend > 0 else math.nan, "parabola"
+        d, kind = bracket.vertex(), "parabola"
         if abs(d - c) < tolerance / 3:
             d, kind = c + math.copysign(tolerance / 3, a + b - 2 * c), "check"
         elif not a < d < b or width > two_ago / 2:

@@ -112,6 +112,8 @@ class LineSearch:
         bracket = find_bracket(error, here.value, float(here.rate) or 0.1)
         if bracket is None:
             return 0.0
-        for probe in islice(self.search(error, bracket, self.tolerance * bracket.c), self.probes):
-            bracket = probe.after
-        return bracket.c
+        tolerance, checked = self.tolerance * bracket.c, False
+        for probe in islice(self.search(error, bracket, tolerance), self.probes):
+            bracket, checked = probe.after, probe.kind == "check"
+        # A vertex too near c to be worth a probe is still the better answer, and exact on a quadratic.
+        return vertex if checked and abs((vertex := bracket.vertex()) - bracket.c) < tolerance else bracket.c
