@@ -41,6 +41,22 @@ def test_the_worst_start_meets_the_bound_and_no_other_passes_it():
     assert (shares <= ((conditions - 1) / (conditions + 1)) ** 2 + 1e-12).all()
 
 
+@pytest.mark.parametrize(("condition", "start"), [(1e4, (-1.5, 1.4)), (100, (0.9, 2.0)), (3, (2, -1))])
+def test_the_zigzag_is_that_of_the_exact_rate(condition, start):
+    # On a narrow bowl the best rate is within the search's tolerance of its first trial, 1/λmax.
+    result = compute("optimizers", {"condition": condition, "start": start})
+    H = result.hessian
+    g = H @ start
+    expected = 1 - (g @ g) ** 2 / ((g @ H @ g) * (g @ np.linalg.solve(H, g)))
+    assert result.share_left == pytest.approx(expected, rel=1e-3)
+
+
+def test_damped_newton_gains_digits_at_its_own_minimum():
+    distances = preset("Newton climbs").newton_distances
+    assert distances["newton"][-1] < 1e-14
+    assert distances["damped"][-1] < distances["damped"][0] / 5
+
+
 def test_conjugate_steps_and_newtons_order():
     result = compute("optimizers")
     assert (result.conjugate_steps, result.large_steps) == (2, 8)

@@ -47,11 +47,12 @@ def terrain(plot: Plot, height: Height, cells: int = 96) -> None:
 def route(
     plot: Plot, points: Array, role: Role, label: str = "", *, dash: Dash = "solid", shape: Shape = "circle"
 ) -> None:
-    """Join the iterates, with a dot on each that stands apart and a marker on the last."""
+    """Join the iterates, with a small marker on each that stands apart and a large one on the last."""
     apart = np.hypot(*np.diff(points, axis=0).T) > abs(plot.x.high - plot.x.low) / 70
-    plot.path(points, role, label, width=0.8, dash=dash)
-    plot.points(points[:-1][apart], role, size=0.6)
-    plot.points(points[-1], role, shape=shape, size=1.35)
+    solid = dash == "solid"  # the legend shows what tells the route apart, besides its colour
+    plot.path(points, role, "" if solid else label, width=0.8, dash=dash)
+    plot.points(points[:-1][apart], role, shape=shape, size=0.65)
+    plot.points(points[-1], role, label if solid else "", shape=shape, size=1.35)
 
 
 def goal(plot: Plot, minima: object) -> None:

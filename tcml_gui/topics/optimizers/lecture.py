@@ -105,7 +105,7 @@ PRESETS = (
     Preset(
         "Momentum crosses a plateau (Figs. 7.5, 7.6)",
         "landscape",
-        {**_PLAIN, "methods": _PAIR, "momentum": 0.8, "steps": 100},
+        {**_PLAIN, "methods": _PAIR, "momentum": 0.8, "steps": 100, "camera": (-16, 56)},
         section="7.1.2",
     ),
     Preset(
@@ -119,10 +119,12 @@ PRESETS = (
         "race",
         {
             **_RAVINE,
-            "rate": 0.05,
+            "condition": 15,
+            "rate": 0.012,
             "methods": ("gradient", "delta-delta", "delta-bar-delta", "quickprop"),
-            "gamma": 0.01,
-            "start": (-2.2, 0.5),
+            "gamma": 0.0005,
+            "steps": 60,
+            "start": (-2.2, 1.8),
         },
         section="7.1.3.1",
     ),
@@ -197,12 +199,12 @@ EXERCISES: tuple[Exercise[OptimizersResult], ...] = (
     Exercise(
         title="Tune the momentum",
         view="race",
-        goal="On this bowl and from this start, bring momentum below an error of 10⁻⁶ within 55 steps.",
+        goal="On this bowl and from this start, bring momentum below an error of 10⁻⁶ within 45 steps.",
         start=_SLOW,
         check=lambda r: (
             r.p.surface == "quadratic"
             and _unchanged(r, _SLOW, "start", *_BOWL)
-            and r.arrivals.get("momentum", np.inf) <= 55
+            and r.arrivals.get("momentum", np.inf) <= 45
         ),
         hint="Too little momentum crawls along the valley; too much swings to and fro.",
         solution={"momentum": 0.65},
@@ -212,9 +214,9 @@ EXERCISES: tuple[Exercise[OptimizersResult], ...] = (
     Exercise(
         title="The best fixed rate",
         view="limit",
-        goal="Change only the rate, and bring the error after 30 steps below 0.001.",
+        goal="Change only the rate, and bring the error after 30 steps below 0.0005.",
         start=_STEEP,
-        check=lambda r: _unchanged(r, _STEEP, "start", *_BOWL) and r.final_error < 1e-3,
+        check=lambda r: _unchanged(r, _STEEP, "start", *_BOWL) and r.final_error < 5e-4,
         hint="The best rate lies a little below the limit.",
         solution={"rate": 0.183},
         why="The flat direction wants a large rate and the steep one sets the limit. They shrink equally fast "
@@ -223,10 +225,11 @@ EXERCISES: tuple[Exercise[OptimizersResult], ...] = (
     Exercise(
         title="Meet the bound",
         view="zigzag",
-        goal="With a condition of at least 10, drag the start until the share left is within 2% of the bound.",
-        check=lambda r: r.p.condition >= 10 and r.share_left > 0.98 * r.kantorovich,
+        goal="Keep the condition at 10 or more. Find a start with w₁ > 1 from which each step leaves at least 0.98 "
+        "times as much of the error as the bound allows.",
+        check=lambda r: r.p.condition >= 10 and r.p.start[0] > 1 and r.share_left > 0.98 * r.kantorovich,
         hint="The worst starts are close to the valley floor, but not on it.",
-        solution={"start": (-1.69, 0.972)},
+        solution={"start": (1.69, -0.972)},
         why="Kantorovich's inequality is sharp: it is an equality where the gradient lies halfway between the "
         "steepest and the flattest axis, and each step then leads to another such point.",
     ),

@@ -7,6 +7,7 @@ import numpy as np
 from tcml_gui.core.result import Unavailable, notice, readout, stage
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
+from tcml_gui.engine.iterate import Outcome
 from tcml_gui.engine.optimize.descent import Method, descend, descent_errors, kantorovich_factor
 from tcml_gui.engine.optimize.directions import steepest
 from tcml_gui.engine.optimize.rates import FixedRate, power_iteration
@@ -98,12 +99,12 @@ class OptimizersResult(RaceResult):
     def zigzag(self) -> Run:
         return self.run("steepest", self.bowl, ZIGZAG_STEPS, tolerance=1e-8)
 
-    @readout("Kantorovich's bound", Role.BOUND)
+    @readout("Kantorovich's bound", Role.BOUND, percent=True)
     def kantorovich(self) -> float:
         """The most of the error that a step with exact line search can leave, eqs. 7.79 and 7.80."""
         return kantorovich_factor(self.p.condition)
 
-    @readout("Share left by each step", Role.EXPERIMENT)
+    @readout("Error left by each step", Role.EXPERIMENT, percent=True)
     def share_left(self) -> float:
         """Measured on the run from your start."""
         share = _share_left(self.zigzag)
@@ -140,7 +141,7 @@ class OptimizersResult(RaceResult):
             for name in ("steepest", "conjugate")
         }
 
-    @readout("Steps on the bowl", Role.ORANGE)
+    @readout("Conjugate steps", Role.ORANGE)
     def conjugate_steps(self) -> int:
         """Until conjugate gradient has left less than 10⁻¹⁶ of the error. Theory says two at most."""
         return _steps_to_solve(self.conjugate)
@@ -182,14 +183,15 @@ class OptimizersResult(RaceResult):
 
     @stage
     def newton_distances(self) -> dict[str, Array]:
-        """Return each run's distances from the level point that Newton finds, or else from a minimum."""
-        newton = self.newton_runs["newton"]
-        found = newton.ending not in ("diverged", "stalled", "out of steps")
-        level = newton.path[-1] if found else self.newton_surface.minima[0]
-        return {
-            name: np.maximum(np.hypot(*(run.path - level).T), 10**-MOST_DIGITS)
-            for name, run in self.newton_runs.items()
-        }
+        """Return each run's distances from the level point that it is heading for."""
+        surface, distances = self.newton_surface, {}
+        for name, run in self.newton_runs.items():
+            polished = self.run("newton", surface, 12, start=run.path[-1], tolerance=1e-14)
+            found = polished.trace.outcome is Outcome.CONVERGED and run.ending != "diverged"
+            levels = np.array([*surface.minima, *[polished.path[-1]] * found])
+            level = levels[np.hypot(*(levels - run.path[-1]).T).argmin()]
+            distances[name] = np.maximum(np.hypot(*(run.path - level).T), 10**-MOST_DIGITS)
+        return distances
 
     @readout("Newton's correct digits", Role.PURPLE)
     def newton_digits(self) -> str:
@@ -206,7 +208,7 @@ class OptimizersResult(RaceResult):
             raise Unavailable("There are too few steps near the end point to measure it.")
         return float((logs[-1] - logs[1]) / (logs[-2] - logs[0]))
 
-    @readout("Newton ends")
+    @readout("How Newton ends")
     def newton_ending(self) -> str:
         """Newton's method seeks a point with no slope, of whatever kind."""
         return self.newton_runs["newton"].ending

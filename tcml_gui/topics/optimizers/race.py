@@ -84,7 +84,7 @@ class RaceResult(Result[Params]):
         path, errors, *_, evaluations = zip(*trace.steps, strict=True)
         return Run(trace, np.array(path), np.array(errors), np.array(evaluations), _ending(objective, trace))
 
-    @costly(lambda r: len(r.p.methods) * r.p.steps > 600)
+    @costly(lambda r: len(r.p.methods) * r.p.steps > 450)
     def runs(self) -> dict[str, Run]:
         return {name: self.run(name, self.surface, self.p.steps) for name in self.p.methods}
 
@@ -102,7 +102,7 @@ class RaceResult(Result[Params]):
     def arrivals(self) -> dict[str, int]:
         return {name: step for name, run in self.runs.items() if (step := run.arrival) is not None}
 
-    @readout("Fewest steps to 10⁻⁶")
+    @readout("Fewest steps to finish")
     def fewest_steps(self) -> str:
         """The first method to bring the error below 10⁻⁶, and its number of steps."""
         return self._best(self.arrivals)
@@ -130,8 +130,8 @@ class RaceResult(Result[Params]):
         return Grid(
             {
                 "Method": [RACERS[name].label for name in order],
-                "Steps": [len(run.path) - 1 for run in runs],
-                "Error": [run.errors[-1] for run in runs],
+                "Steps": [self.arrivals.get(name, len(self.runs[name].path) - 1) for name in order],
+                "Last error": [run.errors[-1] for run in runs],
                 "End": [run.ending for run in runs],
             }
         )

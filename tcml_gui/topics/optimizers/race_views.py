@@ -4,11 +4,12 @@ import numpy as np
 
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
-from tcml_gui.engine.optimize.surfaces import local_quadratic
+from tcml_gui.engine.optimize.surfaces import Surface, local_quadratic
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import Ramp
 from tcml_gui.kit.plot import Plot
+from tcml_gui.kit.space import Space
 from tcml_gui.topics._common.terrain import depths, goal, route, terrain
 from tcml_gui.topics.optimizers.maps import add_handles, looks, surface_map, window
 from tcml_gui.topics.optimizers.race import FINISH, RaceResult
@@ -22,18 +23,23 @@ def _error_plot(fig: Figure, r: RaceResult, *, by_cost: bool) -> None:
     else:
         plot = fig.plot("Error step by step", Axis("step", 0, r.p.steps, integer=True), _ERRORS)
     plot.hline(FINISH, Role.TRUTH, dash="dashed", width=0.4)
+    if by_cost:
+        plot.text((plot.x.high, FINISH), "finish", Role.TRUTH, anchor="below")
+    stride = max(round(plot.x.high / 5), 1)
     with plot.later():
-        for name, look in looks(r.p.methods).items():
+        for index, (name, look) in enumerate(looks(r.p.methods).items()):
             run = r.runs[name]
             x = run.evaluations if by_cost else np.arange(len(run.errors))
             xy = np.column_stack([x, np.maximum(run.errors, _ERRORS.low)])[: r.step + 1]
             plot.path(xy, look.role, width=0.8, dash=look.dash)
-            plot.points(xy[-1], look.role, shape=look.shape)
+            markers = np.vstack([xy[stride * (index + 2) // 5 :: stride], xy[-1]])
+            plot.points(markers, look.role, shape=look.shape, size=0.95)
 
 
 def race(fig: Figure, r: RaceResult) -> None:
     fig.layout("ab/ac", widths=(9, 5))
-    plot = surface_map(fig, r, r.surface, "Drag the start")
+    plot = surface_map(fig, r, r.surface, "Drag the pink start, then press play to race")
+    plot.text(np.add(r.surface.minima[0], (0.12, -0.12)), "minimum", Role.TRUTH, anchor="right")
     with plot.later():
         for name, look in looks(r.p.methods).items():
             route(
@@ -49,6 +55,15 @@ def _subdivided(path: Array, spacing: float) -> Array:
     pieces = np.clip(np.ceil(np.hypot(*np.diff(path, axis=0).T) / spacing), 1, 60)
     knots = np.concatenate([[0], np.cumsum(pieces)])
     return np.column_stack([np.interp(np.arange(knots[-1] + 1), knots, column) for column in path.T])
+
+
+def _hidden(space: Space, surface: Surface, xyz: Array, across: Axis, up: Axis) -> Array:
+    """Tell which points have higher ground between them and the viewer."""
+    sight = np.cross(*(space.project(np.eye(3)) - space.project(np.zeros(3))).T)
+    sight *= np.sign(space.depth(sight) - space.depth(np.zeros(3))) / max(np.hypot(*sight[:2]), 1e-9)
+    x, y, z = (xyz + np.geomspace(0.25, 6, 14)[:, None, None] * sight).T
+    on_map = (abs(across.fraction(x) - 0.5) < 0.5) & (abs(up.fraction(y) - 0.5) < 0.5)
+    return np.asarray((on_map & (np.log1p(surface.height(x, y)) > z)).any(axis=1))
 
 
 def landscape(fig: Figure, r: RaceResult) -> None:
@@ -71,23 +86,48 @@ def landscape(fig: Figure, r: RaceResult) -> None:
     goal(space.flat, space.project(lifted(np.array(r.surface.minima))))
     with space.flat.later():
         for name, look in looks(r.p.methods).items():
-            seen = space.project(lifted(_subdivided(r.runs[name].path[: r.step + 1], 0.1)))
-            space.flat.path(seen, look.role, look.label, width=0.9, dash=look.dash)
-            space.flat.points(seen[-1], look.role, shape=look.shape, size=1.35)
+            xyz = lifted(_subdivided(r.runs[name].path[: r.step + 1], 0.1))
+            xy, hidden = space.project(xyz), _hidden(space, r.surface, xyz, across, up)
+            if hidden.any():
+                space.flat.path(xy, look.role, width=0.5, dash="dotted")
+            space.flat.path(np.where(hidden[:, None], np.nan, xy), look.role, width=0.9, dash=look.dash)
+            space.flat.points(xy[-1], look.role, look.label, shape=look.shape, size=1.35)
     space.handle(lifted(np.array([r.p.start]))[0], lambda x, y: {"start": (x, y)}, name="Start")
     _error_plot(fig, r, by_cost=False)
     with fig.later():
         fig.table("At the finish", r.standings)
 
 
-def _quadratic(plot: Plot, r: RaceResult, label: str = "") -> None:
+def _arrow(plot: Plot, tail: Array, head: Array, role: Role, name: str, *, named_at: float = 0.5) -> None:
+    plot.arrows(tail, head, role, width=1.3)
+    plot.text(
+        tail + named_at * (head - tail),
+        name,
+        role,
+        anchor="right" if head[0] > tail[0] else "left",
+        bold=True,
+    )
+
+
+def _quadratic(plot: Plot, r: RaceResult) -> None:
     """Draw level lines of the local quadratic, one of them through the point, and Newton's arrow."""
     here = r.opened[0]
     x, y = plot.x.grid(44), plot.y.grid(36)
     model = local_quadratic(r.surface, here.w, np.dstack(np.meshgrid(x, y)))
-    levels = here.value + here.gradient @ r.newton_move / 2 * np.array([0, 0.55, 0.89])
-    plot.contours(x, y, model, levels, Role.TRUTH, label, width=0.5)
-    plot.arrows(here.w, here.w + r.newton_move, Role.PURPLE, label and "Newton", width=1.2 if label else 0.7)
+    levels = here.value + here.gradient @ r.newton_move / 2 * np.array([0, 0.75])
+    plot.contours(
+        x, y, model, levels, Role.TRUTH, "level lines of the local quadratic", width=0.65, dash="dashed"
+    )
+    head, span = here.w + r.newton_move, plot.y.high - plot.y.low
+    in_view = abs(plot.x.fraction(head[0]) - 0.5) < 0.5 and abs(plot.y.fraction(head[1]) - 0.5) < 0.5
+    _arrow(
+        plot,
+        here.w,
+        head,
+        Role.PURPLE,
+        "Newton",
+        named_at=1 if in_view else 0.25 * span / np.hypot(*r.newton_move),
+    )
 
 
 def _close_up(fig: Figure, r: RaceResult) -> Plot:
@@ -106,15 +146,17 @@ def _close_up(fig: Figure, r: RaceResult) -> Plot:
     plot.path(near, Role.SLATE, width=0.5)
     plot.points(near, Role.SLATE, size=0.6)
     if r.p.show_model:
-        _quadratic(plot, r, "quadratic")
+        _quadratic(plot, r)
     if coasted is not None:
-        plot.arrows(here.w, coasted, Role.ORANGE, "momentum μ Δw", width=1.2)
-        plot.arrows(coasted, there.w, Role.BLUE, "−η g", width=1.2)
+        plot.arrows(here.w, coasted, Role.ORANGE, width=1.3)
+        plot.text((here.w + coasted) / 2, "momentum", Role.ORANGE, anchor="left", bold=True)
+        plot.arrows(coasted, there.w, Role.BLUE, width=1.3)
+        plot.text((coasted + there.w) / 2, "−η g", Role.BLUE, anchor="below", bold=True)
     elif slope := np.hypot(*here.gradient):
         # Only its direction counts here; a little longer than the step, it shows beneath it.
         downhill = -1.3 * np.hypot(*there.move) / slope * here.gradient
-        plot.arrows(here.w, here.w + downhill, Role.BLUE, "direction of −g", width=1.2)
-    plot.arrows(here.w, there.w, Role.DATA, "step", width=1.4)
+        _arrow(plot, here.w, here.w + downhill, Role.BLUE, "along −g", named_at=1)
+    _arrow(plot, here.w, there.w, Role.DATA, "step")
     plot.points(here.w, Role.DATA, size=1.2)
     return plot
 
@@ -160,8 +202,6 @@ def step(fig: Figure, r: RaceResult) -> None:
     with plot.later():
         plot.path(r.solo.path, Role.SLATE, width=0.5)
         plot.path(frame, Role.DATA, width=0.5)
-        if r.p.show_model:
-            _quadratic(plot, r)
         plot.points(r.opened[0].w, Role.DATA, size=0.8)
     add_handles(plot, r, r.surface)
     with fig.later():

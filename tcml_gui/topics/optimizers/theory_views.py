@@ -20,6 +20,7 @@ from tcml_gui.topics.optimizers.model import (
 )
 
 _ROUND = Bowl(1, 0, 1)
+_PERCENTS = ((0, "0%"), (0.5, "50%"), (1, "100%"))
 
 
 def limit(fig: Figure, r: OptimizersResult) -> None:
@@ -31,7 +32,7 @@ def limit(fig: Figure, r: OptimizersResult) -> None:
     rates = Axis("learning rate η", 0, 1.25 * r.rate_limit)
     predicted = r.predicted_errors(rates.grid(126))
     errors = Axis.around("error R", max(predicted.min() / 3, 1e-12), 1e3, log=True)
-    sweep = fig.plot("Drag the rate", rates, errors)
+    sweep = fig.plot("The error after them: drag η", rates, errors)
     sweep.boxes(r.rate_limit, errors.low, rates.high, errors.high, Role.BOUND, "η > 2/λmax", strength=0.14)
     sweep.curve(rates.grid(126), predicted, Role.TRUTH, "theory")
     sweep.points(r.rate_trials, Role.EXPERIMENT, "runs", size=0.85)
@@ -60,7 +61,9 @@ def zigzag(fig: Figure, r: OptimizersResult) -> None:
     decay.points(np.column_stack([steps[: len(errors)], errors]), Role.EXPERIMENT, "your run", size=0.7)
 
     conditions = Axis("condition λmax / λmin", 1, 100, log=True)
-    shares = fig.plot("Narrow bowls are slow", conditions, Axis("share left", -0.04, 1.04))
+    shares = fig.plot(
+        "Narrow bowls are slow", conditions, Axis("error left by a step", -0.04, 1.04, ticks=_PERCENTS)
+    )
     shares.points(r.share_trials, Role.MUTED, "other starts", size=0.5)
     shares.curve(conditions.grid(60), [kantorovich_factor(c) for c in conditions.grid(60)], Role.BOUND)
     with shares.later():
@@ -107,10 +110,10 @@ def newton(fig: Figure, r: OptimizersResult) -> None:
     plot.contours(
         x, y, _not_convex(r, x, y), [0], Role.DANGER, "H turns indefinite", width=0.6, dash="dashed"
     )
-    steps = Axis("step", 0, NEWTON_STEPS, integer=True)
+    steps = Axis("step", 0, max(len(r.newton_runs["newton"].path) - 1, NEWTON_STEPS), integer=True)
     digits = fig.plot("The digits double", steps, Axis("correct digits", -1, MOST_DIGITS + 1))
     near = Axis("distance before a step", 1e-8, 3, log=True)
-    orders = fig.plot("The distance is squared", near, Axis("after it", 1e-15, 30, log=True))
+    orders = fig.plot("The distance is squared", near, Axis("distance after", 1e-15, 30, log=True))
     for power, text in ((1, "order 1"), (2, "order 2")):
         orders.curve(near.grid(2), near.grid(2) ** power, Role.TRUTH, dash="dashed", width=0.6)
         orders.text((3e-7, 3e-7**power), text, Role.TRUTH, anchor="above" if power == 1 else "right")
