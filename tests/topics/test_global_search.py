@@ -12,6 +12,13 @@ def test_on_a_needle_only_the_grid_beats_random_search():
     assert max(share for name, share in result.success.items() if name != "exhaustive") < 0.72
 
 
+def test_costs_are_measured_for_the_very_number_of_weights():
+    result = compute("global-search", {"weights": 4, "compared": ["climbing"]})
+    assert result.random_cost == pytest.approx(np.log(2) * 20**4, rel=1e-4)
+    assert result.gradient_cost < result.costs_at_cursor["climbing"] < result.costs["climbing"][-1]
+    assert compute("global-search", {"compared": []}).value("best_search") is None
+
+
 def test_slow_cooling_keeps_up_with_boltzmann_and_quenching_does_not():
     slow = compute("global-search", {"budget": 1200, "cold": 0.03})
     # Near the minimum the error is quadratic in two weights, so its mean is about T.

@@ -61,6 +61,9 @@ class Landscape(Objective):
     def __call__(self, points: Array) -> Array:
         return self.shape(points - self.optimum)
 
+    def height(self, x: Array, y: Array) -> Array:
+        return self(np.stack(np.broadcast_arrays(x, y), axis=-1))
+
     def hits(self, points: Array) -> Array:
         return np.asarray(abs(points - self.optimum).max(axis=-1) <= TARGET)
 

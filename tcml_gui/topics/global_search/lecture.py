@@ -46,15 +46,15 @@ VIEWS = (
     ),
     View(
         "runs", "Many runs", "Which search can be relied on, and on which surface?",
-        controls=("surface", "budget", "reach", "population"),
-        more=(*_TUNING[1:], "optimum", "seed"),
+        controls=("surface", "compared", "measure", "budget", "reach"),
+        more=(*_TUNING, "optimum", "seed"),
         readouts=("most_reliable", "random_success", "random_theory"),
         source=(trials.first_hits, landscapes.random_search_success),
     ),
     View(
         "dimension", "Many weights", "What does it cost to do without the gradient as the weights multiply?",
-        controls=("large_surface", "weights", "reach", "population", "crossover"),
-        more=("inertia", *_TUNING[3:], "seed"),
+        controls=("large_surface", "compared", "weights"),
+        more=("reach", *_TUNING, "seed"),
         readouts=("gradient_cost", "best_search", "random_cost"),
         source=(trials.first_hits, trials.gradient_first_hits, landscapes.random_search_median),
     ),
@@ -75,9 +75,19 @@ PRESETS = tuple(
         ("Building blocks", "genetic", {"surface": "separable"}, None),
         ("Slow cooling", "annealing", {"budget": 1200}, 1199),
         ("Quenching", "annealing", {"hot": 0.01, "cold": 0.005, "jump": 0.12}, 299),
-        ("Cleverness finds no needle", "runs", {"surface": "needle", "budget": 420}, None),
+        (
+            "Cleverness finds no needle",
+            "runs",
+            {"surface": "needle", "budget": 420, "compared": ("random", "exhaustive", "swarm")},
+            None,
+        ),
         ("The gradient ignores the dimension", "dimension", {}, None),
-        ("Crossover on a separable surface", "dimension", {"large_surface": "separable", "weights": 5}, None),
+        (
+            "Crossover on a separable surface",
+            "dimension",
+            {"large_surface": "separable", "weights": 5, "compared": ("genetic", "swarm")},
+            None,
+        ),
     )
 )
 
@@ -90,7 +100,7 @@ EXERCISES: tuple[Exercise[GlobalSearchResult], ...] = (
         hint="Its jumps must reach the next dip, but still land in a small target.",
         solution={"reach": 0.32},
         why="Hill climbing leaves a dip only by landing lower in another. A reach near the distance between "
-        "dips does that; a much larger one is no better than random search.",
+        "dips does that; a much larger one comes close to random search.",
     ),
     Exercise(
         title="Make crossover pay",

@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from tcml_gui.core.params import Choice, Point, Position, Range, Seed
+from tcml_gui.core.params import Choice, Point, Position, Range, Seed, Subset
 from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array, stream
@@ -48,13 +48,19 @@ _BOX = ((-1, 1), (-1, 1))
 class Params:
     surface: Annotated[str, Choice("Surface", _SURFACES)] = "rugged"
     method: Annotated[str, Choice("Method", METHODS)] = "swarm"
+    compared: Annotated[tuple[str, ...], Subset("Methods shown", METHODS)] = ("random", "climbing", "swarm")
+    measure: Annotated[
+        str, Choice("Compare by", {"hits": "Runs that hit the target", "error": "Median best error"})
+    ] = "hits"
     optimum: Annotated[Point, Position("Optimum", (-0.9, 0.9), (-0.9, 0.9))] = (0.42, 0.31)
     start: Annotated[Point, Position("Start", *_BOX, help="Of hill climbing and annealing.")] = (-0.7, -0.6)
     budget: Annotated[int, Range("Evaluations", 100, 2000, log=True, help="What each run may spend.")] = 300
     population: Annotated[int, Range("Population", 4, 50, help="Of the genetic algorithm and the swarm.")] = (
         14
     )
-    reach: Annotated[float, Range("Reach of a jump", 0.01, 1, log=True, help="In hill climbing.")] = 0.12
+    reach: Annotated[
+        float, Range("Reach in hill climbing", 0.01, 1, log=True, help="The typical length of a jump.")
+    ] = 0.12
     mutation_size: Annotated[float, Range("Size of a mutation", 0.01, 1, log=True)] = 0.25
     mutation: Annotated[
         float, Range("Mutations in a child", 0, 2, help="The mean number of genes that mutate.")
@@ -70,7 +76,7 @@ class Params:
     ] = 0.015
     jump: Annotated[float, Range("Reach in annealing", 0.01, 1, log=True)] = 0.3
     large_surface: Annotated[str, Choice("Surface", _SURFACES)] = "smooth"
-    weights: Annotated[int, Range("Weights W", 1, SIZES[-1], help="The nearest measured number is read.")] = 8
+    weights: Annotated[int, Range("Weights W", 1, SIZES[-1])] = 8
     seed: Annotated[int, Seed()] = 0
 
 
@@ -149,7 +155,7 @@ class GlobalSearchResult(Result[Params]):
         """The optimum has the error 0."""
         return float(self.history.values[: self.spent].min())
 
-    @readout("First hit the target at", Role.TRUTH)
+    @readout("Evaluations to the target", Role.TRUTH)
     def first_hit(self) -> int:
         """The first evaluation within 0.05 of the optimum in both weights."""
         hits = self.landscape.hits(self.history.points[: self.spent])
@@ -195,7 +201,7 @@ class GlobalSearchResult(Result[Params]):
         """The best error after 40 generations, averaged over 40 runs."""
         return float(self.crossover_trial[0, -1])
 
-    @readout("Mutation alone", Role.PURPLE, digits=3)
+    @readout("10 weights, mutation alone", Role.PURPLE, digits=3)
     def without_crossover(self) -> float:
         """The same with no crossover."""
         return float(self.crossover_trial[1, -1])
@@ -223,7 +229,7 @@ class GlobalSearchResult(Result[Params]):
 
     @stage
     def grid_errors(self) -> Array:
-        return self.landscape(np.dstack(np.meshgrid(CENTRES, CENTRES)))
+        return self.landscape.height(CENTRES, CENTRES[:, None])
 
     @stage
     def equilibrium(self) -> Array:
@@ -278,7 +284,7 @@ class GlobalSearchResult(Result[Params]):
         """The share of 200 runs that hit the target."""
         return self.success["random"]
 
-    @readout("Theory for it", Role.TRUTH, percent=True)
+    @readout("Random, in theory", Role.TRUTH, percent=True)
     def random_theory(self) -> float:
         """1 − (1 − p)ⁿ, for n evaluations and a target that fills the share p = 0.0025 of the square."""
         return float(random_search_success(2, self.p.budget // self.p.population * self.p.population))
@@ -294,62 +300,62 @@ class GlobalSearchResult(Result[Params]):
             }
         )
 
+    def _median_cost(self, method: str, size: int) -> float:
+        """Return the median evaluations to the target; infinite past the budget."""
+        error = Landscape(LANDSCAPES[self.p.large_surface], np.resize(self.p.optimum, size))
+        if method == "gradient":
+            hits = gradient_first_hits(error, stream(self.p.seed, 9).uniform(-1, 1, (SIZE_RUNS // 2, size)))
+        else:
+            hits = first_hits(self.rounds(method, error, SIZE_RUNS, SIZE_BUDGET), error, SIZE_BUDGET, 0.5)
+        return float(np.median(hits))
+
     @costly()
     def costs(self) -> dict[str, Array]:
-        """Return each method's median evaluations to the target for each size; infinite past the budget."""
-        costs = {
-            method: np.full(len(SIZES), np.inf) for method in ("gradient", *METHODS) if method != "exhaustive"
-        }
+        """Return the median cost at each of SIZES, of the gradient and of the methods shown."""
+        methods = [method for method in ("gradient", *self.p.compared) if method != "exhaustive"]
+        costs = {method: np.full(len(SIZES), np.inf) for method in methods}
         for count, (method, medians) in enumerate(costs.items()):
             for index, size in enumerate(SIZES):
                 checkpoint((count + index / len(SIZES)) / len(costs))
-                error = Landscape(LANDSCAPES[self.p.large_surface], np.resize(self.p.optimum, size))
-                if method == "gradient":
-                    hits = gradient_first_hits(
-                        error, stream(self.p.seed, 9).uniform(-1, 1, (SIZE_RUNS // 2, size))
-                    )
-                else:
-                    hits = first_hits(
-                        self.rounds(method, error, SIZE_RUNS, SIZE_BUDGET), error, SIZE_BUDGET, 0.5
-                    )
-                medians[index] = np.median(hits)
+                medians[index] = self._median_cost(method, size)
                 if np.isinf(medians[index]):
                     break  # more weights are no easier
         return costs
 
-    @stage
-    def size_index(self) -> int:
-        """Return the place of the measured size that is nearest to the chosen one."""
-        return int(np.argmin(abs(np.subtract(SIZES, self.p.weights))))
+    @costly(lambda r: r.p.weights not in SIZES)
+    def costs_at_cursor(self) -> dict[str, float]:
+        size = self.p.weights
+        return {
+            method: medians[SIZES.index(size)] if size in SIZES else self._median_cost(method, size)
+            for method, medians in self.costs.items()
+        }
 
-    @readout("Gradient descent", Role.DATA)
+    @readout("Cost with the gradient", Role.DATA)
     def gradient_cost(self) -> int:
         """Its median evaluations at the cursor, a gradient counting as one."""
-        if np.isinf(cost := self.costs["gradient"][self.size_index]):
+        if np.isinf(cost := self.costs_at_cursor["gradient"]):
             raise Unavailable("Gradient descent does not find the optimum.")
         return int(cost)
 
     @readout("Cheapest without a gradient")
     def best_search(self) -> str:
-        """The search with the fewest median evaluations at the cursor."""
-        costs = {
-            method: medians[self.size_index] for method, medians in self.costs.items() if method != "gradient"
-        }
+        """Of the searches shown, the one with the fewest median evaluations at the cursor."""
+        costs = {method: cost for method, cost in self.costs_at_cursor.items() if method != "gradient"}
+        if min(costs.values(), default=np.inf) == np.inf:
+            raise Unavailable("None of the searches shown finds the optimum within the budget.")
         method = min(costs, key=costs.__getitem__)
-        if np.isinf(costs[method]):
-            raise Unavailable("No search finds the optimum within the budget.")
         return f"{METHODS[method]}, {costs[method]:.0f}"
 
     @readout("Random, in theory", Role.TRUTH, digits=2)
     def random_cost(self) -> float:
         """The median evaluations of random search at the cursor."""
-        return float(random_search_median(np.array(SIZES[self.size_index])))
+        return float(random_search_median(np.array(self.p.weights)))
 
     @notice("dimension")
     def gradient_fails(self) -> str | None:
-        if np.isfinite(self.costs["gradient"][-1]):
+        if np.isfinite(self.costs_at_cursor["gradient"]):
             return None
         flat = self.p.large_surface in ("stepped", "needle")
-        return "With many weights, gradient descent fails here: " + (
+        return "Gradient descent fails here: " + (
             "the gradient is zero." if flat else "it ends in a local minimum."
         )

@@ -12,7 +12,8 @@ from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import Ramp, Shape
 from tcml_gui.kit.plot import Plot
-from tcml_gui.topics.global_search.model import CENTRES, METHODS, RUNS, SIZE_BUDGET, SIZES, GlobalSearchResult
+from tcml_gui.topics._common.terrain import terrain
+from tcml_gui.topics.global_search.model import METHODS, RUNS, SIZE_BUDGET, SIZES, GlobalSearchResult
 
 _BOX = (Axis("w₁", -1, 1), Axis("w₂", -1, 1))
 _LOOKS: dict[str, tuple[str, Role, Shape]] = {
@@ -22,17 +23,19 @@ _LOOKS: dict[str, tuple[str, Role, Shape]] = {
     "climbing": ("hill climbing", Role.TEAL, "triangle"),
     "genetic": ("genetic", Role.ORANGE, "diamond"),
     "swarm": ("swarm", Role.BLUE, "down"),
-    "annealing": ("annealing", Role.PURPLE, "square"),
+    "annealing": ("annealing", Role.PURPLE, "plus"),
 }
+_PERCENTS = tuple((k / 4, f"{25 * k}%") for k in range(5))
 
 
 def _map(fig: Figure, r: GlobalSearchResult, title: str) -> Plot:
     plot = fig.plot(title, *_BOX, equal=True)
-    heights = (r.grid_errors / r.grid_errors.max()) ** 0.7
-    terraced = r.p.surface in ("stepped", "needle")
-    plot.heat((1 - heights) ** 1.4, Ramp(Role.TEAL, strength=0.45), 0, 1, smooth=not terraced)
-    if not terraced:
-        plot.contours(CENTRES, CENTRES, heights, np.linspace(0, 1, 13)[1:-2], Role.TEAL, strength=0.36)
+    if r.p.surface in ("stepped", "needle"):
+        plot.heat(
+            (1 - r.grid_errors / r.grid_errors.max()) ** 2, Ramp(Role.TEAL, strength=0.45), 0, 1, smooth=False
+        )
+    else:
+        terrain(plot, r.landscape.height)
     return plot
 
 
@@ -51,7 +54,7 @@ def _target(plot: Plot, r: GlobalSearchResult) -> None:
 
 
 def search(fig: Figure, r: GlobalSearchResult) -> None:
-    plot = _map(fig, r, f"{METHODS[r.p.method]}: shading is depth")
+    plot = _map(fig, r, f"{METHODS[r.p.method]}, on a map shaded by depth")
     with plot.later():
         history, index = r.history, r.round_index
         now = history.rounds[index]
@@ -77,7 +80,13 @@ def search(fig: Figure, r: GlobalSearchResult) -> None:
     progress = fig.plot(
         "Every evaluation",
         Axis("evaluations", 0, r.p.budget),
-        Axis.around("error R", -0.02, np.quantile(r.grid_errors, 0.93), pad=0.03),
+        Axis.around(
+            "error R",
+            -0.02,
+            np.quantile(r.grid_errors, 0.93),
+            r.landscape(np.array(r.p.start)) * r.walks,
+            pad=0.03,
+        ),
     )
     with progress.later():
         values, counts = r.history.values[: r.spent], np.arange(1, r.spent + 1)
@@ -94,8 +103,16 @@ def genetic(fig: Figure, r: GlobalSearchResult) -> None:
     mixed = (crossed != mother).any(axis=1) & (crossed != father).any(axis=1)
     mutated = (children != crossed).any(axis=1)
     plot = _map(fig, r, "One generation")
-    plot.path(np.stack([mother, crossed, father], axis=1)[mixed], Role.ORANGE, "crossover", width=0.7)
-    plot.arrows(crossed[mutated], children[mutated], Role.PURPLE, "mutation", width=0.7)
+    elbows = np.stack([mother, crossed, father], axis=1)
+    plot.path(elbows[mixed], Role.ORANGE, width=0.5, strength=0.55)
+    plot.arrows(crossed[mutated], children[mutated], Role.PURPLE, "mutation", width=0.6)
+    # One family stands out: the widest of those that show the most.
+    family = np.lexsort((abs(mother - father).min(axis=1), mutated, mixed))[-1]
+    if mixed[family]:
+        plot.path(elbows[family], Role.ORANGE, "crossover", width=1.1, dash="dashed")
+        plot.text(mother[family], "mother", anchor="above", bold=True)
+        plot.text(father[family], "father", anchor="above", bold=True)
+        plot.text(children[family], "child", Role.BLUE, anchor="below", bold=True)
     plot.points(parents, Role.DATA, "parents")
     plot.points(children[mixed | mutated], Role.BLUE, "children", shape="diamond", size=1.15)
     _target(plot, r)
@@ -125,7 +142,7 @@ def genetic(fig: Figure, r: GlobalSearchResult) -> None:
 
 
 def annealing(fig: Figure, r: GlobalSearchResult) -> None:
-    fig.layout("ab/ac", widths=(3, 2), heights=(2, 3))
+    fig.layout("ab/ac", widths=(3, 2), heights=(4, 5))
     plot = _map(fig, r, "200 walkers from one start")
     with plot.later():
         plot.points(r.walkers[0][r.jump_index], Role.EXPERIMENT, "walkers", size=0.65)
@@ -133,7 +150,7 @@ def annealing(fig: Figure, r: GlobalSearchResult) -> None:
     plot.handle(r.p.start, "start", name="Start")
 
     jumps = Axis("jumps tried", -0.04 * r.p.budget, 1.04 * r.p.budget)
-    cooling = fig.plot("Drag the schedule", jumps, Axis("T", 5e-4, 6, log=True))
+    cooling = fig.plot("Drag the schedule", jumps, Axis("temperature T", 5e-4, 6, log=True))
     shown = np.linspace(0, r.p.budget - 1, 100).round().astype(int)
     cooling.curve(shown, r.schedule[shown], Role.USER)
     cooling.vline(r.jump_index)
@@ -141,54 +158,89 @@ def annealing(fig: Figure, r: GlobalSearchResult) -> None:
     if r.p.schedule != "logarithmic":
         cooling.handle((r.p.budget - 1, r.p.cold), lambda _, y: {"cold": y}, name="Last temperature")
 
-    means = fig.plot("Do they keep up?", jumps, Axis.around("mean error", 0, 1.15 * r.grid_errors.mean()))
+    means = fig.plot(
+        "Do the walkers keep up?", jumps, Axis.around("mean error", 0, 1.15 * r.grid_errors.mean())
+    )
     means.vline(r.jump_index)
-    means.path(r.equilibrium, Role.TRUTH, "Boltzmann")
+    means.path(r.equilibrium, Role.TRUTH, "Boltzmann", dash="dashed")
     with means.later():
         means.curve(
             shown, r.walkers[1][shown].mean(axis=1), Role.EXPERIMENT, "walkers", dash="solid", width=0.7
         )
 
 
-def runs(fig: Figure, r: GlobalSearchResult) -> None:
-    fig.layout("ab/ac", widths=(5, 3))
+def _comparison(fig: Figure, r: GlobalSearchResult) -> None:
     counts = Axis("evaluations", 0, r.p.budget)
-    plot = fig.plot(f"Runs that have hit the target, of {RUNS}", counts, Axis("share of the runs", 0, 1.03))
-    plot.curve(
-        counts.grid(), random_search_success(2, counts.grid()), Role.TRUTH, "random, in theory", dash="dashed"
-    )
-    _target(_map(fig, r, "The surface"), r)
-    best = fig.plot(
-        "Median best error",
-        counts,
-        Axis.around("error R", 0, r.grid_errors.mean() / (1 if r.p.surface == "needle" else 2.5)),
-    )
+    spent = counts.grid(151)
+    if r.p.measure == "hits":
+        plot = fig.plot(
+            f"Runs that have hit the target, of {RUNS}",
+            counts,
+            Axis("share of the runs", 0, 1.03, ticks=_PERCENTS),
+        )
+        plot.curve(spent, random_search_success(2, spent), Role.TRUTH, "random, in theory", dash="dashed")
+    else:
+        plot = fig.plot(
+            f"The best error so far, median of {RUNS} runs",
+            counts,
+            Axis.around("error R", 0, r.grid_errors.mean()),
+        )
     with plot.later():
-        for method, (hits, _) in r.trials.items():
-            label, role, shape = _LOOKS[method]
-            shares = (hits <= counts.grid(150)[:, None]).mean(axis=1)
-            plot.curve(counts.grid(150), shares, role, width=0.9)
-            plot.points(np.column_stack([counts.grid(150), shares])[24::25], role, label, shape=shape)
-    with best.later():
-        for method, (_, medians) in r.trials.items():
-            best.curve(np.arange(1, len(medians) + 1)[::3], medians[::3], _LOOKS[method][1], width=0.7)
+        for method in r.p.compared:
+            (hits, best), (label, role, shape) = r.trials[method], _LOOKS[method]
+            if r.p.measure == "hits":
+                heights = (hits <= spent[:, None]).mean(axis=1)
+            else:
+                heights = np.interp(spent, np.arange(1, len(best) + 1), best)
+            plot.curve(spent, heights, role, width=0.9)
+            plot.points(np.column_stack([spent, heights])[25::25], role, label, shape=shape, size=1.15)
+
+
+def runs(fig: Figure, r: GlobalSearchResult) -> None:
+    fig.layout("ab/ac", widths=(3, 2), heights=(1, 1))
+    _comparison(fig, r)
+    _target(_map(fig, r, "Drag the target"), r)
+    names = Axis.categories("", [_LOOKS[method][0] for method in METHODS], reverse=True)
+    final = fig.plot(
+        "All six, in the end", Axis("runs that hit the target", 0, 1.03, ticks=_PERCENTS[::2]), names
+    )
+    with final.later():
+        for row, (method, share) in enumerate(r.success.items()):
+            final.bars(
+                row,
+                share,
+                _LOOKS[method][1],
+                horizontal=True,
+                strength=0.8 if method in r.p.compared else 0.35,
+            )
+            final.text((share, row), f"{share:.0%}", anchor="left" if share > 0.75 else "right")
 
 
 def dimension(fig: Figure, r: GlobalSearchResult) -> None:
     sizes = Axis("weights W", 0.5, SIZES[-1] + 0.5, integer=True)
-    plot = fig.plot("Median cost of hitting the target", sizes, Axis("evaluations", 1, 1e5, log=True))
+    plot = fig.plot("Median cost of hitting the target", sizes, Axis("evaluations", 3, 3e4, log=True))
     plot.boxes(sizes.low, SIZE_BUDGET, sizes.high, plot.y.high, Role.MUTED, strength=0.12)
-    plot.caption(f"A line ends where the median passes {SIZE_BUDGET} evaluations.", at=(1, 0))
+    plot.text(
+        (sizes.high, SIZE_BUDGET),
+        f"Runs give up after {SIZE_BUDGET} evaluations.",
+        Role.MUTED,
+        anchor="above",
+    )
     few = np.linspace(1, 5, 30)
     plot.curve(few, random_search_median(few), Role.TRUTH, "random, in theory", dash="dashed")
-    plot.curve(few, 0.5 / TARGET**few, Role.OLIVE, "half a grid", dash="dotted", width=0.8)
+    if "exhaustive" in r.p.compared:
+        plot.curve(few, 0.5 / TARGET**few, Role.OLIVE, "exhaustive, in theory", dash="dotted", width=0.8)
     with plot.later():
         for method, medians in r.costs.items():
             label, role, shape = _LOOKS[method]
             xy = np.column_stack([SIZES, medians])[np.isfinite(medians)]
             plot.path(xy, role, width=0.9)
-            plot.points(xy, role, label, shape=shape, size=1.5 if shape == "star" else 1.1)
-    plot.xcursor(SIZES[r.size_index], "weights", name="Weights W")
+            plot.points(xy, role, label, shape=shape, size=1.5 if shape == "star" else 1.15)
+    with plot.later():
+        for method, cost in r.costs_at_cursor.items():
+            _, role, shape = _LOOKS[method]
+            plot.points([(r.p.weights, cost)] if np.isfinite(cost) else [], role, shape=shape, size=1.6)
+    plot.xcursor(r.p.weights, "weights", name="Weights W")
 
 
 PANEL = {"search": search, "genetic": genetic, "annealing": annealing, "runs": runs, "dimension": dimension}
