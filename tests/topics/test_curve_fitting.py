@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import optimize
 
+from tcml_gui.data.table import Table
 from tcml_gui.topics import compute, load_topic
 
 
@@ -24,6 +25,14 @@ def test_the_outer_product_is_exact_without_residuals():
     assert compute("curve-fitting", {"noise": 0}).hessian_gap < 1e-5
     table = compute("curve-fitting", {"noise": 1}).hessian_table.columns
     np.testing.assert_allclose(table["H"], table["Numerical"], atol=1e-6)
+
+
+@pytest.mark.parametrize("scale", [1e-200, -3e300])
+def test_a_table_gets_the_curve_that_suits_it_at_any_scale_and_sign(scale):
+    topic, x = load_topic("curve-fitting"), np.linspace(0, 8, 30)
+    result = topic.compute(topic.take(topic.start(), Table({"x": 1e9 + x, "y": scale * np.exp(-0.4 * x)})))
+    assert result.p.curve == "decay"
+    assert result.weights == pytest.approx((2.5, 0.8), rel=1e-4)
 
 
 def test_presets_show_what_they_name():

@@ -18,7 +18,7 @@ def test_a_constant_rate_settles_at_the_stationary_variance():
 
 
 def test_rare_errors_throw_runs_off_if_the_squared_rates_diverge():
-    slow, sound = (compute("online", {"power": power, "heavy": True}) for power in (0.25, 0.8))
+    slow, sound = (compute("online", {"power": power, "scale": 0.9, "heavy": True}) for power in (0.25, 0.8))
     assert slow.late_stray > abs(slow.p.start) > 5 * sound.late_stray
 
 

@@ -7,7 +7,7 @@ from tcml_gui.core.params import Changes
 from tcml_gui.core.topic import Exercise, Playback, Preset, Topic, View
 from tcml_gui.data.table import Table
 from tcml_gui.engine.optimize import curves, least_squares
-from tcml_gui.topics.curve_fitting.model import MOST_POINTS, X_SPAN, CurveFittingResult, Params
+from tcml_gui.topics.curve_fitting.model import B_SPAN, MOST_POINTS, X_SPAN, CurveFittingResult, Params
 
 _TRIALS = Playback(lambda r: r.trials, noun="trial", rate=1.5)
 _MORE = ("start", "samples", "seed")
@@ -84,10 +84,13 @@ EXERCISES: tuple[Exercise[CurveFittingResult], ...] = (
     Exercise(
         title="Trust it just enough",
         view="damping",
-        goal="From this start, choose λ so that one step removes more than 70% of the error.",
+        goal="With these data and this start, choose λ so that one step removes more than 80% of the error.",
         start={**_DECAY, "start": (0.9, 2.8)},
-        check=lambda r: r.p.start == (0.9, 2.8) and r.true_change < -0.7 * r.fit.steps[0].value,
-        hint="Drag the cursor to the bottom of the blue curve.",
+        check=lambda r: (
+            (r.p.curve, r.p.start, r.p.points) == ("decay", (0.9, 2.8), None)
+            and r.true_change < -0.8 * r.fit.steps[0].value
+        ),
+        hint="Drag the cursor to the bottom of the solid curve.",
         solution={"damping": 0.06},
         why="A small λ follows the linear model beyond where it holds. A large one takes a step too short to "
         "matter. The best λ lies between.",
@@ -95,24 +98,32 @@ EXERCISES: tuple[Exercise[CurveFittingResult], ...] = (
     Exercise(
         title="Break the approximation",
         view="hessian",
-        goal="Make 2JᵀJ miss the true Hessian at the fit by a gap of more than 40%.",
+        goal="Keep ten points or more, and drag them until 2JᵀJ is off by more than 40% at the fit. Leave the noise low.",
         start=_PEAK,
-        check=lambda r: r.hessian_gap > 0.4,
-        hint="Random residuals average out. Give the data a shape that the curve cannot follow, such as two peaks.",
+        check=lambda r: r.p.noise <= Params.noise and len(r.sample) >= 10 and r.hessian_gap > 0.4,
+        hint="Give the data a shape that the curve cannot follow, such as two peaks.",
         solution=_TWO_PEAKS,
-        why="The dropped term sums each residual times its second derivative. It is large only where residuals "
-        "are large and follow a pattern.",
+        why="The dropped term sums each residual times its second derivative. Residuals that follow a pattern "
+        "add up in that sum, however many points there are; random ones tend to cancel.",
     ),
 )
 
 
 def _adopt(sample: Sample) -> Changes:
-    """Fit the points to the plot. The curves have no offset, so y is scaled but not shifted."""
-    x, y = sample.values["x"], sample.values["y"]
+    """Fit the points to the plot, and choose the curve that suits them best.
+
+    The curves have no offset, so y is scaled but not shifted. The map shows a > 0, so a negative y is mirrored.
+    """
+    x, y = (sample.values[name] / (abs(sample.values[name]).max() or 1) for name in "xy")
+    x, y = X_SPAN[1] * (x - x.min()) / (np.ptp(x) or 1), y * (-2.5 if y.min() + y.max() < 0 else 2.5)
+    errors = {
+        name: curves.CurveProblem(curve, x, y).least_error(np.linspace(*B_SPAN))
+        for name, curve in curves.CURVES.items()
+    }
     return {
-        "points": np.column_stack(
-            [X_SPAN[1] * (x - x.min()) / (np.ptp(x) or 1), 2.5 * y / (abs(y).max() or 1)]
-        )
+        "points": np.column_stack([x, y]),
+        "curve": min(errors, key=errors.__getitem__),
+        "start": (1.5, 1.0),
     }
 
 

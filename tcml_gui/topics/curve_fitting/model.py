@@ -21,7 +21,7 @@ from tcml_gui.engine.optimize.rates import AdaptiveRate
 X_SPAN, Y_SPAN, A_SPAN, B_SPAN = (0, 4), (-3, 3), (-0.5, 4), (-0.5, 4)
 TRUTH = np.array([2.2, 1.3])
 MOST_TRIALS, MOST_POINTS, GRADIENT_STEPS = 60, 300, 40
-_ESCAPE = 50
+ESCAPE = 50  # weights beyond this have diverged
 _CURVES = {
     "peak": "Peak: a exp(−(x − b)²)",
     "decay": "Decay: a exp(−b x)",
@@ -87,7 +87,7 @@ class CurveFittingResult(Result[Params]):
             factor=p.factor,
             limit=MOST_TRIALS,
             tolerance=1e-5,
-            escape=_ESCAPE,
+            escape=ESCAPE,
         )
 
     @stage
@@ -150,29 +150,29 @@ class CurveFittingResult(Result[Params]):
         """Return the true errors after these moves from the start, and those of the linear model 7.64."""
         start = np.array(self.p.start)
         linear = self.problem.residuals(start) + moves @ self.problem.jacobian(start).T
-        ends = np.clip(start + moves, -_ESCAPE, _ESCAPE)  # beyond this the curves overflow
+        ends = np.clip(start + moves, -ESCAPE, ESCAPE)  # beyond this the curves overflow
         return self.problem.height(ends[..., 0], ends[..., 1]), np.sum(linear * linear, axis=-1)
 
     @stage
     def first_step(self) -> Array:
         return self.first_steps(self.p.damping)
 
-    @readout("Degrees off Gauss-Newton", Role.PURPLE, digits=3)
+    @readout("Degrees from Gauss-Newton", Role.PURPLE, digits=3)
     def angle_to_gauss_newton(self) -> float:
         """The angle between the step and the one with λ = 0."""
         return _angle(self.first_step, self.first_steps(0.0))
 
-    @readout("Degrees off −g", Role.ORANGE, digits=3)
+    @readout("Degrees from −g", Role.ORANGE, digits=3)
     def angle_to_gradient(self) -> float:
         """The angle between the step and the negative gradient."""
         return _angle(self.first_step, -self.fit.steps[0].gradient)
 
-    @readout("Change promised", Role.TRUTH, digits=3)
+    @readout("Promised change of R", Role.TRUTH, digits=3)
     def promised_change(self) -> float:
         """Of the error, if the residuals were linear in the weights, eq. 7.64."""
         return float(self.errors_after(self.first_step)[1] - self.fit.steps[0].value)
 
-    @readout("True change", Role.ESTIMATE, digits=3)
+    @readout("True change of R", Role.ESTIMATE, digits=3)
     def true_change(self) -> float:
         """The step is accepted if this is negative."""
         return float(self.errors_after(self.first_step)[0] - self.fit.steps[0].value)
@@ -184,9 +184,9 @@ class CurveFittingResult(Result[Params]):
     @stage
     def gradient(self) -> Trace[Step]:
         method = Method(steepest, AdaptiveRate(0.02))
-        return minimise(self.problem, self.p.start, method, limit=GRADIENT_STEPS, escape=_ESCAPE)
+        return minimise(self.problem, self.p.start, method, limit=GRADIENT_STEPS, escape=ESCAPE)
 
-    @readout("Gauss-Newton", Role.PURPLE)
+    @readout("Plain Gauss-Newton", Role.PURPLE)
     def gauss_newton_ending(self) -> str:
         """How the run with λ = 0, which takes every step, ends."""
         run = self.gauss_newton
@@ -209,12 +209,12 @@ class CurveFittingResult(Result[Params]):
             raise Unavailable("JᵀJ is singular here.")
         return float(abs(np.linalg.eigvals(np.linalg.solve(outer, self.problem.hessian(w))) - 1).max())
 
-    @readout("Gap at the fit", Role.ESTIMATE, percent=True)
+    @readout("2JᵀJ is off, at the fit", Role.ESTIMATE, percent=True)
     def hessian_gap(self) -> float:
         """How far the true curvature is from that of 2JᵀJ, as a share of it, in the worst direction."""
         return self._gap(self.fit.last.w)
 
-    @readout("Gap at the start", Role.USER, percent=True)
+    @readout("And at the start", Role.USER, percent=True)
     def start_gap(self) -> float:
         """The same where the fit began."""
         return self._gap(np.array(self.p.start))

@@ -1,5 +1,7 @@
 """The pictures of the nonlinear fit."""
 
+from typing import Any
+
 import numpy as np
 
 from tcml_gui.core.intake import column_name
@@ -7,13 +9,16 @@ from tcml_gui.core.params import Changes
 from tcml_gui.core.result import Unavailable
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
+from tcml_gui.engine.iterate import Trace
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Shape
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.terrain import route, terrain
 from tcml_gui.topics.curve_fitting.model import (
     A_SPAN,
     B_SPAN,
+    ESCAPE,
     MOST_POINTS,
     X_SPAN,
     Y_SPAN,
@@ -29,6 +34,8 @@ def _data(fig: Figure, r: CurveFittingResult, title: str) -> Plot:
     low = Y_SPAN[0] - 0.1 if signed else -1
     scaled = " (rescaled)" * (r.p.origin is not None)
     x, y = (column_name(r.p.origin, name, name) + scaled for name in "xy")
+    if (source := r.p.origin and r.p.origin.source("y")) and sum(source.limits) < 0:
+        y = "−" + y
     return fig.plot(title, Axis(x, X_SPAN[0] - 0.1, X_SPAN[1] + 0.1), Axis(y, low, Y_SPAN[1] + 0.1))
 
 
@@ -67,7 +74,9 @@ def fit(fig: Figure, r: CurveFittingResult) -> None:
         data.curve(_X, np.array(earlier), Role.ESTIMATE, width=0.5, strength=0.45)
         data.curve(_X, earlier[0], Role.USER, "start", dash="dashed", width=0.8)
         if not now.accepted:
-            data.curve(_X, predict(np.clip(now.trial, -50, 50), _X), Role.DANGER, dash="dotted", width=0.8)
+            data.curve(
+                _X, predict(np.clip(now.trial, -ESCAPE, ESCAPE), _X), Role.DANGER, dash="dotted", width=0.8
+            )
         _curve(data, r, now.w, "fit")
     _points(data, r)
     plot = _map(fig, r, "Its weights: drag the start")
@@ -80,12 +89,22 @@ def _swing(plot: Plot, r: CurveFittingResult) -> None:
     start, move = np.array(r.p.start), r.first_step
     dampings = np.geomspace(1e-4, 1e4, 160)
     ends = start + r.first_steps(dampings)
-    plot.circle(start, float(np.hypot(*move)), Role.MUTED, width=0.5)
-    plot.path(ends, Role.DATA, "every λ", width=0.7, dash="dotted")
-    plot.arrows(start, start + r.first_steps(0.0), Role.PURPLE, "Gauss-Newton")
-    if slope := np.hypot(*r.fit.steps[0].gradient):
-        plot.arrows(start, start - r.fit.steps[0].gradient / slope, Role.ORANGE, "−g")
-    plot.arrows(start, start + move, Role.ESTIMATE, "step", width=1.3)
+    plot.circle(start, float(np.hypot(*move)), Role.MUTED, "trust region", width=0.5)
+    plot.path(ends, Role.DATA, "the step's tip for every λ", width=0.7, dash="dotted")
+    downhill = -r.fit.steps[0].gradient
+    for arrow, role, name in (
+        (r.first_steps(0.0), Role.PURPLE, "Gauss-Newton"),
+        (downhill / (np.hypot(*downhill) or 1), Role.ORANGE, "−g"),
+        (move, Role.ESTIMATE, "step"),
+    ):
+        plot.arrows(start, start + arrow, role, width=1.3 if arrow is move else 1)
+        along = start + np.linspace(0, 0.7, 50)[:, None] * arrow
+        on_map = along[
+            (abs(plot.x.fraction(along[:, 0]) - 0.5) <= 0.5)
+            & (abs(plot.y.fraction(along[:, 1]) - 0.5) <= 0.5)
+        ]
+        if len(on_map):
+            plot.text(on_map[-1], name, role, anchor="above" if name == "−g" else "right", bold=True)
 
     def slide(x: float, y: float) -> Changes:
         return {"damping": dampings[np.hypot(*(ends - (x, y)).T).argmin()]}
@@ -111,12 +130,20 @@ def damping(fig: Figure, r: CurveFittingResult) -> None:
         after.curve(dampings, true, Role.ESTIMATE, "true")
         after.xcursor(np.clip(r.p.damping, _DAMPINGS.low, _DAMPINGS.high), "damping", name="Damping")
 
-    data = _data(fig, r, "The curve after it")
+    data = _data(fig, r, "The curve")
     with data.later():
         start = np.array(r.p.start)
-        data.curve(_X, r.problem.curve.predict(start, _X), Role.USER, dash="dashed", width=0.8)
-        _curve(data, r, np.clip(start + r.first_step, -50, 50))
+        data.curve(_X, r.problem.curve.predict(start, _X), Role.USER, "before", dash="dashed", width=0.8)
+        _curve(data, r, np.clip(start + r.first_step, -ESCAPE, ESCAPE), "after")
     _points(data, r)
+
+
+def _rivals(r: CurveFittingResult) -> tuple[tuple[Trace[Any], Role, Shape], ...]:
+    return (
+        (r.gradient, Role.ORANGE, "triangle"),
+        (r.gauss_newton, Role.PURPLE, "square"),
+        (r.fit, Role.ESTIMATE, "circle"),
+    )
 
 
 def trials(fig: Figure, r: CurveFittingResult) -> None:
@@ -126,9 +153,10 @@ def trials(fig: Figure, r: CurveFittingResult) -> None:
         counts = Axis("trial", 0, max(len(r.fit.steps), 12), integer=True)
         first, least = r.fit.steps[0].value, max(r.fit.last.value, 1e-6)
         errors = fig.plot("The error", counts, Axis.around("error R", 0.7 * least, 2.5 * first, log=True))
-        for run, role in ((r.gradient, Role.ORANGE), (r.gauss_newton, Role.PURPLE), (r.fit, Role.ESTIMATE)):
-            values = [step.value for step in run.steps[: r.step + 1]]
-            errors.curve(np.arange(len(values)), values, role, width=0.9)
+        for run, role, shape in _rivals(r):
+            xy = np.array([(k, step.value) for k, step in enumerate(run.steps[: r.step + 1])])
+            errors.path(xy, role, width=0.8)
+            errors.points(xy, role, shape=shape, size=0.8)
         rows = np.reshape([(k, step.damping, step.accepted) for k, step in enumerate(r.fit.steps)], (-1, 3))
         dampings = fig.plot(
             "A failure raises λ, a success lowers it",
@@ -140,15 +168,8 @@ def trials(fig: Figure, r: CurveFittingResult) -> None:
         dampings.points(rows[rows[:, 2] == 1, :2], Role.ESTIMATE, "accepted")
         dampings.points(rows[rows[:, 2] == 0, :2], Role.DANGER, "rejected", shape="cross", size=1.3)
     with plot.later():
-        route(
-            plot,
-            np.array([step.w for step in r.gradient.steps[: r.step + 1]]),
-            Role.ORANGE,
-            "gradient",
-            shape="triangle",
-        )
-        undamped = [step.w for step in r.gauss_newton.steps[: r.step + 1]]
-        route(plot, np.array(undamped), Role.PURPLE, "Gauss-Newton", shape="square", dash="dashed")
+        for (run, role, shape), label in zip(_rivals(r), ("gradient", "Gauss-Newton"), strict=False):
+            route(plot, np.array([step.w for step in run.steps[: r.step + 1]]), role, label, shape=shape)
         _path(plot, r, "Levenberg-Marquardt")
     plot.handle(r.p.start, "start", name="Start")
 

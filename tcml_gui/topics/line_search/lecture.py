@@ -13,10 +13,6 @@ def _downhill(r: LineSearchResult) -> Changes:
     return {"angle": np.degrees(np.arctan2(y, x))}
 
 
-def _to_minimum(r: LineSearchResult) -> Changes:
-    return {"rate": r.value("best_rate") or 0}
-
-
 _DOWNHILL = Action("Aim straight downhill", _downhill)
 
 VIEWS = (
@@ -24,7 +20,7 @@ VIEWS = (
         "slice", "The slice", "Along a given direction, where should the step end?",
         controls=("surface", "angle", "rate"),
         more=("start",),
-        actions=(_DOWNHILL, Action("Go to the minimum on the line", _to_minimum)),
+        actions=(_DOWNHILL, Action("Go to the minimum on the line", lambda r: {"rate": r.lowest_rate})),
         readouts=("error_at_rate", "slope", "gradient_angle"),
         source=(rates.LineSearch,),
     ),
@@ -68,35 +64,39 @@ VIEWS = (
 )  # fmt: skip
 
 _BOWL = {"surface": "quadratic", "start": (-2, -0.4), "angle": 45.0, "bracket": (0.1, 0.8, 2.6)}
+_TWO_DIPS = {"start": (1.9, -1.3), "angle": 96.0}
 _WELL = {"surface": "plateau", "start": (-1.0, -0.1), "angle": 10.0, "bracket": (0.05, 0.5, 2.9)}
 
 PRESETS = (
     Preset(
         "The new gradient is orthogonal (Fig. 7.11)", "slice", {**_BOWL, "rate": 1.322}, section="7.1.4.2"
     ),
-    Preset(
-        "Two dips on one line", "slice", {"start": (1.9, -1.3), "angle": 96.0, "rate": 2.1}, section="7.1.3.2"
-    ),
+    Preset("Two dips on one line", "slice", {**_TWO_DIPS, "rate": 2.1}, section="7.1.3.2"),
     Preset("Three points and a parabola (Fig. 7.9)", "bracket", section="7.1.3.2"),
     Preset("On a quadratic, one parabola is exact", "bracket", _BOWL, section="7.1.3.2"),
     Preset("A well that is no parabola", "bracket", _WELL, section="7.1.3.2"),
     Preset("Backtracking settles for less", "rivals", {**_WELL, "demand": 0.6}, section="7.1.3.2"),
     Preset("One probe ruins conjugacy", "sloppy", section="7.1.4.2"),
-    Preset("Twenty probes restore it", "sloppy", {"probes": 20}, section="7.1.4.2"),
+    Preset("Twenty probes nearly restore it", "sloppy", {"probes": 20}, section="7.1.4.2"),
     Preset("The corrector saves steps", "roots", section="7.1.6"),
     Preset("Too far from the root", "roots", {"equation": "arctangent", "guess": 1.45}, section="7.1.6"),
 )
 
 EXERCISES: tuple[Exercise[LineSearchResult], ...] = (
     Exercise(
-        title="Find the right angle",
+        title="A right angle that is no minimum",
         view="slice",
-        goal="Lower the error, and end the step where the new gradient is within 3° of a right angle to d.",
-        start={**_BOWL, "rate": 0.4},
-        check=lambda r: abs(r.gradient_angle - 90) < 3 and r.error_at_rate < r.error(0) - 0.1,
-        hint="Watch the blue level line: make it touch the black line without crossing it.",
-        solution={"rate": 1.322},
-        why="The slope of the slice is gᵀd. It is zero at the minimum on the line, so there g is orthogonal to d.",
+        goal="End the step where −g is within 3° of a right angle to d, yet a little further on the error is "
+        "lower, and a little further back too.",
+        start={**_TWO_DIPS, "rate": 0.2},
+        check=lambda r: (
+            abs(r.gradient_angle - 90) < 3
+            and (r.errors(r.p.rate + np.array([-0.2, 0.2])) < r.error_at_rate).all()
+        ),
+        hint="The slope in the lower plot crosses zero three times.",
+        solution={"rate": 1.28},
+        why="The slope of the slice is gᵀd, so g is orthogonal to d wherever the slice is level, on a crest as in "
+        "a dip. That is why a line search compares errors, and keeps a bracket.",
     ),
     Exercise(
         title="Make a bracket",
@@ -112,12 +112,12 @@ EXERCISES: tuple[Exercise[LineSearchResult], ...] = (
     Exercise(
         title="Buy back conjugacy",
         view="sloppy",
-        goal="With a condition of at least 200 and at most 16 probes, let conjugate gradient finish in 30 steps.",
-        check=lambda r: r.p.condition >= 200 and r.p.probes <= 16 and r.sloppy_steps <= 30,
+        goal="With a condition of at least 200 and at most 10 probes, let conjugate gradient finish in 26 steps.",
+        check=lambda r: r.p.condition >= 200 and r.p.probes <= 10 and r.sloppy_steps <= 26,
         hint="Drag the cursor in the lower plot.",
-        solution={"probes": 12},
+        solution={"probes": 9},
         why="The formula for β assumes that the new gradient is orthogonal to the last direction. Each probe cuts "
-        "the error in that by a factor of 0.618.",
+        "what is left of the slope to about 0.618 of itself.",
     ),
     Exercise(
         title="A corrector that harms",

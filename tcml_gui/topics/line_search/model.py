@@ -43,7 +43,9 @@ class Params:
     zoom: Annotated[bool, Toggle("Zoom in on the bracket")] = False
     demand: Annotated[
         float,
-        Range("Decrease demanded", 0, 0.95, help="Backtracking wants this share of what the slope promises."),
+        Range(
+            "Decrease demanded s", 0, 0.95, help="Backtracking wants this share of what the slope promises."
+        ),
     ] = 0.5
     probes: Annotated[
         int,
@@ -92,10 +94,16 @@ class LineSearchResult(Result[Params]):
         return np.array([self.surface.gradient(w) @ self.direction for w in self.point(rates)])
 
     @stage
+    def lowest_rate(self) -> float:
+        """Return the rate of the deepest dip on show, whichever one the bracket holds."""
+        rates = np.linspace(0, REACH, 30_001)
+        return float(rates[self.errors(rates).argmin()])
+
+    @stage
     def new_gradient(self) -> Array:
         return self.surface.gradient(self.point(self.p.rate))
 
-    @readout("Error there", Role.ESTIMATE)
+    @readout("Error after the step", Role.ESTIMATE)
     def error_at_rate(self) -> float:
         """R(w + η d), eq. 7.22."""
         return self.error(self.p.rate)
@@ -177,7 +185,7 @@ class LineSearchResult(Result[Params]):
         """Until the bracket is narrower than 10⁻⁶."""
         return len(self.golden)
 
-    @readout("Theory for those", Role.TRUTH, digits=3)
+    @readout("Golden, in theory", Role.TRUTH, digits=3)
     def golden_theory(self) -> float:
         """The number of times that the first width must be multiplied by 0.618 to reach 10⁻⁶."""
         first = self.first_bracket
@@ -255,12 +263,12 @@ class LineSearchResult(Result[Params]):
         """Of conjugate gradient with 10 weights, until 10⁻¹² of the error is left."""
         return self._steps(self.exact_shares)
 
-    @readout("Conjugate, sloppy", Role.ORANGE)
+    @readout("Steps, sloppy search", Role.ORANGE)
     def sloppy_steps(self) -> int:
         """The same with your number of probes. A dash means more than 80."""
         return self._steps(self.sloppy_shares[0])
 
-    @readout("BFGS, sloppy", Role.BLUE)
+    @readout("Steps of BFGS, sloppy", Role.BLUE)
     def bfgs_steps(self) -> int:
         """BFGS with the same sloppy search."""
         return self._steps(self.sloppy_shares[1])
@@ -300,7 +308,7 @@ class LineSearchResult(Result[Params]):
         """Until |R| < 10⁻¹⁵."""
         return self._root_steps(self.newton)
 
-    @readout("Its order", Role.BLUE, digits=3)
+    @readout("Newton's order", Role.BLUE, digits=3)
     def newton_order(self) -> float:
         """Measured on the last steps. Theory says 2 at a simple root."""
         return self._order(self.newton)
@@ -310,7 +318,7 @@ class LineSearchResult(Result[Params]):
         """Until |R| < 10⁻¹⁵."""
         return self._root_steps(self.corrected)
 
-    @readout("Their order", Role.ORANGE, digits=3)
+    @readout("Corrected order", Role.ORANGE, digits=3)
     def corrected_order(self) -> float:
         """Measured on the last steps. Theory says 3 at a simple root."""
         return self._order(self.corrected)

@@ -7,6 +7,7 @@ from tcml_gui.core.roles import Role
 from tcml_gui.engine.optimize.linesearch import GOLDEN, Probe
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Shape
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.terrain import goal, route, terrain
 from tcml_gui.topics.line_search import model
@@ -15,6 +16,7 @@ from tcml_gui.topics.line_search.model import REACH, LineSearchResult
 _PLANE = (Axis("w₁", -2.5, 2.5), Axis("w₂", -2.3, 2.3))
 _RATES = Axis("rate η", 0, REACH)
 _ARM = 0.65  # how far out the direction's handle sits
+_DEMAND_AT = 1.2  # the rate at which the line of backtracking has its handle
 
 
 def _map(fig: Figure, r: LineSearchResult, title: str) -> Plot:
@@ -55,13 +57,22 @@ def slice_(fig: Figure, r: LineSearchResult) -> None:
     plot = _map(fig, r, "Drag the point, its direction and the rate")
     there, x, y = r.point(r.p.rate), plot.x.grid(90), plot.y.grid(72)
     plot.contours(
-        x, y, r.surface.height(x, y[:, None]), [r.error_at_rate], Role.ESTIMATE, "level line there", width=0.5
+        x,
+        y,
+        r.surface.height(x, y[:, None]),
+        [r.error_at_rate],
+        Role.ESTIMATE,
+        "level line where the step ends",
+        width=0.65,
     )
     if (length := np.hypot(*r.new_gradient)) > 1e-6:
-        plot.arrows(there, there - 0.8 * r.new_gradient / length, Role.ESTIMATE, "direction of −g", width=1.2)
+        tip = there - 0.8 * r.new_gradient / length
+        plot.arrows(there, tip, Role.ORANGE, width=1.2)
+        plot.text(tip, "−g", Role.ORANGE, anchor="above" if tip[1] > there[1] else "below", bold=True)
     plot.handle(
         there, lambda x, y: {"rate": np.subtract((x, y), r.p.start) @ r.direction}, Role.ESTIMATE, "Rate"
     )
+    plot.text(r.point(_ARM / 2), "d", Role.USER, anchor="below", bold=True)
     _aim(plot, r)
 
     cut = _slice(fig, r, "The error along the line")
@@ -135,14 +146,22 @@ def bracket(fig: Figure, r: LineSearchResult) -> None:
 
 def rivals(fig: Figure, r: LineSearchResult) -> None:
     fig.layout("ab/cb", widths=(1, 1), heights=(3, 2))
-    plot = _slice(fig, r, "Backtracking halves η until it is below the line")
+    plot = _slice(fig, r, "Backtracking: halve η until good enough")
     with plot.later():
         trials = np.minimum(r.backtracking, (REACH, plot.y.value(0.96)))
         ends = _RATES.grid(2)
         plot.curve(ends, r.error(0) + r.p.demand * r.first_slope * ends, Role.BOUND, "good enough", width=0.8)
         plot.points(trials[:-1], Role.DANGER, "refused", shape="cross", size=1.6)
         plot.points(trials[-1], Role.PURPLE, "taken", shape="square", size=1.3)
+        drop = r.first_slope * _DEMAND_AT
+        plot.handle(
+            (_DEMAND_AT, r.error(0) + r.p.demand * drop),
+            lambda _, y: {"demand": (y - r.error(0)) / drop},
+            name="Decrease demanded",
+        )
     _bracket_handles(plot, r)
+    for name, rate in zip("acb", sorted(r.p.bracket), strict=True):
+        plot.text((rate, min(r.error(rate), plot.y.high)), name, Role.USER, anchor="below")
 
     distance = Axis("distance from the minimum", 1e-8, 5, log=True)
     race = fig.plot("How near each search has come", Axis("probes", 0, 35), distance)
@@ -155,7 +174,7 @@ def rivals(fig: Figure, r: LineSearchResult) -> None:
             counts,
             (first.b - first.a) * (1 - GOLDEN) ** counts,
             Role.TRUTH,
-            "0.618ⁿ",
+            "theory",
             dash="dashed",
             width=0.7,
         )
@@ -163,12 +182,12 @@ def rivals(fig: Figure, r: LineSearchResult) -> None:
             middles = np.array([first.c, *(probe.after.c for probe in probes)])
             xy = np.column_stack([np.arange(len(middles)), abs(middles - middles[-1])])
             xy = xy[xy[:, 1] > 0]
-            race.path(xy, role, label, width=0.8)
-            race.points(xy, role, size=0.7, shape="diamond" if role is Role.BLUE else "circle")
+            race.path(xy, role, width=0.8)
+            race.points(xy, role, label, size=0.8, shape="diamond" if role is Role.BLUE else "circle")
     with race.later():
         xy = np.column_stack([np.arange(1, len(r.backtracking) + 1), abs(r.backtracking[:, 0] - r.best_rate)])
-        race.path(xy, Role.PURPLE, "backtracking", width=0.8)
-        race.points(xy, Role.PURPLE, shape="square", size=0.8)
+        race.path(xy, Role.PURPLE, width=0.8)
+        race.points(xy, Role.PURPLE, "backtracking", shape="square", size=0.8)
     with rows.later():
         rows.vline(r.best_rate, Role.TRUTH)
         rows.points([(probe.d, 0) for probe in r.parabolic], Role.BLUE, shape="diamond")
@@ -191,17 +210,20 @@ def sloppy(fig: Figure, r: LineSearchResult) -> None:
     decay = fig.plot("With 10 weights", Axis("step", 0, model.MOST_STEPS), shares)
     decay.curve(np.arange(len(r.exact_shares)), r.exact_shares, Role.TRUTH, "exact", dash="dashed", width=0.8)
     needed = fig.plot(
-        "Precision buys steps",
+        "More probes, fewer steps",
         Axis("probes in each search", -0.5, model.MOST_PROBES + 0.5),
         Axis("steps", 0, model.MOST_STEPS),
     )
     needed.hline(model.WEIGHTS, Role.TRUTH, dash="dashed", width=0.8)
     for index, (role, label) in enumerate(((Role.ORANGE, "conjugate"), (Role.BLUE, "BFGS"))):
-        decay.curve(np.arange(len(r.sloppy_shares[index])), r.sloppy_shares[index], role, label, width=0.8)
+        left = r.sloppy_shares[index]
+        shape: Shape = "circle" if index else "triangle"
+        decay.curve(np.arange(len(left)), left, role, width=0.8)
+        decay.points(np.column_stack([np.arange(len(left)), left])[5::5], role, label, shape=shape, size=0.8)
         with needed.later():
             xy = np.column_stack([model.PROBE_COUNTS, r.steps_by_probes[index]])
             needed.path(xy, role, width=0.8)
-            needed.points(xy, role, size=0.6, shape="circle" if index else "triangle")
+            needed.points(xy, role, size=0.6, shape=shape)
     needed.xcursor(r.p.probes, "probes", name="Probes")
 
 
@@ -210,10 +232,13 @@ def _root_step(plot: Plot, r: LineSearchResult) -> None:
     here, there = r.corrected.steps[index : index + 2]
     slope, w = r.equation.slope(here.w), plot.x.grid(2)
     plot.curve(w, here.value + slope * (w - here.w), Role.BLUE, "predictor: the tangent", width=0.8)
-    plot.curve(w, slope * (w - there.w), Role.ORANGE, "corrector: shifted by T", width=0.8)
+    plot.curve(w, slope * (w - there.w), Role.ORANGE, "corrector: shifted by T", width=0.8, dash="dashed")
     plot.segments((here.w, 0), (here.w, here.value), Role.MUTED, width=0.5)
     plot.arrows(
         (there.predicted, 0), (there.predicted, slope * (there.predicted - there.w)), Role.ORANGE, width=0.8
+    )
+    plot.text(
+        (there.predicted, slope * (there.predicted - there.w) / 2), "T", Role.ORANGE, anchor="left", bold=True
     )
     plot.points((here.w, here.value), Role.DATA, size=1.2)
     plot.points((there.predicted, 0), Role.BLUE, size=1.2)
@@ -244,8 +269,8 @@ def roots(fig: Figure, r: LineSearchResult) -> None:
     ):
         gained = -np.log10(r.root_distances(trace))
         xy = np.column_stack([np.arange(len(gained)), gained])
-        digits.path(xy, role, label, width=0.8)
-        digits.points(xy, role, shape="circle" if role is Role.BLUE else "triangle")
+        digits.path(xy, role, width=0.8)
+        digits.points(xy, role, label, shape="circle" if role is Role.BLUE else "triangle")
 
 
 PANEL = {"slice": slice_, "bracket": bracket, "rivals": rivals, "sloppy": sloppy, "roots": roots}

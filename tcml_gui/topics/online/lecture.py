@@ -11,7 +11,7 @@ VIEWS = (
         controls=("shape", "scale", "power", "noise"),
         more=("start", "heavy", "seed"),
         readouts=("observed", "current_rate", "position"),
-        playback=Playback(lambda r: SOLO_STEPS - 1, start=1, caption=lambda r: f"step {r.solo_index + 1} of {SOLO_STEPS}"),
+        playback=Playback(lambda r: SOLO_STEPS - 1, start=2, caption=lambda r: f"step {r.solo_index + 1} of {SOLO_STEPS}"),
         source=(stochastic.robbins_monro, stochastic.schedule),
     ),
     View(
@@ -61,7 +61,12 @@ PRESETS = tuple(
         ("All three conditions hold", "conditions", {}, None),
         ("A constant rate never settles", "conditions", {"power": 0, "scale": 0.5}, None),
         ("Shrinking too fast: frozen", "conditions", {"power": 1.6, "scale": 0.5}, None),
-        ("Shrinking too slowly: thrown off", "conditions", {"power": 0.25, "heavy": True}, None),
+        (
+            "Shrinking too slowly: thrown off",
+            "conditions",
+            {"power": 0.25, "scale": 0.9, "heavy": True},
+            None,
+        ),
         ("1/i gives the sample mean", "likelihood", {"family": "gaussian", "gain": 1}, None),
         ("A timid gain", "likelihood", {"family": "gaussian", "gain": 0.25}, None),
         ("After one pass through the data", "batches", {}, DATA_SIZE),
@@ -74,16 +79,16 @@ EXERCISES: tuple[Exercise[OnlineResult], ...] = (
     Exercise(
         title="Thaw the runs",
         view="conditions",
-        goal="With this noise and start, meet all three conditions and bring the error in theory below 0.08.",
+        goal="With this noise and start, meet all three conditions and bring the error in theory below 0.07.",
         start={"power": 1.6, "scale": 0.5},
         check=lambda r: (
             r.conditions_met == "3 of 3"
             and r.p.noise >= 1
             and abs(r.p.start) >= 3
-            and r.expected_error < 0.08
+            and r.expected_error < 0.07
         ),
         hint="The power must lie above ½ and at most at 1. The scale matters too.",
-        solution={"power": 0.95, "scale": 2},
+        solution={"power": 0.98, "scale": 2},
         why="The conditions promise convergence, not speed. With a small scale the runs take very long to forget "
         "their start; the least error comes near p = 1, with a = 1 over the slope of g.",
     ),
@@ -114,10 +119,11 @@ EXERCISES: tuple[Exercise[OnlineResult], ...] = (
     Exercise(
         title="Keep up",
         view="drift",
-        goal="The target moves fast. Find a constant rate within 5% of the least error in theory.",
+        goal="The target moves fast. Change only the rate, and come within 5% of the least error in theory.",
         start={"drift": 0.015, "wander": 0.15, "constant": 0.02},
         check=lambda r: (
-            r.p.wander >= 0.15 and r.expected_tracking < 1.05 * r.tracking_errors(r.best_constant)
+            (r.p.wander, r.p.noise) == (0.15, 1)
+            and r.expected_tracking < 1.05 * r.tracking_errors(r.best_constant)
         ),
         hint="Drag the cursor to the bottom of the curve.",
         solution={"constant": 0.16},

@@ -80,13 +80,13 @@ class OnlineResult(Result[Params]):
         """The root mean square distance from the root, over 100 runs."""
         return float(np.sqrt(np.mean(self.fan[-1] ** 2)))
 
-    @readout("Theory", Role.TRUTH, digits=3)
+    @readout("In theory", Role.TRUTH, digits=3)
     def expected_error(self) -> float:
         """The same from the exact mean and variance."""
         mean, variance = self.moments
         return float(np.sqrt(mean[-1] ** 2 + variance[-1]))
 
-    @readout("Worst late stray", Role.DANGER, digits=3)
+    @readout("Farthest after step 500", Role.DANGER, digits=3)
     def late_stray(self) -> float:
         """The farthest that any run is from the root during the last 500 steps."""
         return float(abs(self.fan[STEPS // 2 :]).max())
@@ -148,7 +148,7 @@ class OnlineResult(Result[Params]):
         """Maximum likelihood on all those samples at once."""
         return stochastic.batch_likelihood(self.family, self.samples[: self.seen, 0])
 
-    @readout("Variance ÷ bound", Role.EXPERIMENT, digits=3)
+    @readout("Variance ÷ Cramér-Rao", Role.EXPERIMENT, digits=3)
     def variance_ratio(self) -> float:
         """After 500 samples, over 600 streams, relative to the Cramér-Rao bound."""
         return float(self.spreads[-1] * STREAM_STEPS * self.family.information)
@@ -203,22 +203,22 @@ class OnlineResult(Result[Params]):
         recent = self.paths[batch][: self.spent // batch + 1][-(DATA_SIZE // batch) :]
         return float(self.excess.height(*recent.T).mean())
 
-    @readout("Single samples", Role.PURPLE, digits=3)
+    @readout("Error, single samples", Role.PURPLE, digits=3)
     def single_error(self) -> float:
         """The error above the least one, averaged over the latest pass."""
         return self._recent_excess(1)
 
-    @readout("Mini-batches", Role.ORANGE, digits=3)
+    @readout("Error, mini-batches", Role.ORANGE, digits=3)
     def mini_batch_error(self) -> float:
         """The error above the least one, averaged over the latest pass."""
         return self._recent_excess(self.p.batch)
 
-    @readout("Whole batch", Role.BLUE, digits=3)
+    @readout("Error, whole batch", Role.BLUE, digits=3)
     def batch_error(self) -> float:
         """The error above the least one, averaged over the latest pass."""
         return self._recent_excess(DATA_SIZE)
 
-    @readout("Mini-batch floor", Role.TRUTH, digits=3)
+    @readout("Their floor, in theory", Role.TRUTH, digits=3)
     def mini_batch_floor(self) -> float:
         """The mean error at which theory says that mini-batches settle, for a small rate."""
         return self.noise_floor(self.p.batch)
@@ -257,7 +257,7 @@ class OnlineResult(Result[Params]):
     def _late_error(self, index: int) -> float:
         return float(np.mean((self.tracks[index] - self.moving[0])[TRACK_STEPS // 4 :] ** 2))
 
-    @readout("This run, constant rate", Role.ESTIMATE, digits=3)
+    @readout("Error, constant rate", Role.ESTIMATE, digits=3)
     def constant_error(self) -> float:
         """Its mean squared error in this run, after the first 100 steps."""
         return self._late_error(0)
@@ -266,17 +266,17 @@ class OnlineResult(Result[Params]):
     def own_rate_trial(self) -> Array:
         return self._settled_errors(np.array([self.p.constant]))
 
-    @readout("Constant rate, 40 long runs", Role.EXPERIMENT, digits=3)
+    @readout("Constant rate, 40 runs", Role.EXPERIMENT, digits=3)
     def settled_error(self) -> float:
         """The mean squared error over steps 600 to 1200."""
         return float(self.own_rate_trial[0])
 
-    @readout("Theory for it", Role.TRUTH, digits=3)
+    @readout("Constant rate, in theory", Role.TRUTH, digits=3)
     def expected_tracking(self) -> float:
         """The mean squared error at which a constant rate settles."""
         return float(self.tracking_errors(self.p.constant))
 
-    @readout("This run, rate 1/i", Role.ORANGE, digits=3)
+    @readout("Error, rate 1/i", Role.ORANGE, digits=3)
     def decaying_error(self) -> float:
         """Its mean squared error in this run, after the first 100 steps."""
         return self._late_error(1)

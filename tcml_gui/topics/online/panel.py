@@ -6,6 +6,7 @@ from tcml_gui.core.roles import Role
 from tcml_gui.engine.optimize.stochastic import conditions as conditions_of
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Shape
 from tcml_gui.topics._common.terrain import goal, route, terrain
 from tcml_gui.topics.online import model
 from tcml_gui.topics.online.model import SIZES, STEPS, OnlineResult
@@ -18,16 +19,22 @@ _CONDITIONS = (("ηᵢ → 0", 0, 2), ("Σ ηᵢ = ∞", 0, 1), ("Σ ηᵢ² < �
 
 def root(fig: Figure, r: OnlineResult) -> None:
     (path, observed), index = r.solo, r.solo_index
-    plot = fig.plot("All that the method sees are the dots", _W, Axis("value", -4, 4))
+    plot = fig.plot("The method sees only the dots", _W, Axis("reading f", -3.2, 3.2))
     plot.hline(0)
-    plot.curve(_W.grid(), r.g(_W.grid()), Role.TRUTH, "hidden function g")
+    plot.curve(_W.grid(), r.g(_W.grid()), Role.TRUTH, "hidden g")
     readings = np.column_stack([path[:-1], observed])
     seen = readings[: index + 1]
-    plot.points(readings[index + 1 :], Role.MUTED, size=0.5, strength=0.3)
-    plot.points(seen, Role.DATA, "observations f", size=0.65, strength=0.7)
+    plot.points(readings[index + 1 :], Role.MUTED, "to come", size=0.55, hollow=True, strength=0.6)
+    plot.points(seen, Role.DATA, "readings", size=0.95 if index < 40 else 0.65, strength=0.8)
     plot.segments((path[index], 0), seen[-1], Role.ESTIMATE, width=0.5)
     plot.points(seen[-1], Role.ESTIMATE, size=1.2)
-    plot.arrows((path[index], 0), (path[index + 1], 0), Role.ESTIMATE, "step", width=1.2)
+    plot.arrows((path[index], 0), (path[index + 1], 0), Role.ESTIMATE, width=1.2)
+    plot.text(
+        (path[index : index + 2].mean(), 0),
+        "step",
+        Role.ESTIMATE,
+        anchor="below" if observed[index] > 0 else "above",
+    )
     plot.handle((r.p.start, 0), lambda x, _: {"start": x}, name="Start")
 
     steps = fig.plot(
@@ -67,10 +74,10 @@ def conditions(fig: Figure, r: OnlineResult) -> None:
         )
     lamps.xcursor(r.p.power, "power", name="Power p")
 
-    errors = fig.plot("The typical error", counts, Axis("rms error", 0.01, 10, log=True))
+    errors = fig.plot("The typical error", counts, Axis("root mean square", 0.01, 10, log=True))
     errors.curve(_SHOWN + 1, np.hypot(mean, spread / 2), Role.TRUTH, "theory")
     with errors.later():
-        rows_shown = _SHOWN[::5]
+        rows_shown = np.unique(np.geomspace(1, STEPS + 1, 22).round().astype(int)) - 1
         errors.points(
             np.column_stack([rows_shown + 1, np.sqrt(np.mean(r.fan[rows_shown] ** 2, axis=1))]),
             Role.EXPERIMENT,
@@ -133,10 +140,13 @@ def batches(fig: Figure, r: OnlineResult) -> None:
             plot.path(path, role, label, width=0.5, strength=0.7)
             errors.curve(costs, excess, role, width=0.5, strength=0.6)
         else:
-            route(plot, path, role, label, shape="triangle" if size < DATA_SIZE else "square")
+            shape: Shape = "triangle" if size < DATA_SIZE else "square"
+            route(plot, path, role, label, shape=shape)
             errors.curve(costs, excess, role)
+            errors.points(np.column_stack([costs, excess])[:: DATA_SIZE // size], role, shape=shape)
     for size, (role, _) in zip((1, r.p.batch), looks, strict=False):
-        errors.hline(r.noise_floor(size), role, f"floor for B = {size}", dash="dashed", width=0.9)
+        errors.hline(r.noise_floor(size), role, dash="dashed", width=0.9)
+        errors.text((0, r.noise_floor(size)), f"floor for B = {size}", role, anchor="below", bold=True)
     goal(plot, (0, 0))
     plot.handle(r.p.first_weights, "first_weights", name="Start")
 
@@ -147,9 +157,9 @@ def drift(fig: Figure, r: OnlineResult) -> None:
     heights = Axis.around("position", -2, 2, target - 2, target + 2, pad=0)
     plot = fig.plot("Drag the end of the target", Axis("step i", 0, 1.03 * steps[-1]), heights)
     plot.points(np.column_stack([steps, observations]), Role.DATA, size=0.45, strength=0.35)
-    plot.curve(steps, target, Role.TRUTH, "target")
+    plot.curve(steps, target, Role.TRUTH, "target", width=1.3)
     plot.curve(steps, r.tracks[1], Role.ORANGE, "rate 1/i", dash="dashed")
-    plot.curve(steps, r.tracks[0], Role.ESTIMATE, "constant rate", width=0.8)
+    plot.curve(steps, r.tracks[0], Role.ESTIMATE, "constant rate", width=0.6)
     plot.handle(
         (steps[-1], target[-1]),
         lambda _, y: {"drift": r.p.drift + (y - target[-1]) / steps[-1]},

@@ -12,8 +12,8 @@ DATA_SIZE = 128
 class Params:
     shape: Annotated[str, Choice("Function g", {"saturating": "tanh w", "linear": "w / 2"})] = "saturating"
     start: Annotated[float, Range("Start w", -4, 4)] = 3.0
-    scale: Annotated[float, Range("Scale a", 0.02, 3.5, log=True, help="The rate at step i is a / iᵖ.")] = 0.9
-    power: Annotated[float, Range("Power p", 0, 2, help="The rate at step i is a / iᵖ.")] = 0.7
+    scale: Annotated[float, Range("Scale a", 0.02, 3.5, log=True, help="The rate at step i is a / iᵖ.")] = 0.5
+    power: Annotated[float, Range("Power p", 0, 2, help="The rate at step i is a / iᵖ.")] = 0.6
     noise: Annotated[float, Range("Noise σ", 0, 3, help="The standard deviation of an observation.")] = 1.0
     heavy: Annotated[
         bool,
