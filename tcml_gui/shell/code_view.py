@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QSyntaxHighlighter, QTextCharFormat, QTextDocument
-from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
 
 from tcml_gui.core.result import Pending, impatient
 from tcml_gui.core.roles import Role
@@ -47,31 +47,40 @@ class _Colouring(QSyntaxHighlighter):
                 self.setFormat(max(start - offset, 0), end - max(start, offset), look)
 
 
+def _code_text() -> QPlainTextEdit:
+    text = QPlainTextEdit()
+    text.setAccessibleName("Code")
+    text.setObjectName("code")
+    text.setReadOnly(True)
+    text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+    return text
+
+
 class CodeView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.parts, self.text = Dropdown(), QPlainTextEdit()
+        self.parts, self.text = Dropdown(), _code_text()
         self.parts.setAccessibleName("Which code")
-        self.text.setAccessibleName("Code")
-        self.text.setObjectName("code")
-        self.text.setReadOnly(True)
-        self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self._colouring = _Colouring(self.text.document())
         self._codes: dict[str, str] = {}
         self._theme: Theme | None = None
         self._shown: object = None
         self.parts.currentIndexChanged.connect(self._display)
-        top = row(self.parts, button("Copy", self._copy))
+        top = row(
+            self.parts,
+            button("Copy", self._copy),
+            button("Wide", self._enlarge, tip="Show it in a wide window"),
+        )
         top.setStretch(0, 1)
         self.setLayout(column(top, self.text))
 
     def present(self, controller: Controller, theme: Theme) -> None:
         topic, state = controller.topic, controller.state
-        codes = {"Python: these readouts": python_snippet(controller.entry.id, topic, state)}
+        codes = {"Python": python_snippet(controller.entry.id, topic, state)}
         if topic.scripts is not None:
             with suppress(InputError, Pending), impatient():
                 codes |= topic.scripts(controller.frame.result)
-        codes["The engine's source"] = engine_source(topic, state.view)
+        codes["Engine source"] = engine_source(topic, state.view)
         if list(codes) != list(self._codes):
             with QSignalBlocker(self.parts):
                 self.parts.clear()
@@ -85,6 +94,17 @@ class CodeView(QWidget):
             self._shown = (code, self._theme)
             self._colouring.read(code, self._theme)
             self.text.setPlainText(code)
+
+    def _enlarge(self) -> None:
+        dialog, wide = QDialog(self), _code_text()
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setWindowTitle(self.parts.currentText())
+        dialog.setLayout(column(wide, margin=12))
+        dialog.resize(self.window().size() * 0.75)
+        if self._theme is not None:
+            _Colouring(wide.document()).read(self.text.toPlainText(), self._theme)
+        wide.setPlainText(self.text.toPlainText())
+        dialog.show()
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self._codes[self.parts.currentText()])

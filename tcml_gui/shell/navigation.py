@@ -1,12 +1,13 @@
 """The list of topics by chapter, with search."""
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QStackedWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
 from tcml_gui.core.catalog import CHAPTERS, entries
 from tcml_gui.core.store import Progress
-from tcml_gui.kit.theme import SMALL, Theme
+from tcml_gui.kit.theme import BODY, SMALL, Theme
+from tcml_gui.kit.viewport import metrics
 from tcml_gui.kit.widgets import column, label, tab_bar
 from tcml_gui.shell.search import Hit, search
 
@@ -28,6 +29,7 @@ class Navigation(QWidget):
         self.tree.setAccessibleName("Topics")
         self.tree.setHeaderHidden(True)
         self.tree.setIndentation(0)
+        self.tree.setWordWrap(True)
         self.tree.header().setStretchLastSection(False)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.tree.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
@@ -79,6 +81,11 @@ class Navigation(QWidget):
         solved = 0 if part else len(self._progress.solved(hit.topic_id))
         item = QTreeWidgetItem(self.tree, ["   › " * part + hit.text, f"✓{solved}" if solved else ""])
         item.setToolTip(0, hit.text)
+        room, wrap = QRectF(0, 0, self._theme.px(178), 0), Qt.TextFlag.TextWordWrap
+        height = metrics(self._theme, BODY).boundingRect(room, wrap, item.text(0)).height()
+        item.setSizeHint(
+            0, QSize(0, round(height) + self._theme.px(7))
+        )  # a tree does not make room for wrapping
         item.setToolTip(1, f"{solved} exercises solved")
         item.setFont(1, self._theme.font(SMALL))
         self._hits.append(hit)

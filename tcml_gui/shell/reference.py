@@ -51,7 +51,7 @@ class Reference(QDialog):
     def _fill(self) -> None:
         words = self.query.text().casefold().split()
         rows = [
-            f'<tr><td width="24%"><b>{term}</b></td><td>{meaning}</td></tr>'
+            f'<tr><td width="20%"><b>{term}</b></td><td>{meaning}</td></tr>'
             for term, meaning in self._rows
             if all(word in unescape(re.sub("<.*?>", "", f"{term} {meaning}")).casefold() for word in words)
         ]

@@ -122,6 +122,8 @@ class Window(QMainWindow):
         if passing:
             return
         self.pages.setCurrentWidget(self.page if controller else self.home)
+        if not self.shelf.isAncestorOf(self.focusWidget() or self):
+            self.pages.setFocus()  # or Qt would put its focus ring on the first button
         self.navigation.mark(controller.entry.id if controller else "")
         self._fold_navigation()
         if controller is not None:

@@ -21,6 +21,8 @@ class LessonPane(QWidget):
         self.title = line_edit("Title of the lesson")
         self.scenes = QListWidget()
         self.scenes.setAccessibleName("Scenes")
+        self.scenes.setWordWrap(True)
+        self.scenes.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.scenes.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scene_title = line_edit("Title of the scene")

@@ -30,7 +30,7 @@ from tcml_gui.shell.presenting.overlay import Overlay
 from tcml_gui.shell.stage import Stage
 from tcml_gui.shell.window import Window
 
-_KEY_CONTROLS = 3
+_KEY_CONTROLS = 4  # of a topic; a scene shows all that it does not hide
 KEYS = {
     "Page Down, →": "Reveal the result, or go to the next scene",
     "Page Up, ←": "Go to the previous scene",
@@ -66,7 +66,7 @@ class Presenter(QWidget):
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         heading = row(self.title, self.place)
         heading.setStretch(0, 1)
-        self.setLayout(column(heading, self.stage, self.controls, gap=4, margin=22))
+        self.setLayout(column(heading, self.stage, self.controls, gap=10, margin=22))
         self.overlay = Overlay(self.theme, self)
         buttons = row(button("Previous", self.back), button("Next", self.forward), button("End", self.close))
         self.console = Console(buttons, "     ".join(f"{key}: {what}." for key, what in KEYS.items()))
@@ -179,6 +179,7 @@ class Presenter(QWidget):
         self.overlay.erase()
         index, count = self._position()
         self.title.setText(scene.title or controller.entry.title)
+        self.stage.question.setVisible(not scene.title)
         self.place.setText(f"{index + 1} / {count}")
         self.console.present(f"{index + 1} / {count}   ", scene, self._neighbour(1))
         self.setFocus()
@@ -195,7 +196,8 @@ class Presenter(QWidget):
         controller = self.controller
         specs, params = controller.topic.specs, controller.state.params
         names = [name for name in controller.frame.view.controls if name not in self._hidden]
-        names = [name for name in names if not (when := specs[name].when) or when(params)][:_KEY_CONTROLS]
+        names = [name for name in names if not (when := specs[name].when) or when(params)]
+        names = names if self._lesson else names[:_KEY_CONTROLS]
         rebuilt = names != list(self.controls.controls) or self.controls.controller is not controller
         self.controls.present(controller, names)
         for widget in self.controls.findChildren(QWidget) if rebuilt else ():
@@ -218,7 +220,7 @@ class Presenter(QWidget):
         self._restyle()
 
     def _restyle(self) -> None:
-        scale = round(max(min(self.width() / 1200, self.height() / 690), 0.8) * 1.1**self._zoom, 2)
+        scale = round(max(min(self.width() / 1080, self.height() / 640), 0.8) * 1.1**self._zoom, 2)
         if (theme := theme_named("projector", scale)) is not self.theme or not self.styleSheet():
             self.theme = self.overlay.theme = theme
             apply_theme(self, theme)
