@@ -64,6 +64,17 @@ def test_leave_one_out_matches_scikit_learn(cost):
         assert removal.wrong[index] == (peer.predict(points[[index]])[0] != labels[index])
 
 
+@pytest.mark.parametrize(("noise", "cost", "digits"), [(1, 1000, 9), (0.2, 1000, 9), (1, 0.01, 9), (1, 1, 0)])
+def test_refits_near_the_margin_equal_whole_fits(noise, cost, digits):
+    points, labels = make_cloud(Cloud.BLOBS, 150, noise=noise, seed=4)
+    points = points.round(digits)
+    svm, normal = fit_linear_svm(points, labels, cost)
+    removal = loo.remove_each(points, svm, normal)
+    for index in np.flatnonzero(svm.support)[::4]:
+        whole, w = fit_linear_svm(np.delete(points, index, axis=0), np.delete(labels, index), cost)
+        assert (*removal.w[index], removal.b[index]) == pytest.approx((*w, whole.decision.offset), abs=1e-5)
+
+
 def test_support_vectors_that_can_stand_in_for_each_other_are_not_essential():
     points = np.array([[-1.0, 0], [1, -1], [1, 0], [1, 1], [2, 0], [-2, 1]])
     svm, w = fit_linear_svm(points, np.array([-1.0, 1, 1, 1, 1, -1]), 1000)

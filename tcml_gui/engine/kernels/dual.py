@@ -112,7 +112,7 @@ def solve_dual(
     cost: float,
     *,
     gain: Array | float = 1.0,
-    balance: float = 0.0,
+    balance: Array | float = 0.0,
     tolerance: float = 1e-11,
 ) -> DualSolution:
     """Solve to a duality gap of `tolerance` times Σα. Both classes must be present.

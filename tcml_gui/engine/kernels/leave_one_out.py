@@ -12,6 +12,7 @@ from tcml_gui.engine.progress import checkpoint
 
 HARD = 1e8  # a C that the simulated separable samples do not reach
 BAND = 2.0  # the simulated points have x₁ within ±BAND
+_WORKING_SETS = (50, 250)  # how many points near the margin a refit tries before it takes them all
 _REFITS = 3  # for each simulated sample; a hard margin in the plane has no more support vectors
 
 
@@ -53,20 +54,52 @@ class Removal:
     wrong: Array  # the point left out is misclassified
 
 
+def _refit(points: Array, svm: Svm, removed: Array, near: Array) -> tuple[Array, Array, Array]:
+    """Refit without each removed point, while only the α of the points `near` the margin may change.
+
+    Return the removals for which that is the optimum, since no other point has reached the margin, and their w, b.
+    """
+    labels, count = svm.labels, len(points)
+    moving = near[np.argsort(near == removed[:, None], axis=1, kind="stable")[:, :-1]]
+    held = np.arange(count) != removed[:, None]
+    np.put_along_axis(held, moving, False, axis=1)
+    pushes = held * (svm.alpha * labels)
+    balance, positives = -pushes.sum(axis=1), (labels[moving] > 0).sum(axis=1)
+    negatives = moving.shape[1] - positives
+    able = (balance / svm.cost < positives - 0.5) & (balance / svm.cost > 0.5 - negatives)
+    able &= (positives > 0) & (negatives > 0)
+    removed, moving, held, pushes, balance = (part[able] for part in (removed, moving, held, pushes, balance))
+    if not able.any():
+        return removed, np.empty((0, 2)), np.empty(0)
+    centred = points - points.mean(axis=0)
+    fixed, own = pushes @ centred, labels[moving]
+    gain = 1 - own * np.vecdot(centred[moving], fixed[:, None])
+    dual = solve_dual(
+        Factored(centred[moving], own), svm.cost, gain=gain, balance=balance[:, None], tolerance=1e-12
+    )
+    w = fixed + ((dual.alpha * own)[:, None] @ centred[moving])[:, 0]
+    scores, others = w @ points.T, _others(count, removed)
+    b = best_offset(np.take_along_axis(scores, others, axis=1), labels[others])
+    beyond = labels * (scores + b[:, None]) - 1
+    stays = np.where(svm.bounded, beyond < -1e-6, (beyond > 1e-6) & ~svm.support)
+    optimal = (stays | ~held).all(axis=1)
+    return removed[optimal], w[optimal], b[optimal]
+
+
 def remove_each(points: Array, svm: Svm, normal: Array) -> Removal:
     """Refit without each support vector. Without any other point, the KKT conditions hold as they are."""
     labels, count = svm.labels, len(points)
     w, b = np.tile(normal, (count, 1)), np.full(count, svm.decision.offset)
     alone = np.where(labels > 0, (labels > 0).sum(), (labels < 0).sum()) == 1
     w[alone], b[alone] = 0, -labels[alone]
-    refit = np.flatnonzero(svm.support & ~alone)
-    size = max(1, 12_000 // count)
-    for start in range(0, len(refit), size):
-        checkpoint(start / len(refit))
-        removed = refit[start : start + size]
-        kept = _others(count, removed)
-        fits = fit_many(points[kept], labels[kept], svm.cost, tolerance=1e-12)
-        w[removed], b[removed] = fits.w, fits.b
+    waiting = svm.support & ~alone
+    nearest, total = np.argsort(np.abs(labels * svm.values - 1)), waiting.sum()
+    for size in (*(size for size in _WORKING_SETS if 2 * size < count), count):
+        queue, batch = np.flatnonzero(waiting), max(1, 12_000 // size)
+        for start in range(0, len(queue), batch):
+            checkpoint(1 - waiting.sum() / total)
+            removed, fits_w, fits_b = _refit(points, svm, queue[start : start + batch], nearest[:size])
+            w[removed], b[removed], waiting[removed] = fits_w, fits_b, False
     change = np.abs(w @ points.T + b[:, None] - svm.values).max(axis=1)
     essential = svm.support & (change > 2e-5 * np.abs(svm.values).max())
     return Removal(w, b, essential, labels * (np.vecdot(w, points) + b) <= 1e-7)

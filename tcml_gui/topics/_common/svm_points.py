@@ -74,6 +74,6 @@ def _give(result: PointResult[PointParams]) -> Table:
     return Table({"x": x, "y": y, "label": Factor((label < 0).astype(np.int32), ("+1", "−1"))})
 
 
-def point_intake(view: str) -> Intake:
+def point_intake(view: str, aside: str) -> Intake:
     slots = (Slot("x", "x₁"), Slot("y", "x₂"), Slot("label", "Class", levels=(2, 2)))
-    return Intake(slots, 2000, _adopt, _give, view)
+    return Intake(slots, 2000, _adopt, _give, view, aside=(aside,))

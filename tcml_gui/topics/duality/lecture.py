@@ -121,11 +121,11 @@ EXERCISES: tuple[Exercise[DualityResult], ...] = (
     Exercise(
         title="Not convex, yet no gap",
         view="saddle",
-        goal="Keep the hump above 0.5, and close the gap while the limit still binds.",
-        start={"hump": 1, "alpha": 2},
-        check=lambda r: r.p.hump > 0.5 and r.duality_gap < 1e-6 and r.saddle[1] > 0.1,
+        goal="Keep the hump above 1.3, and close the gap while the limit still binds.",
+        start={"hump": 1.5, "alpha": 2},
+        check=lambda r: r.p.hump > 1.3 and r.duality_gap < 1e-6 and r.saddle[1] > 0.1,
         hint="Move the limit out of the region between the two wells of L.",
-        solution={"limit": 1.2},
+        solution={"limit": 1.4},
         why="A saddle point needs only a tangent at the optimum that stays below f everywhere. Convexity "
         "guarantees one, but is not necessary.",
     ),

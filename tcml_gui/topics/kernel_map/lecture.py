@@ -142,5 +142,5 @@ TOPIC = Topic(
     views=VIEWS,
     presets=PRESETS,
     exercises=EXERCISES,
-    intake=point_intake("svm"),
+    intake=point_intake("svm", aside="trick"),
 )

@@ -96,7 +96,7 @@ class KernelMapResult(PointResult[Params]):
     def map_too_weak(self) -> str | None:
         svm = self.value("lifted_svm")
         if svm is not None and self.plane_errors > 0.2 * len(self.rows):
-            return "No plane does well here: the map 6.2 sends x and −x to the same place, whatever their classes."
+            return "No plane does well here. The map 6.2 always puts x and −x in the same class."
         return remark_on(svm)
 
     @stage

@@ -122,10 +122,10 @@ def svm(fig: Figure, r: KernelMapResult) -> None:
 def _gram(fig: Figure, r: KernelMapResult) -> None:
     order = r.gram_order
     count, positives = len(order), int((r.rows[order, 2] > 0).sum())
-    ticks = tuple(zip((positives / 2, (positives + count) / 2), class_names(r), strict=True))
-    thinned = f" of {count} of the points" * (count < len(r.rows))
+    names = [name if len(name) <= 8 else name[:7] + "…" for name in class_names(r)]
+    ticks = tuple(zip((positives / 2, (positives + count) / 2), names, strict=True))
     plot = fig.plot(
-        "The Gram matrix" + (thinned or ": drag a row"),
+        "Part of the Gram matrix" if count < len(r.rows) else "The Gram matrix: drag a row",
         Axis("point j, by class and angle", 0, count, ticks=ticks),
         Axis("point i", count, 0, ticks=ticks),
         equal=True,

@@ -148,5 +148,5 @@ TOPIC = Topic(
     views=VIEWS,
     presets=PRESETS,
     exercises=EXERCISES,
-    intake=point_intake("soft"),
+    intake=point_intake("soft", aside="averages"),
 )

@@ -16,6 +16,7 @@ from tcml_gui.engine.kernels.leave_one_out import HARD, Averages, ErrorCounts, R
 from tcml_gui.engine.kernels.svm import Svm, fit_linear_svm
 from tcml_gui.engine.learning.bounds import margin_vc_bound, vc_confidence
 from tcml_gui.engine.progress import checkpoint
+from tcml_gui.topics._common.data_units import OWN_SAMPLES
 from tcml_gui.topics._common.svm_points import OWN_POINTS, SPAN, PointParams, PointResult, remark_on
 
 BOUNDS = {
@@ -323,7 +324,7 @@ class MarginResult(LineResult):
 
     @notice("averages")
     def own_points_unused(self) -> str | None:
-        return "Averages need a known distribution, so the table is not used here." if self.p.origin else None
+        return OWN_SAMPLES if self.p.origin else None
 
     @notice("averages")
     def cost_too_small(self) -> str | None:

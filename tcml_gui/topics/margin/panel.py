@@ -249,7 +249,7 @@ def leave_one_out(fig: Figure, r: MarginResult) -> None:
                 continue
             role, short = Role.BOUND if row else Role.EXPERIMENT, value < 0.8 * top
             bars.bars(row, min(value, 1), role, horizontal=True, width=0.6, strength=0.35)
-            words = f"{value:.1%}" + ": says nothing" * (row > 0 and value >= 1)
+            words = "says nothing" if row and value >= 1 else f"{value:.1%}"
             bars.text(
                 (value if short else 0.5, row), words, anchor="right" if short else "centre", fixed=True
             )
