@@ -16,14 +16,15 @@ _PEAK = 1 / np.sqrt(2 * np.pi)
 
 
 def data_axis(r: EMResult, slot: str) -> Axis:
-    reach = np.ceil(np.abs(r.points).max(initial=5.9 if r.p.origin is None else 2.9))
-    return Axis(
-        column_name(r.p.origin, slot, "x₁" if slot == "x" else "x₂", standardised=True), -reach, reach
-    )
+    values, reach = r.points[:, "xy".index(slot)], 6 if r.p.origin is None else 3
+    name = column_name(r.p.origin, slot, "x₁" if slot == "x" else "x₂", standardised=True)
+    return Axis(name, np.floor(values.min(initial=-reach)), np.ceil(values.max(initial=reach)))
 
 
 def plane_plot(fig: Figure, r: EMResult, title: str, *, bare: bool = False) -> Plot:
-    return fig.plot(title, data_axis(r, "x"), data_axis(r, "y"), equal=True, bare=bare)
+    x, y = data_axis(r, "x"), data_axis(r, "y")
+    # Round components should look round, unless a far point would then squeeze the rest into a strip.
+    return fig.plot(title, x, y, equal=0.5 <= (x.high - x.low) / (y.high - y.low) <= 2, bare=bare)
 
 
 def density_plot(fig: Figure, r: EMResult, title: str, *, below: float = 0) -> Plot:
@@ -31,9 +32,7 @@ def density_plot(fig: Figure, r: EMResult, title: str, *, below: float = 0) -> P
     axis, x = data_axis(r, "x"), r.points[:, 0]
     counts, edges = np.histogram(x, 36, (axis.low, axis.high))
     heights = counts / max(len(x), 1) / np.diff(edges)
-    top = max(
-        0.36 if r.p.origin is None else 0.8, np.ceil(5.2 * heights.max()) / 5 * (r.p.points is not None)
-    )
+    top = 0.36 if r.p.points is None else max(0.36, np.ceil(15 * heights.max()) / 10)
     plot = fig.plot(title, axis, Axis("density", -below * top, top))
     plot.histogram(edges, heights, Role.MUTED, "data", strength=0.25)
     return plot

@@ -14,6 +14,7 @@ from tcml_gui.topics.em.params import RESTARTS, SHAPES, SOURCES, Params
 
 _STARTS = ((-3.6, 2.8), (0.9, -3.4), (4.3, 2.4), (-1.4, -3.8), (2.4, 4.2), (-4.6, -3.2))
 _SAME_OPTIMUM = 0.5  # in ln L
+ONE_SHAPE = "With a single column, the three shapes are one and the same. Choose a second column."
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,9 +184,9 @@ class EMResult(Result[Params]):
     def section(self) -> tuple[Array, Array, Array]:
         """Return places along a cut through parameter space, with their mixtures' coefficients and ln L."""
         if self.p.moving == "mean":
-            means = np.linspace(-6, 6, 161)
+            means = np.linspace(-6, 6, 121)
             return _section(Sample(self.points[:, :1]), means, em.with_first_mean(self.pair, means[:, None]))
-        run, shares = self.plane, np.linspace(-0.6, 2.4, 61)
+        run, shares = self.plane, np.linspace(-0.6, 2.4, 31)
         before, after = (step.mixture for step in run.trace.steps[self.iteration : self.iteration + 2])
         return _section(run.sample, shares, em.between(run.sample, before, after, shares, run.shape))
 
@@ -229,7 +230,7 @@ class EMResult(Result[Params]):
     @costly()
     def by_shape(self) -> dict[Shape, Run]:
         if self.dimensions == 1:
-            raise Unavailable("With a single column, the three shapes are one and the same.")
+            raise Unavailable(ONE_SHAPE)
         return {shape: self._run(2, shape) for shape in SHAPES}
 
     @readout("ln L, spherical", digits=5)

@@ -10,7 +10,7 @@ from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import SHAPES as MARKERS
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics.em import mixtures as draw
-from tcml_gui.topics.em.model import EMResult, Run
+from tcml_gui.topics.em.model import ONE_SHAPE, EMResult, Run
 from tcml_gui.topics.em.params import RESTARTS, SHAPES
 
 
@@ -44,7 +44,7 @@ def plane(fig: Figure, r: EMResult) -> None:
     if r.dimensions == 1:
         line(fig, r)
         return
-    fig.layout("ab", widths=(6, 5))
+    fig.layout("ab", widths=(3, 2))
     plot = draw.plane_plot(fig, r, "Drag the starts, or paint more points")
     with plot.later():
         _plane_run(plot, r, r.plane, r.step)
@@ -56,10 +56,10 @@ def plane(fig: Figure, r: EMResult) -> None:
 
 def line(fig: Figure, r: EMResult) -> None:
     fig.layout("ac/bc", widths=(3, 2), heights=(2, 1))
-    plot = draw.density_plot(fig, r, "Drag the top of each starting bell", below=0.16)
+    plot = draw.density_plot(fig, r, "Drag the top of each starting bell", below=0.135)
     axis, top = plot.x, plot.y.high
     shares = fig.plot("Responsibilities", axis, Axis("Q(u | x)", 0, 1))
-    rug = np.column_stack([r.points[:, 0], -top * (0.03 + 0.1 * (np.arange(len(r.points)) * 0.618 % 1))])
+    rug = np.column_stack([r.points[:, 0], -top * (0.03 + 0.08 * (np.arange(len(r.points)) * 0.618 % 1))])
     with plot.later():
         draw.coloured_points(plot, rug, draw.responsibilities_at(r.line.trace.at(r.step)), 0.6)
         draw.bells(plot, r.line.trace.at(r.step).mixture)
@@ -140,7 +140,7 @@ def bound(fig: Figure, r: EMResult) -> None:
             return
         axis, now = draw.data_axis(r, "x"), run.trace.at(r.step).mixture
         draw.bells(draw.density_plot(fig, r, "Only the narrow bell moves"), now, total=False)
-        shares = fig.plot("Q and the posterior", axis, Axis("its share", 0, 1))
+        shares = fig.plot("Q and the posterior", axis, Axis("its responsibility", 0, 1))
         x = axis.grid(90)
         posterior = draw.posteriors(now, x)[0]
         shares.curve(x, posterior, Role.ESTIMATE, "p(u | x; w)", width=0.8)
@@ -152,7 +152,7 @@ def bound(fig: Figure, r: EMResult) -> None:
 
 def shapes(fig: Figure, r: EMResult) -> None:
     if r.dimensions == 1:
-        fig.note("", "With a single column, the three shapes are one and the same. Choose a second column.")
+        fig.note("", ONE_SHAPE)
         return
     fig.layout("abc/ddd", heights=(3, 2))
     for (shape, title), free in zip(SHAPES.items(), ("1 number", "2 numbers", "3 numbers"), strict=True):

@@ -170,12 +170,12 @@ class EstimatorsResult(OneSample):
         found = _each(SIZES, lambda l: np.var([self.estimates(name, w, l) for name in names], axis=1))
         return dict(zip(names, found.T, strict=True))
 
-    @readout("Variance, simulated", Role.EXPERIMENT)
+    @readout("Unbiased, simulated", Role.EXPERIMENT)
     def unbiased_variance(self) -> float:
         """The variance of the unbiased estimator over all the samples."""
         return self.errors["unbiased"].variance
 
-    @readout("Least unbiased variance", Role.TRUTH)
+    @readout("Unbiased, exact variance", Role.TRUTH)
     def exact_variance(self) -> float:
         """The variance of the best unbiased estimator, where a formula is known."""
         if self.family.unbiased_variance is None:

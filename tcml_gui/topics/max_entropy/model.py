@@ -166,9 +166,10 @@ class MaxEntropyResult(Result[Params]):
     def entropy_over_mean(self) -> Array:
         """Return rows of a mean and its greatest entropy under the other constraints."""
         support, (low, high) = self.domain.support, self.domain.shown
-        low, high = max(support.low, low), min(support.high, high, 10)
-        means = low + (high - low) * (1 - np.cos(np.linspace(0, np.pi, 41))) / 2
         others = {name: getattr(self.p, name) for name in self.active if name != "mean"}
+        largest = min(10, others.get("absolute", np.inf), others.get("second", np.inf) ** 0.5)
+        low, high = max(support.low, low, -largest), min(support.high, high, largest)
+        means = low + (high - low) * (1 - np.cos(np.linspace(0, np.pi, 41))) / 2
         return np.array([(mean, _entropy_at(support, others | {"mean": mean})) for mean in means])
 
     def moved_to(self, mean: float) -> dict[str, float]:

@@ -259,9 +259,9 @@ class NoiseResult(Result[Params]):
         """The same for eq. 4.8."""
         return float(self.lines.generalized.weights[:, 1].std())
 
-    @readout("Cramér-Rao bound", Role.BOUND, digits=3)
+    @readout("Generalized, by formula", Role.TRUTH, digits=3)
     def least_spread(self) -> float:
-        """The least standard deviation of an unbiased slope, from the covariance 3.39."""
+        """From the covariance 3.39, which is the Cramér-Rao bound."""
         return float(self.lines.generalized.covariance[1, 1] ** 0.5)
 
     @readout("Usual 95% interval covers", Role.EXPERIMENT, percent=True)

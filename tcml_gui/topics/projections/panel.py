@@ -57,7 +57,7 @@ def _angle_cursor(plot: Plot, r: ProjectionsResult) -> None:
 
 
 def direction(fig: Figure, r: ProjectionsResult) -> None:
-    fig.layout("ab/ac", widths=(1, 1), heights=(4, 5))
+    fig.layout("ab/ac", widths=(6, 5), heights=(4, 5))
     plot = _cloud(fig, r, "Turn the direction")
     u, along = r.data.project(r.p.angle), directions(r.p.angle)
     some = slice(None, None, 1 + len(u) // 60)
