@@ -19,9 +19,10 @@ def is_built_in(table: Table) -> bool:
 def design_cells(table: Table, formula: str) -> float:
     """Guess the size of the design from the table and the signs in the formula."""
     width = sum(len(c.levels) if isinstance(c, Factor) else 1 for c in islice(table.columns.values(), 300))
-    width += max(len(table.columns) - 300, 0)
+    width += max(len(table.columns) - 300, 0) + 2 ** min(formula.count("*"), 20)
+    width += min(len(table), 2000) * ("factor(" in formula)
     crossed = re.search(r"[.)]\s*[\^*:]", formula)
-    return len(table) * width * (width / 2 if crossed else 1)
+    return float(len(table) * width * (width / 2 if crossed else 1))
 
 
 def classes_in(table: Table, name: str) -> tuple[str, ...]:

@@ -126,7 +126,7 @@ PRESETS = (
         {"corner": 0.6, "least_squares": (0.35, 2.4), "correlation": 0},
         section="9.6.4",
     ),
-    Preset("A little bias buys much variance", "ridge-error", section="9.6.2"),
+    Preset("A little bias removes much variance", "ridge-error", section="9.6.2"),
     Preset("Collinear pair: ridge (Fig. 9.20)", "path", {**_COLLINEAR, **_RIDGE}, section="9.6.5.1"),
     Preset("Collinear pair: LASSO (Fig. 9.21)", "path", {**_COLLINEAR, "position": 0.5}, section="9.6.5.1"),
     Preset(

@@ -34,7 +34,7 @@ def _coefficient_bars(fig: Figure, r: LassoResult) -> None:
 
 
 def _fit(fig: Figure, r: LassoResult) -> None:
-    rows, label = r.shown_rows[0], short(r.design.formula.response)
+    rows, label = r.rows, short(r.design.formula.response)
     y = r.response.y[rows]
     size = 0.5 if len(rows) > 100 else 0.9
     if r.family in ("binomial", "multinomial"):
@@ -146,7 +146,7 @@ def choosing(fig: Figure, r: LassoResult) -> None:
 
 
 def refit(fig: Figure, r: LassoResult) -> None:
-    fig.layout("ab/ac", widths=(1, 1))
+    fig.layout("ab/ac", widths=(1, 1), heights=(4, 5))
     path_plot(fig, r, main=True)
     with fig.later():
         fig.table("Least squares on the chosen columns", r.refitted)
@@ -169,7 +169,7 @@ def geometry(fig: Figure, r: LassoResult) -> None:
     for title, budget, point in zip(
         (left, "Ridge: a disc"), r.budgets, (r.lasso_point, r.ridge_point), strict=True
     ):
-        plot = fig.plot(title, Axis("β₁", -3.2, 3.8), Axis("β₂", -2.8, 4.2), equal=True)
+        plot = fig.plot(title, Axis("β₁", -3.1, 3.5), Axis("β₂", -3.1, 4.4), equal=True)
         if budget.alpha:
             corners, rays = budget.catchments(r.gram)
             middle = rays.sum(axis=1, keepdims=True)
@@ -213,7 +213,7 @@ def ridge_error(fig: Figure, r: LassoResult) -> None:
         plot.points(np.column_stack([SIMULATED, seen]), Role.EXPERIMENT)
     plot.xcursor(r.p.ridge_penalty, "ridge_penalty", name="Penalty γ")
 
-    plot = fig.plot("The estimates from 250 samples", Axis("β₁", -2, 4), Axis("β₂", -2.6, 3.4), equal=True)
+    plot = fig.plot("The estimates from 250 samples", Axis("β₁", -2, 4), Axis("β₂", -3, 3.9), equal=True)
     plot.hline(0)
     plot.vline(0)
     plot.points(r.least_squares_cloud[:250], Role.MUTED, "least squares", size=0.55, strength=0.7)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from tcml_gui.core.params import Choice, Dataset, Numbers, Point, Position, Range, Seed, Text
+from tcml_gui.core.params import Choice, Dataset, Point, Position, Range, Seed, Text
 from tcml_gui.core.params import Options as Offered
 from tcml_gui.data.formula.syntax import MAX_LENGTH, quote
 from tcml_gui.data.table import Table
+from tcml_gui.topics._common.table_design import ExcludedRows
 
 KNOT_METHODS = {
     "lasso": "LASSO",
@@ -52,9 +53,7 @@ class Params:
             help="A dot is every other column.",
         ),
     ] = "y ~ ."
-    drop_rows: Annotated[
-        tuple[int, ...], Numbers("Excluded rows", 1, 1e9, count=(0, 10**7), integer=True, of_table=True)
-    ] = ()
+    drop_rows: ExcludedRows = ()
     method: Annotated[str, Choice("Method", METHODS, resets=("penalty",))] = "lasso"
     family: Annotated[str, Choice("Family", FAMILIES, when=_is_net, of_table=True)] = "gaussian"
     alpha: Annotated[float, Range("Mix α", 0, 1, when=_is_net, help="0 is ridge, 1 is the LASSO.")] = 0.5

@@ -5,25 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, readout, stage, tabulation
+from tcml_gui.core.result import Grid, Unavailable, costly, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
-from tcml_gui.data.fitting.inputs import constant_notices, net_response, predictors
+from tcml_gui.data.fitting.inputs import constant_notices, net_response
 from tcml_gui.data.fitting.penalised import NetResponse, actions, net_family_response, path_notices
-from tcml_gui.data.formula.design import Design, build_design
-from tcml_gui.engine.base import Array, stream
+from tcml_gui.engine.base import Array
 from tcml_gui.engine.penalised.enet import ElasticNet
 from tcml_gui.engine.penalised.likelihoods import LIKELIHOODS
 from tcml_gui.engine.penalised.scaling import Squares
-from tcml_gui.topics._common.all_columns import design_cells
+from tcml_gui.topics._common.table_design import POINTS, DesignResult
 from tcml_gui.topics.lasso_path.params import KNOT_METHODS, METHODS, Params
 from tcml_gui.topics.lasso_path.tracks import KnotTrack, NetTrack, RidgeTrack, Stop, Track
 
-NAMED, DRAWN, POINTS = 12, 80, 500
+NAMED, DRAWN = 12, 80
 
 
-def large_table(r: Result[Params]) -> bool:
-    """Whether the design may outlast a frame; judged without building it."""
-    return design_cells(r.table, r.p.formula) > 150_000
+def large_table(r: DesignResult[Params]) -> bool:
+    return r.design.X.size > 150_000
 
 
 def _slow_cursor(r: "PathResult") -> bool:
@@ -64,21 +62,7 @@ def curves_of(track: Track, columns: Array, owner: int = 0) -> Array:
     return curves
 
 
-class PathResult(Result[Params]):
-    @costly(large_table)
-    def design(self) -> Design:
-        design = build_design(self.table, self.p.formula, drop_rows=self.p.drop_rows)
-        predictors(design)
-        return design
-
-    @property
-    def X(self) -> Array:
-        return self.design.X[:, 1:]
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return self.design.names[1:]
-
+class PathResult(DesignResult[Params]):
     @property
     def family(self) -> str:
         return self.p.family if self.p.method == "enet" else "gaussian"
@@ -149,10 +133,8 @@ class PathResult(Result[Params]):
         return np.asarray(self.track.pulls(slice(None), self.stop)[0])
 
     @stage
-    def shown_rows(self) -> tuple[Array, Array]:
-        n = self.design.n
-        rows = np.arange(n) if n <= POINTS else np.sort(stream(0).choice(n, POINTS, replace=False))
-        return rows, self.X[rows]
+    def shown_X(self) -> Array:
+        return np.asarray(self.X[self.rows])
 
     @stage
     def in_data_units(self) -> tuple[Array, Array]:
@@ -161,8 +143,8 @@ class PathResult(Result[Params]):
 
     @stage
     def fitted(self) -> Array:
-        (rows, X), (intercept, coef), offset = self.shown_rows, self.in_data_units, self.design.offset
-        eta = X @ coef.T + intercept + (0 if offset is None else offset[rows, None])
+        (intercept, coef), offset = self.in_data_units, self.design.offset
+        eta = self.shown_X @ coef.T + intercept + (0 if offset is None else offset[self.rows, None])
         return LIKELIHOODS[self.family].mean(eta)[:, self.owner]
 
     def _require_objective(self) -> None:

@@ -14,6 +14,7 @@ from tcml_gui.data.formula.design import Design, row_list
 from tcml_gui.data.formula.syntax import Name
 from tcml_gui.data.table import Table
 from tcml_gui.engine.base import Array, InputError, stream
+from tcml_gui.topics._common.all_columns import design_cells
 from tcml_gui.topics.model_fitter import profiles
 from tcml_gui.topics.model_fitter.fits import Means, Mixed, Model, Penalised, fit_model
 from tcml_gui.topics.model_fitter.params import Params, Recipe, family_of
@@ -26,12 +27,11 @@ _LINK_TEXT = {"identity": "μ", "log": "ln μ", "sqrt": "√μ", "inverse": "1/�
 
 def is_slow(r: "FitResult") -> bool:
     """Whether the fit may outlast a frame; judged without building the design."""
-    table, p = r.table, r.p
-    levels = sum(len(table.factor(name).levels) for name in table.factor_names)
+    p = r.p
     plain = "|" not in p.formula and r.family_name not in ("multinomial", "negative.binomial")
     return (
         not plain
-        or len(table) * (len(table.columns) + levels) > 20_000
+        or design_cells(r.table, p.formula) > 20_000
         or len(p.formula) > 300
         or "^" in p.formula.replace("^2", "")
     )

@@ -256,7 +256,9 @@ class Penalised(Model):
 
     @property
     def linear(self) -> LinearModel:
-        raise Unavailable("A penalised fit has no standard errors, tests or diagnostics. Clear the penalty.")
+        raise Unavailable(
+            "A penalised fit has no standard errors, tests or diagnostics. Turn it off under Fit."
+        )
 
     @property
     def link(self) -> str:

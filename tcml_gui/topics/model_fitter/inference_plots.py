@@ -20,6 +20,12 @@ from tcml_gui.topics.model_fitter.model import FitterResult
 _MOST_LINES = 18
 
 
+def _over_table(rows: int) -> tuple[float, float]:
+    """The heights of a plot and of a table with so many rows."""
+    share = min(0.17 + 0.05 * rows, 0.46)
+    return 1 - share, share
+
+
 def _forest(
     fig: Figure,
     title: str,
@@ -84,7 +90,7 @@ def coefficients(fig: Figure, r: FitterResult) -> None:
     buttons = _references(r, r.design)
     side = bool(buttons) or r.model.kind == "mixed"
     fig.layout(
-        "ac/bb" if side else "a/b", widths=(3, 1) if side else (), heights=(3, 2) if len(lines) > 6 else ()
+        "ac/bb" if side else "a/b", widths=(3, 1) if side else (), heights=_over_table(len(found.names))
     )
     plot, drawn = _forest(
         fig,
@@ -132,7 +138,7 @@ def _null_density(x: Array, df: int, denominator: float) -> Array:
 
 def anova(fig: Figure, r: FitterResult) -> None:
     names, test, mixed = list(r.tests)[:_MOST_LINES], r.tests[r.term], r.model.kind == "mixed"
-    fig.layout("ab/ac", widths=(1, 1))
+    fig.layout("ab/ac", widths=(1, 1), heights=_over_table(len(names) + 1)[::-1])
     sizes = {
         kind: [(tests[name].statistic if mixed else tests[name].ss) if name in tests else 0 for name in names]
         for kind, tests in r.term_tests.items()
@@ -202,7 +208,7 @@ def pairs(fig: Figure, r: FitterResult) -> None:
     names, found = r.pairs.names, r.pairs.pairs
     lines = np.sort(np.argsort(found.p, kind="stable")[:_MOST_LINES])
     values = np.array([found.estimate, found.lower, found.upper])[:, lines]
-    fig.layout("ab/cc", widths=(3, 2), heights=(5, 3))
+    fig.layout("ab/cc", widths=(3, 2), heights=_over_table(len(names)))
     title = (
         "Intervals for all pairs at once" if len(lines) == len(names) else f"The {len(lines)} clearest pairs"
     )

@@ -115,7 +115,7 @@ class FitterResult(CorrelationResult):
     def rivals(self) -> list[Rival]:
         """The current model, then the pinned ones on the same rows. Mixed models are fitted by ML."""
         if self.penalised:
-            raise Unavailable("A penalised fit has no likelihood to compare. Clear the penalty.")
+            raise Unavailable("A penalised fit has no likelihood to compare. Turn it off under Fit.")
         refit = self.model.kind == "mixed" and not self.p.ml
         current = self.fit_recipe(self.recipe, self.p.drop_rows, ml=True) if refit else self.model
         unused = np.delete(np.arange(1, len(self.table) + 1), self.design.rows).tolist()

@@ -9,7 +9,6 @@ from typing import Annotated, Any, NamedTuple
 from tcml_gui.core.params import (
     Choice,
     Dataset,
-    Numbers,
     Point,
     Position,
     Range,
@@ -24,6 +23,7 @@ from tcml_gui.data.formula.syntax import MAX_LENGTH, names_in, parse, quote
 from tcml_gui.data.table import Factor, Table
 from tcml_gui.engine.base import InputError
 from tcml_gui.engine.linear.families import FAMILIES
+from tcml_gui.topics._common.table_design import ExcludedRows
 
 AUTOMATIC = "automatic"
 MOST_PINNED = 6
@@ -193,9 +193,7 @@ class Params:
         tuple[tuple[str, tuple[str, ...]], ...], Structured("Reference levels", _read_levels, of_table=True)
     ] = ()
     ml: Annotated[bool, Toggle("Maximum likelihood, not REML", when=lambda p: "|" in p.formula)] = False
-    drop_rows: Annotated[
-        tuple[int, ...], Numbers("Excluded rows", 1, 1e9, count=(0, 10**7), integer=True, of_table=True)
-    ] = ()
+    drop_rows: ExcludedRows = ()
     moved: Annotated[
         tuple[tuple[str, int, float], ...], Structured("Moved responses", _read_moved, of_table=True)
     ] = ()

@@ -2,57 +2,34 @@
 
 import numpy as np
 
-from tcml_gui.core.result import Result, Unavailable, costly, notice, readout, stage
+from tcml_gui.core.result import Unavailable, notice, readout, stage
 from tcml_gui.core.roles import Role
-from tcml_gui.data.fitting.inputs import predictors
 from tcml_gui.data.fitting.latent import responses
-from tcml_gui.data.formula.design import Design, build_design
 from tcml_gui.engine import latent
-from tcml_gui.engine.base import Array, stream
+from tcml_gui.engine.base import Array
 from tcml_gui.engine.penalised.scaling import standardise
-from tcml_gui.topics._common.all_columns import design_cells
+from tcml_gui.topics._common.table_design import POINTS, DesignResult
 from tcml_gui.topics.pls.params import Params
 
 ANGLES = np.linspace(0, 180, 181)
-POINTS = 500
 
 
-def large_table(r: Result[Params]) -> bool:
-    return design_cells(r.table, r.p.formula) > 30_000
+def large_table(r: DesignResult[Params]) -> bool:
+    return r.design.X.size > 30_000
 
 
 def unit_vectors(degrees: Array | float) -> Array:
     return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=-1)
 
 
-class CloudResult(Result[Params]):
-    @costly(large_table)
-    def design(self) -> Design:
-        design = build_design(self.table, self.p.formula, drop_rows=self.p.drop_rows)
-        predictors(design)
-        return design
-
-    @property
-    def X(self) -> Array:
-        return self.design.X[:, 1:]
-
+class CloudResult(DesignResult[Params]):
     @stage
     def Y(self) -> Array:
         return responses(self.design)[0]
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        return self.design.names[1:]
-
     @stage
     def response_names(self) -> tuple[str, ...]:
         return responses(self.design)[1] or (self.design.formula.response,)
-
-    @stage
-    def rows(self) -> Array:
-        """Return the rows that are drawn."""
-        n = self.design.n
-        return np.arange(n) if n <= POINTS else np.sort(stream(0).choice(n, POINTS, replace=False))
 
     @stage
     def cloud_names(self) -> tuple[str, str, str]:

@@ -115,9 +115,9 @@ EXERCISES: tuple[Exercise[PlsResult], ...] = (
     Exercise(
         title="Make PLS agree with CCA",
         view="directions",
-        goal="Bring PLS within 5° of CCA, with PCA at least 20° away from both.",
+        goal="Bring PLS within 10° of CCA, with PCA at least 20° away from both.",
         check=lambda r: (
-            _apart(r, "PLS", "CCA") < 5 and min(_apart(r, "PCA", "PLS"), _apart(r, "PCA", "CCA")) > 20
+            _apart(r, "PLS", "CCA") < 10 and min(_apart(r, "PCA", "PLS"), _apart(r, "PCA", "CCA")) > 20
         ),
         hint="Covariance is correlation times spread. Reshape the ellipse.",
         solution={"covariance": ((1.5, -0.2), (-0.2, 1.5))},

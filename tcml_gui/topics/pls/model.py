@@ -14,7 +14,8 @@ from tcml_gui.engine.base import Array, stream
 from tcml_gui.engine.latent import LatentFit, Round
 from tcml_gui.engine.penalised.scaling import standardise
 from tcml_gui.engine.penalised.validation import Validation, fold_rows
-from tcml_gui.topics.pls.cloud_model import POINTS, CloudResult, large_table
+from tcml_gui.topics._common.table_design import POINTS
+from tcml_gui.topics.pls.cloud_model import CloudResult, large_table
 from tcml_gui.topics.pls.params import METHODS, MOST_COMPONENTS
 
 LINES = (

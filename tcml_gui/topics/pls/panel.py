@@ -133,7 +133,7 @@ def scores(fig: Figure, r: PlsResult) -> None:
     fit, last = r.fit, max(r.count, min(2, r.fit.count))
     pair = [max(last - 2, 0), last - 1]
     first, second = (f"component {k + 1}" for k in pair)
-    xy = fit.scores[np.ix_(pair, r.rows)].T * np.sqrt(r.design.n)
+    xy = fit.scores[:, r.rows][pair].T * np.sqrt(r.design.n)
     plot = fig.plot("Scores T: the rows", Axis.around(first, xy[:, 0]), Axis.around(second, xy[:, 1]))
     _coloured_by(plot, xy, r.Y[r.rows, 0], short(r.response_names[0]))
     plot.pickable(xy, tip=lambda k: f"Row {r.design.rows[r.rows[k]] + 1}")

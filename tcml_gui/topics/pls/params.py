@@ -7,7 +7,6 @@ from tcml_gui.core.params import (
     Choice,
     Covariance,
     Dataset,
-    Numbers,
     Point,
     Points,
     Position,
@@ -19,6 +18,7 @@ from tcml_gui.core.params import (
 )
 from tcml_gui.data.formula.syntax import MAX_LENGTH, quote
 from tcml_gui.data.table import Table
+from tcml_gui.topics._common.table_design import ExcludedRows
 
 METHODS = {"pls": "PLS", "pcr": "PCR"}
 MOST_COMPONENTS = 20
@@ -71,9 +71,7 @@ class Params:
             help="For several responses: cbind(y1, y2) ~ .",
         ),
     ] = "y ~ ."
-    drop_rows: Annotated[
-        tuple[int, ...], Numbers("Excluded rows", 1, 1e9, count=(0, 10**7), integer=True, of_table=True)
-    ] = ()
+    drop_rows: ExcludedRows = ()
     scale: Annotated[bool, Toggle("Scale the columns", help="Algorithm 9.1 does.")] = True
     method: Annotated[str, Choice("Method", METHODS)] = "pls"
     components: Annotated[int, Range("Components l", 1, MOST_COMPONENTS, slider=(1, 10))] = 2
