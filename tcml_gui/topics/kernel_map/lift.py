@@ -27,7 +27,7 @@ _SQUARE = np.array([(-1.0, -1), (1, -1), (1, 1), (-1, 1)])
 _CIRCLES = np.sqrt(np.linspace(0.25, 1, 4))[:, None, None] * directions(np.linspace(-np.pi, np.pi, 97))
 _SPOKES = np.linspace(0, 1, 6)[:, None] * directions(np.linspace(-np.pi, np.pi, 25))[:, None]
 # Half the disc covers the whole cone.
-_HALF_DISC = cells_of(np.sqrt(np.linspace(0, 1, 8))[:, None, None] * directions(np.linspace(0, np.pi, 37)))
+_HALF_DISC = cells_of(np.sqrt(np.linspace(0, 1, 7))[:, None, None] * directions(np.linspace(0, np.pi, 25)))
 
 
 def _space(fig: Figure, r: KernelMapResult, title: str, axes: list[Axis], height: float) -> Space:

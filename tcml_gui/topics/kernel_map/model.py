@@ -65,7 +65,7 @@ class KernelMapResult(PointResult[Params]):
     def plane_arrival(self) -> float:
         return self._phase(TILT_STEPS + LIFT_STEPS, PLANE_STEPS)
 
-    @costly()
+    @costly(lambda r: len(r.rows) > 2 * _FEW)
     def line_svm(self) -> Svm:
         return fit_svm(*self.sample, Kernel(Kind.LINEAR), self.p.C)
 
@@ -121,7 +121,7 @@ class KernelMapResult(PointResult[Params]):
 
     @stage
     def relief(self) -> Array:
-        return self.svm.decision.on_grid(*self._grid(27))
+        return self.svm.decision.on_grid(*self._grid(24))
 
     @readout("Training errors", Role.DANGER)
     def training_errors(self) -> int:
@@ -138,7 +138,7 @@ class KernelMapResult(PointResult[Params]):
         """Measured in the kernel's feature space."""
         return _margin(self.svm)
 
-    @costly()
+    @costly(lambda r: r.p.points is None and len(r.svm.decision.centres) > 40)
     def fresh_mistakes(self) -> Array:
         p = self.p
         if p.points is not None:
