@@ -11,6 +11,8 @@ from tcml_gui.engine.base import InputError
 def write_bytes(path: Path, data: bytes) -> None:
     try:
         target = path.resolve()
+        if target.is_file() and not os.access(target, os.W_OK):  # renaming over it would succeed
+            raise InputError(f"Cannot write {path}: it is read-only.")
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".tcml-") as folder:
             draft = Path(folder, "draft")
             with draft.open("wb") as file:

@@ -35,6 +35,13 @@ class Recovery:
         self._folder = folder
         self._writer = ThreadPoolExecutor(1)
 
+    @property
+    def has_unsaved_lesson(self) -> bool:
+        try:
+            return bool(json.loads((self._folder / "session.json").read_bytes())["unsaved"])
+        except (OSError, ValueError, TypeError, LookupError, RecursionError):
+            return False
+
     def keep(self, session: Session) -> None:
         self._writer.submit(self._write, session)
 

@@ -18,14 +18,19 @@ class Store:
     def __init__(self, path: Path | None) -> None:
         self._path = path
         self._values: dict[str, Any] = {"version": 1}
-        if path is not None:
-            try:
-                self._values |= json.loads(path.read_bytes())
-            except FileNotFoundError:
-                pass
-            except (OSError, ValueError, TypeError, RecursionError):
-                with suppress(OSError):  # set aside, so that the next save does not destroy it
-                    path.replace(path.with_suffix(".damaged"))
+        self.reload()
+
+    def reload(self) -> None:
+        """Take up what another window has saved."""
+        if (path := self._path) is None:
+            return
+        try:
+            self._values |= json.loads(path.read_bytes())
+        except FileNotFoundError:
+            pass
+        except (OSError, ValueError, TypeError, RecursionError):
+            with suppress(OSError):  # set aside, so that the next save does not destroy it
+                path.replace(path.with_suffix(".damaged"))
 
     def get(self, key: str, default: T) -> T:
         value = self._values.get(key)
@@ -37,12 +42,14 @@ class Store:
     def set(self, key: str, value: Any) -> None:
         if self._values.get(key) == value:
             return
+        self.reload()
         self._values[key] = value
         if self._path is not None:
             try:
                 write_text(self._path, json.dumps(self._values, indent=1, ensure_ascii=False))
             except InputError as error:
                 logging.getLogger("tcml").warning("%s", error)
+                self._path = None  # or the file's older values would come back
 
 
 class Progress:
@@ -55,6 +62,7 @@ class Progress:
         return self._store.texts(topic_id)
 
     def record(self, topic_id: str, title: str) -> None:
+        self._store.reload()
         self._store.set(topic_id, list(dict.fromkeys([*self.solved(topic_id), title])))
 
     def forget(self, topic_id: str) -> None:

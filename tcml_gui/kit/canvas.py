@@ -92,8 +92,8 @@ class Canvas(QWidget):
             self.update()
         elif not alike == len(old) == len(plot.marks):
             self.update()
-        if self.accessibleName() != plot.title:
-            self.setAccessibleName(plot.title)
+        if self.accessibleName() != (name := plot.title.strip() or f"{plot.y.label} over {plot.x.label}"):
+            self.setAccessibleName(name)
 
     @property
     def view(self) -> Viewport:

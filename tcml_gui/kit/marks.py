@@ -54,6 +54,7 @@ class Dots(Mark):
     hollow: bool = False
     weights: Array | None = None  # (n, k): each dot mixes the k roles
     roles: tuple[Role, ...] = ()
+    observed: bool = False  # of a class or group, where other coloured dots are results
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -133,12 +133,13 @@ class Plot(Gestures):
     def points(
         self, xy: Any, role: Role = Role.DATA, label: str = "", *, size: Any = 1, shape: Shape = "circle",
         hollow: bool = False, strength: float = 1, weights: Array | None = None, roles: Sequence[Role] = (),
+        observed: bool = False,
     ) -> None:  # fmt: skip
         """Mark (n, 2) points. With (n, k) `weights`, each one's colour mixes the k `roles`."""
         self.marks.append(
             Dots(
                 xy=rows_of(xy), size=np.asarray(size, dtype=float), role=role, label=label, shape=shape,
-                hollow=hollow, strength=strength, weights=weights, roles=tuple(roles),
+                hollow=hollow, strength=strength, weights=weights, roles=tuple(roles), observed=observed,
             )
         )  # fmt: skip
 
@@ -148,7 +149,8 @@ class Plot(Gestures):
         for k, name in enumerate(names):
             own = np.asarray(index) == k
             sizes = np.asarray(size)[own] if np.ndim(size) else size
-            self.points(points[own], series(k), name, shape=SHAPES[k % len(SHAPES)], size=sizes, **style)
+            shape = SHAPES[k % len(SHAPES)]
+            self.points(points[own], series(k), name, shape=shape, size=sizes, observed=True, **style)
 
     def polygon(self, xy: Any, role: Role, label: str = "", *, strength: float = 0.16) -> None:
         self.polygons([xy], role, label, strength=strength)

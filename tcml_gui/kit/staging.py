@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from tcml_gui.core.roles import SERIES, Role
+from tcml_gui.core.roles import Role
 from tcml_gui.core.surface import Reading
-from tcml_gui.kit.figure import Figure, Note, Sheet, Slot
-from tcml_gui.kit.marks import Background, Dots, Grips, Lines, Mark, Picture, Words
+from tcml_gui.kit.concealing import without_result
+from tcml_gui.kit.figure import Figure, Slot
+from tcml_gui.kit.marks import Grips, Lines, Mark, Picture, Words
 from tcml_gui.kit.plot import Plot
 
 _MOST_GHOSTS = 6
@@ -19,24 +20,28 @@ class Staging:
     beckoning: bool = False  # points a newcomer to the first handle
 
     def frozen(self, figure: Figure) -> "Staging":
+        figure = self._visible(figure)
         slots = [
             slot.with_marks(_ghosts_of(slot)) if isinstance(slot, Plot) else slot for slot in figure.slots
         ]
         return replace(self, ghosts=(*self.ghosts, figure.with_slots(slots))[-_MOST_GHOSTS:])
 
+    def _visible(self, figure: Figure) -> Figure:
+        return without_result(figure) if self.concealed else figure
+
     def reading(self, reading: Reading) -> Reading:
         return replace(reading, text="?") if self.concealed else reading
 
     def apply(self, figure: Figure) -> Figure:
-        slots = [self._staged(index, slot) for index, slot in enumerate(figure.slots)]
+        slots = [self._staged(index, slot) for index, slot in enumerate(self._visible(figure).slots)]
         if self.enlarged is not None and self.enlarged < len(slots):
             slots = [slots[self.enlarged]]
         return figure.with_slots(slots)
 
     def _staged(self, index: int, slot: Slot) -> Slot:
         if not isinstance(slot, Plot):
-            return Note(slot.title, "?") if self.concealed and isinstance(slot, Sheet | Note) else slot
-        marks = [mark for mark in slot.marks if not self.concealed or _sets_the_question(mark)]
+            return slot
+        marks = list(slot.marks)
         earlier = [
             old for ghost in self.ghosts for old in ghost.slots[index : index + 1] if _alike(old, slot)
         ]
@@ -63,10 +68,3 @@ def _ghosts_of(plot: Plot) -> list[Mark]:
         return []  # a projection would not turn with the rest
     curves = [mark for mark in plot.marks if isinstance(mark, Lines) and mark.role is not Role.MUTED]
     return [replace(mark, label="", strength=0.35 * mark.strength) for mark in curves if mark.width > 0.5]
-
-
-def _sets_the_question(mark: Mark) -> bool:
-    """Tell the data, guides and what is set by hand from the result."""
-    given = isinstance(mark, Dots) and mark.role in (Role.DATA, *SERIES) and mark.weights is None
-    guide = isinstance(mark, Lines | Dots | Words) and mark.role in (Role.USER, Role.MUTED)
-    return given or guide or isinstance(mark, Grips | Background)

@@ -90,7 +90,7 @@ class Menus:
             ],
             "&Lesson": [
                 ("Add this view as a scene", "Ctrl+L", app.add_scene),
-                ("Update the scene", "Ctrl+U", desk.update),
+                ("Update the scene", "Ctrl+Shift+L", desk.update),
                 ("Next scene", "Alt+Right", partial(desk.step, 1)),
                 ("Previous scene", "Alt+Left", partial(desk.step, -1)),
                 None,

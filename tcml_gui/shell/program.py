@@ -30,6 +30,17 @@ if TYPE_CHECKING:
     from tcml_gui.shell.tables.menu import Tables
 
 LOG = "tcml.log"
+_SESSIONS = ("session", "session-2", "session-3", "session-4")  # one for each window that is open
+
+
+def _claim_session(folder: Path) -> tuple[Recovery | None, QLockFile | None]:
+    """Lock a kept session that no other window has: first one in which a crash left unsaved scenes."""
+    for name in sorted(_SESSIONS, key=lambda name: not Recovery(folder / name).has_unsaved_lesson):
+        lock = QLockFile(str(folder / f"{name}.lock"))
+        lock.setStaleLockTime(0)  # stale only once its process is gone
+        if lock.tryLock(0):
+            return Recovery(folder / name), lock
+    return None, None
 
 
 class Program(Window):
@@ -41,11 +52,7 @@ class Program(Window):
         self.presenter: Presenter | None = None
         self.menus = Menus(self)
         self.setAcceptDrops(True)
-        self._lock = QLockFile(str(folder / "session.lock")) if folder else None
-        # A second window leaves the kept session to the first.
-        self._recovery = (
-            Recovery(folder / "session") if folder and self._lock and self._lock.tryLock(0) else None
-        )
+        self._recovery, self._lock = _claim_session(folder) if folder else (None, None)
         self._keeper = QTimer(self, singleShot=True, interval=700)
         self._keeper.timeout.connect(self._keep)
         self.changed.connect(self._note_change)

@@ -91,7 +91,10 @@ class Stage(QWidget):
 
     def enlarge(self, index: int | None) -> None:
         """Show one slot alone, or all again if it is alone already."""
-        self.set_staging(replace(self.staging, enlarged=None if index == self.staging.enlarged else index))
+        if self.controller is not None and (index or 0) < len(self.controller.frame.figure.slots):
+            self.set_staging(
+                replace(self.staging, enlarged=None if index == self.staging.enlarged else index)
+            )
 
     def present(self) -> None:
         if (controller := self.controller) is None:
@@ -119,8 +122,9 @@ class Stage(QWidget):
         notices = [] if self.staging.concealed else frame.notices
         self.footer.tell(self._message or frame.error, notices, hint)
         if frame.view.playback is not None:
+            caption = "" if self.staging.concealed else frame.caption
             self.transport.present(
-                frame.state.step, frame.last_step, frame.caption, frame.view.playback.rate, theme
+                frame.state.step, frame.last_step, caption, frame.view.playback.rate, theme
             )
         if not controller.dragging:
             self.footer.arrange()

@@ -87,6 +87,7 @@ class Window(QMainWindow):
     def open_scene(self, scene: Scene) -> Controller:
         controller = self.controller_of(scene.topic)
         self.page.stage.board.let_go()
+        self.page.stage.transport.pause()
         if controller is not self.controller:
             self._switch(None, passing=True)
         controller.go(scene.state)

@@ -4,6 +4,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
+from tcml_gui.core.lesson import Lesson, save_lesson
+from tcml_gui.core.store import Progress, Store
 from tcml_gui.engine.base import InputError
 from tcml_gui.topics import open_lesson
 from tests.driving import settle
@@ -126,3 +128,70 @@ def test_without_a_lesson_the_clicker_walks_the_views(program):
     program.present()
     program.presenter.forward()
     assert program.presenter.controller.state.view == "densities"
+
+
+def test_the_screen_follows_a_deletion(program):
+    build(program).delete()
+    assert program.controller.state.params.prior_pos == 0.2
+
+
+def test_a_scene_that_save_replaced_can_be_taken_back(program, save_as, tmp_path):
+    save_as(tmp_path / "one.tcml")
+    program.desk.retitle("Priors")
+    program.desk.save()
+    program.controller.edit({"prior_pos": 0.7})
+    program.desk.save()
+    program.desk.take_back()
+    assert priors(program.desk.lesson) == [0.5] and open_lesson(tmp_path / "one.tcml").title == "Priors"
+
+
+def test_a_note_is_never_saved_onto_another_topic(program, save_as, tmp_path):
+    save_as(tmp_path / "one.tcml")
+    program.desk.save()
+    program.desk.edit(note="Ask first.")
+    program.open_topic("optimizers")
+    program.desk.save(elsewhere=True)
+    (scene,) = open_lesson(tmp_path / "one.tcml").scenes
+    assert (scene.topic, scene.note) == ("gaussian-classifier", "Ask first.")
+    program.present()
+    assert program.presenter.console.note.text() == "Ask first."
+
+
+def test_scenes_that_the_file_gained_since_the_last_start_survive_a_save(start, save_as, tmp_path):
+    save_as(path := tmp_path / "one.tcml")
+    (first := start()).desk.save()
+    first.close()
+    save_lesson(Lesson(open_lesson(path).scenes * 3), path)
+    (second := start()).restore()
+    second.desk.save()
+    assert len(open_lesson(path).scenes) == 3
+    second.close()
+    path.unlink()
+    (third := start()).restore()
+    assert third.desk.unsaved and len(third.desk.lesson.scenes) == 3
+
+
+def test_a_second_window_is_recovered_too(start, qtbot, tmp_path):
+    first, second = start(), start()
+    build(second)
+    qtbot.waitUntil(lambda: second._recovery.has_unsaved_lesson)
+    second._lock.unlock()  # as its death would
+    first.close()
+    (third := start()).restore()
+    assert priors(third.desk.lesson) == [0.1, 0.2, 0.3]
+
+
+def test_two_windows_keep_each_other_s_progress(tmp_path):
+    first, second = (Progress(Store(tmp_path / "progress.json")) for _ in range(2))
+    first.record("em", "one")
+    second.record("em", "two")
+    first.record("risk", "three")
+    assert Progress(Store(tmp_path / "progress.json")).solved("em") == ["one", "two"]
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
+    (path := tmp_path / "kept.tcml").write_text("old")
+    monkeypatch.setattr(os, "access", lambda *_: False)  # the superuser may write to any file
+    with pytest.raises(InputError, match="read-only"):
+        save_lesson(Lesson(), path)
+    assert path.read_text() == "old"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from tcml_gui.core.lesson import Lesson, dumps
 from tcml_gui.data.builtin import load_dataset
@@ -134,3 +134,78 @@ def test_a_table_that_is_no_longer_shown_stays_out_of_a_saved_scene(program):
     assert "secret" in dumps(Lesson((program.scene,)))
     controller.edit({"dataset": "beetle"})
     assert controller.state.table is not None and "secret" not in dumps(Lesson((program.scene,)))
+
+
+def type_into(view, row, column, text):
+    view.grid.setCurrentIndex(index := view.sheet.index(row, column))
+    view.grid.edit(index)
+    view.grid.findChildren(QLineEdit)[-1].setText(text)
+
+
+def trial():
+    plots = Factor(np.array([0, 1, 0, 1, 0]), ("a", "b"))
+    return Table({"y": np.array([5.0, 3, 4, 9, 8]), "x": np.arange(5.0), "plot": plots}, "trial")
+
+
+def test_a_cell_that_is_still_being_typed_is_used_and_keeps_its_row(program, on):
+    program.open_topic("model-fitter").take(trial())
+
+    def user(view):
+        type_into(view, 0, 0, "7")
+        view.grid.horizontalHeader().sectionPressed.emit(0)
+        view.sort()
+        type_into(view, 0, 0, "two")
+        view.use.click()
+        assert view.isVisible() and "'two'" in view.message.text()
+        type_into(view, 0, 0, "2")
+        view.use.click()
+
+    on(DataView, user)
+    program.tables.show()
+    assert program.controller.state.table.numbers("y").tolist() == [7, 2, 4, 9, 8]
+
+
+def test_edits_are_not_discarded_unasked(program, on, boxes):
+    program.open_topic("model-fitter").take(trial())
+    boxes.answer = boxes.answer.Cancel
+
+    def user(view):
+        type_into(view, 0, 0, "7")
+        view.reject()
+        view.source.activated.emit(0)
+        assert view.isVisible() and len(boxes) == 2 and view.sheet.draft.table.numbers("y")[0] == 7
+
+    on(DataView, user)
+    program.tables.show()
+
+
+def test_edits_outrank_a_dragged_value_and_a_chosen_reference(program, on):
+    controller = program.open_topic("model-fitter")
+    controller.take(trial())
+    controller.edit({"levels": {"plot": ["a"]}, "moved": [("y", 1, 0.0), ("y", 2, 1.0)]})
+
+    def user(view):
+        table = view.sheet.draft.table
+        view.sheet.revise(table=table.with_column("plot", table.factor("plot").reordered(["b", "a"])))
+        type_into(view, 0, 0, "7")
+        view.use.click()
+
+    on(DataView, user)
+    program.tables.show()
+    assert (controller.state.params.levels, controller.state.params.moved) == ((), (("y", 2, 1.0),))
+
+
+def test_a_topic_of_points_reopens_the_table_as_it_was_edited(program, on):
+    def user(view):
+        view.slots["y"].setCurrentIndex(0)
+        view.slots["x"].setCurrentIndex(1)
+        type_into(view, 0, 0, "7")
+        view.use.click()
+
+    program.open_topic("risk")
+    on(DataView, user)
+    program.tables.use(trial())
+    seen = []
+    on(DataView, lambda view: seen.append((view.sheet.draft.table.numbers("y")[0], view.columns)))
+    program.tables.show()
+    assert seen == [(7, {"x": "x", "y": "y"})]

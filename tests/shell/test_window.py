@@ -226,7 +226,9 @@ def test_ghosts_concealment_and_enlarging(program):
     assert [tile.shown[1] for tile in stage.footer.tiles] == ["?"] * 3
     assert "Bayes boundary" not in [mark.label for mark in plot(program).plot.marks]
     stage.enlarge(1)
-    assert [canvas.plot.title for canvas in stage.board.canvases] == ["A cut through both means"]
+    assert [canvas.accessibleName() for canvas in stage.board.canvases] == [
+        "p(x, y) over position along the line"
+    ]
 
 
 def test_long_work_goes_on_through_a_change_that_it_does_not_read(program, qtbot, monkeypatch):

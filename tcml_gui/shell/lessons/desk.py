@@ -1,6 +1,5 @@
 """The open lesson: its scenes, its file, and whether it has unsaved changes."""
 
-from contextlib import suppress
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
@@ -46,7 +45,9 @@ class Desk(QObject):
 
     @property
     def is_one_screen(self) -> bool:
-        return self._snapshot and self._window.scene is not None
+        """Whether the lesson is just a saved screen, with no words of its own to present."""
+        worded = self.scene is not None and bool(self.scene.title or self.scene.note)
+        return self._snapshot and not worded and self._window.scene is not None
 
     @property
     def can_take_back(self) -> bool:
@@ -58,7 +59,7 @@ class Desk(QObject):
         return scene
 
     def lesson_or_screen(self) -> Lesson:
-        return self.lesson if self.lesson.scenes else Lesson((self._screen(),))
+        return self.lesson if self.lesson.scenes else replace(self.lesson, scenes=(self._screen(),))
 
     def _set(self, scenes: list[Scene], index: int, *, destructive: bool = False) -> None:
         self._replaced = (self.lesson, self.index) if destructive else None
@@ -95,12 +96,14 @@ class Desk(QObject):
             self._set(
                 [s for k, s in enumerate(self.lesson.scenes) if k != self.index], self.index, destructive=True
             )
+            self.go(self.index)  # or Update would put the deleted scene in its neighbour's place
 
     def take_back(self) -> None:
         """Undo the last deletion or update of a scene."""
         if self._replaced is not None:
             lesson, index = self._replaced
             self._set(list(lesson.scenes), index)
+            self.go(index)
 
     def shift(self, by: int) -> None:
         if self.scene is not None and 0 <= (target := self.index + by) < len(self.lesson.scenes):
@@ -156,8 +159,10 @@ class Desk(QObject):
     def save(self, *, elsewhere: bool = False) -> bool:
         lesson, screen, scene = self.lesson_or_screen(), self._window.scene, self.scene
         snapshot = self._snapshot or scene is None
-        if snapshot and scene and screen and (screen.topic == scene.topic or elsewhere):
-            lesson = replace(lesson, scenes=(replace(scene, topic=screen.topic, state=screen.state),))
+        replaced = None
+        if snapshot and scene and screen and screen.topic == scene.topic:
+            replaced = (lesson, 0) if screen.state != scene.state else None
+            lesson = replace(lesson, scenes=(replace(scene, state=screen.state),))
         elif snapshot and scene and screen and not self.unsaved:  # another topic: it gets a file of its own
             lesson, elsewhere = Lesson((screen,)), True
         path = self.path
@@ -170,6 +175,8 @@ class Desk(QObject):
         save_lesson(lesson, path)
         self.lesson = self._saved = lesson
         self.index, self._snapshot = max(self.index, 0), snapshot
+        if snapshot:
+            self._replaced = replaced
         self._remember(path)
         return True
 
@@ -180,7 +187,10 @@ class Desk(QObject):
         self.lesson, self.path, self.index = session.lesson, session.path, session.index
         self._saved, self._snapshot = None if session.unsaved else session.lesson, session.snapshot
         if session.path is not None and not session.unsaved:
-            with suppress(InputError):  # the file may have been changed since, and Save must not undo that
+            try:  # the file may have been changed since, and Save must not undo that
                 self.lesson = self._saved = open_lesson(session.path)
-                self.index = min(self.index, len(self.lesson.scenes) - 1)
+            except InputError:  # it is gone or damaged, so this is the only copy
+                self._saved = None
+        count = len(self.lesson.scenes)
+        self.index, self._snapshot = min(max(self.index, 0), count - 1), self._snapshot and count == 1
         self.changed.emit()

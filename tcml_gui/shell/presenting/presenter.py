@@ -62,6 +62,7 @@ class Presenter(QWidget):
         self._display = window.screen()
         self.theme = theme_named("projector")
         self.stage, self.controls = Stage(self.theme), ControlList(across=True)
+        self.stage.transport.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.title, self.place = label(kind="title"), label(kind="soft")
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         heading = row(self.title, self.place)
@@ -113,7 +114,8 @@ class Presenter(QWidget):
         for parent in (self, self.console):  # a clicker types into whichever window has the focus
             for key, action in keys.items():
                 QShortcut(QKeySequence(key), parent, action)
-        for key, action in {"Right": self.forward, "Left": self.back, "Space": self.play}.items():
+        arrows = {"Right": self.forward, "Down": self.forward, "Left": self.back, "Up": self.back}
+        for key, action in {**arrows, "Space": self.play}.items():
             QShortcut(QKeySequence(key), self.console, action)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

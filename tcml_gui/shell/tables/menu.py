@@ -15,6 +15,7 @@ from tcml_gui.engine.base import InputError
 from tcml_gui.shell.controller import Controller
 from tcml_gui.shell.dialogs import ask_open_path
 from tcml_gui.shell.tables.preview import Preview
+from tcml_gui.shell.tables.sheet import Draft
 from tcml_gui.shell.tables.view import DataView
 from tcml_gui.shell.window import Window
 from tcml_gui.topics import load_topic
@@ -28,6 +29,7 @@ class Tables:
     def __init__(self, window: Window) -> None:
         self._window = window
         self._opened: list[Table] = []
+        self._last: dict[str, tuple[Draft, dict[str, str]]] = {}  # of the topics that keep only points
 
     def _preview(
         self, name: str, examine: Callable[[ReadOptions], Reading], options: ReadOptions
@@ -95,10 +97,11 @@ class Tables:
         }
         view = DataView(self._window, self._window.theme, controller, offers, importers)
         if table is None:
-            view.show_current()
+            view.show_current(self._last.get(controller.entry.id))
         else:
             view.load(table)
-        view.exec()
+        if view.exec() and controller.topic.intake is not None:
+            self._last[controller.entry.id] = (view.sheet.draft, view.columns)
         view.deleteLater()
 
     def _related(self, controller: Controller) -> dict[str, Callable[[], Table]]:

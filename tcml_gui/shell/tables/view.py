@@ -3,10 +3,20 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHeaderView, QListWidget, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QDialog,
+    QDialogButtonBox,
+    QHeaderView,
+    QLineEdit,
+    QListWidget,
+    QTableView,
+    QWidget,
+)
 
 from tcml_gui.core.params import OWN_TABLE
 from tcml_gui.core.result import table_in_use
@@ -18,9 +28,32 @@ from tcml_gui.kit.controls import Dropdown
 from tcml_gui.kit.theme import Theme
 from tcml_gui.kit.widgets import button, column, label, row, set_kind
 from tcml_gui.shell.controller import Controller
+from tcml_gui.shell.dialogs import Answer, ask
 from tcml_gui.shell.tables.sheet import Draft, SheetModel
 
 _MOST_ORDERED = 500  # levels
+
+
+def _yielding(params: Any, before: Table, after: Table) -> Any:
+    """Drop the reference levels and dragged values that would override an edit of the table."""
+    changes = {}
+    if hasattr(params, "levels"):
+        changes["levels"] = tuple(
+            (name, levels) for name, levels in params.levels if _levels(before, name) == _levels(after, name)
+        )
+    if hasattr(params, "moved"):
+        changes["moved"] = tuple(
+            (name, row, value)
+            for name, row, value in params.moved
+            if name in after.columns
+            and row <= len(after)
+            and editing.cell_text(before, row - 1, name) == editing.cell_text(after, row - 1, name)
+        )
+    return replace(params, **changes)
+
+
+def _levels(table: Table, name: str) -> tuple[str, ...]:
+    return table.factor(name).levels if name in table.factor_names else ()
 
 
 class LevelOrder(QDialog):
@@ -76,15 +109,19 @@ class DataView(QDialog):
         self._build_grid(theme)
         self.about, self.message = label(kind="small", wrap=True), label(kind="soft", wrap=True)
         self.slots = {slot.name: Dropdown() for slot in self._intake.slots} if self._intake else {}
-        self.undo, self.redo = button("Undo", self.sheet.undo), button("Redo", self.sheet.redo)
+        self.undo, self.redo = (
+            button("Undo", self._guard(self.sheet.undo)),
+            button("Redo", self._guard(self.sheet.redo)),
+        )
         self.use = button("Use these data", self._guard(self._use), "primary")
         top = row(
             self.source,
-            *(button(text, self._guard(partial(self._bring, ask))) for text, ask in importers.items()),
+            *(button(text, self._guard(partial(self._bring, get))) for text, get in importers.items()),
         )
         top.setStretch(0, 1)
         tools = row(
-            button("Exclude or include rows", self.toggle_rows),
+            button("Sort", self._guard(self.sort), tip="Sort by this column: up, down, or as read"),
+            button("Exclude or include rows", self._guard(self.toggle_rows)),
             button("Number or factor", self._guard(self.switch_type)),
             button("Order levels…", self._guard(self.order_levels)),
             None, self.undo, self.redo,
@@ -122,18 +159,48 @@ class DataView(QDialog):
         grid.setSortingEnabled(True)
 
     def _enter_column(self, index: int) -> None:
+        self._finish_typing()  # while the cell is still in its row
         self.grid.setCurrentIndex(self.sheet.index(max(self.grid.rowAt(0), 0), index))
 
-    def show_current(self) -> None:
-        """Start from the table that the topic uses, or from the one that its points came from."""
+    def _finish_typing(self) -> bool:
+        """Take what stands in an open cell, since a click on a button does not; tell whether it was valid."""
+        index = self.grid.currentIndex()
+        if not isinstance(editor := self.grid.indexWidget(index), QLineEdit):
+            return True
+        valid = self.sheet.setData(index, editor.text())
+        self.grid.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
+        return valid
+
+    def _may_discard(self) -> bool:
+        return not self.sheet.history.can_undo or (
+            ask(self, "Discard your edits of this table?", Answer.Discard | Answer.Cancel) == Answer.Discard
+        )
+
+    def reject(self) -> None:
+        self._finish_typing()
+        if self._may_discard():
+            super().reject()
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The column that is picked for each slot."""
+        names, picked = self.sheet.names, {slot: field.currentIndex() for slot, field in self.slots.items()}
+        return {slot: names[k] for slot, k in picked.items() if 0 <= k < len(names)}
+
+    def show_current(self, last: tuple[Draft, dict[str, str]] | None) -> None:
+        """Start from the table that the topic uses, or from the one that its points `last` came from."""
         state = self._controller.state
         if "dataset" in self._controller.topic.specs:
             dropped = frozenset(int(row) - 1 for row in getattr(state.params, "drop_rows", ()))
             self.load(table_in_use(state.params, state.table), dropped)
+        elif last is not None:
+            self.load(last[0].table, last[0].excluded, last[1])
         else:
             self.load(next(iter(self._offers.values()))())
 
-    def load(self, table: Table, excluded: frozenset[int] = frozenset()) -> None:
+    def load(
+        self, table: Table, excluded: frozenset[int] = frozenset(), columns: dict[str, str] | None = None
+    ) -> None:
         self._loaded = table
         built_in = dataset_index().get(table.name) if self._is_built_in(table) else None
         self.source.setPlaceholderText(built_in["title"] if built_in else table.name)
@@ -146,7 +213,7 @@ class DataView(QDialog):
         self.grid.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.sheet.load(Draft(table, frozenset(row for row in excluded if row < len(table))))
         if self._intake is not None:
-            suggested = self._intake.suggest(table, {})
+            suggested = columns or self._intake.suggest(table, {})
             for slot in self._intake.slots:
                 field = self.slots[slot.name]
                 field.clear()
@@ -163,16 +230,18 @@ class DataView(QDialog):
         return table.name in dataset_index() and load_dataset(table.name) is table
 
     def _picked(self, index: int) -> None:
-        self._guard(lambda: self.load(list(self._offers.values())[index]()))()
+        self.source.setCurrentIndex(-1)
+        self._guard(partial(self._bring, list(self._offers.values())[index]))()
 
-    def _bring(self, ask: Callable[[], Table | None]) -> None:
-        if (table := ask()) is not None:
+    def _bring(self, get: Callable[[], Table | None]) -> None:
+        if self._may_discard() and (table := get()) is not None:
             self.load(table)
 
     def _guard(self, action: Callable[[], None]) -> Callable[[], None]:
         def run() -> None:
             try:
-                action()
+                if self._finish_typing():
+                    action()
             except InputError as error:
                 self._complain(str(error))
 
@@ -201,6 +270,15 @@ class DataView(QDialog):
             raise InputError("Click a cell of the column first.")
         return self.sheet.names[self.grid.currentIndex().column()]
 
+    def sort(self) -> None:
+        header, index = self.grid.horizontalHeader(), self.sheet.names.index(self._column())
+        if header.sortIndicatorSection() != index:
+            header.setSortIndicator(index, Qt.SortOrder.AscendingOrder)
+        elif header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder:
+            header.setSortIndicator(index, Qt.SortOrder.DescendingOrder)
+        else:
+            header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+
     def switch_type(self) -> None:
         self.sheet.revise(table=editing.with_other_type(self.sheet.draft.table, self._column()))
 
@@ -214,20 +292,18 @@ class DataView(QDialog):
         dialog.deleteLater()
 
     def _use(self) -> None:
-        controller, draft, names = self._controller, self.sheet.draft, self.sheet.names
+        controller, draft = self._controller, self.sheet.draft
         topic, state = controller.topic, controller.state
         if self._intake is not None:
-            picked = {slot: field.currentIndex() for slot, field in self.slots.items()}
-            controller.take(
-                draft.included(), {slot: names[k] for slot, k in picked.items() if 0 <= k < len(names)}
-            )
+            controller.take(draft.included(), self.columns)
             self.accept()
             return
         by_number = "drop_rows" in topic.specs
         table = draft.table if by_number else draft.included()
         if self._loaded is table_in_use(state.params, state.table):  # the same data: the formula stays
             if table is not self._loaded:
-                state = replace(state, table=table, params=replace(state.params, dataset=OWN_TABLE))
+                params = _yielding(state.params, self._loaded, table)
+                state = replace(state, table=table, params=replace(params, dataset=OWN_TABLE))
         elif self._is_built_in(table):
             state = topic.change(state, {"dataset": table.name})
         else:

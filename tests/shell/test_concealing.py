@@ -1,0 +1,45 @@
+import numpy as np
+
+from tcml_gui.core.roles import Role
+from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Dots, Grips, Lines
+from tcml_gui.kit.staging import Staging
+
+XY = np.array([[0.2, 0.3], [0.6, 0.8]])
+
+
+def figure_of(count):
+    figure = Figure()
+    return figure, [figure.plot("The finding", Axis("x", 0, 1), Axis("y", 0, 1)) for _ in range(count)]
+
+
+def shown(staging, figure):
+    slots = staging.apply(figure).slots
+    return [[m.label or m.role for m in slot.marks if isinstance(m, Dots | Lines)] for slot in slots]
+
+
+def test_data_and_guides_stay_but_results_and_titles_go():
+    figure, (plot,) = figure_of(1)
+    plot.classes(XY, [0, 1], ["+1", "−1"])
+    plot.hline(0.5)
+    plot.points(XY, Role.BLUE, "simulated")
+    plot.points(XY, Role.DATA, "support", hollow=True)
+    plot.path(XY, Role.USER, "their mean")
+    assert shown(Staging(concealed=True), figure) == [["+1", "−1", Role.MUTED]]
+    assert not Staging(concealed=True).apply(figure).slots[0].title.strip() and plot.title == "The finding"
+
+
+def test_points_derived_from_the_edited_ones_go():
+    figure, (residuals, data) = figure_of(2)
+    residuals.points(XY, label="residuals")
+    data.points(XY, Role.BLUE, "data", weights=np.eye(2), roles=(Role.BLUE, Role.ORANGE))
+    data.marks.append(Grips(xy=XY, kind="points", move=lambda *_: {}))
+    assert shown(Staging(concealed=True), figure) == [[], ["data"]]
+    assert Staging(concealed=True).apply(figure).slots[1].marks[0].weights is None
+
+
+def test_freezing_does_not_reveal():
+    figure, (plot,) = figure_of(1)
+    plot.path(XY, Role.ESTIMATE, "fit")
+    assert shown(Staging(concealed=True).frozen(figure), figure) == [[]]
