@@ -110,7 +110,6 @@ class Result(Generic[P]):
         self, params: P, table: Table | None = None, step: int = END, memory: Memory | None = None
     ) -> None:
         self.params = params  # reads are not recorded: stages use `p`
-        self._own_table = table
         self._inputs = {**vars(params), "@step": step, "@table": table}
         self.memory = memory or Memory()
         self._known: dict[Any, _Entry] = {}

@@ -121,7 +121,8 @@ class Easel:
         self._painter.setBrush(self._theme.colour(mark.role, mark.strength))
         self._painter.setRenderHint(_ANTIALIAS, False)
         rows = np.concatenate([low.round(), sizes], axis=1)[sizes.all(axis=1)].tolist()
-        self._painter.drawRects([QRectF(*row) for row in rows])
+        for row in rows:  # one by one, or a PDF would merge those that overlap
+            self._painter.drawRect(QRectF(*row))
         self._painter.setRenderHint(_ANTIALIAS)
 
     def _picture(self, mark: Picture) -> None:

@@ -77,14 +77,13 @@ class Home(QWidget):
         if last_topic:
             text = f"Continue where I was: {entry(last_topic).title}"
             content.addLayout(row(button(text, partial(self.chosen.emit, last_topic), "primary"), None))
-        for number, name in CHAPTERS.items():
-            content.addSpacing(theme.px(14))
-            content.addWidget(label(f"{number}  {name}", "chapter"))
-            cards = Flow(theme.px(12))
-            content.addWidget(holder(cards))
-            for about in entries():
-                if about.chapter == number:
-                    card = Card(about, len(self._progress.solved(about.id)), theme)
-                    card.clicked.connect(lambda _=False, topic_id=about.id: self.chosen.emit(topic_id))
-                    cards.addWidget(card)
+        cards, chapter = Flow(theme.px(12)), 0
+        content.addSpacing(theme.px(8))
+        content.addWidget(holder(cards))
+        for about in entries():  # in one flow, so that a short chapter leaves no gap; its first card names it
+            card = Card(about, len(self._progress.solved(about.id)), theme)
+            card.clicked.connect(lambda _=False, topic_id=about.id: self.chosen.emit(topic_id))
+            heading = f"{about.chapter}  {CHAPTERS[about.chapter]}" if about.chapter != chapter else " "
+            cards.addWidget(holder(column(label(heading, "chapter"), card, gap=theme.px(4))))
+            chapter = about.chapter
         content.addStretch(1)
