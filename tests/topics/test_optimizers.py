@@ -57,6 +57,12 @@ def test_damped_newton_gains_digits_at_its_own_minimum():
     assert distances["damped"][-1] < distances["damped"][0] / 5
 
 
+def test_a_run_that_rests_in_a_dip_is_not_called_out_of_steps():
+    resting = preset("One start").runs
+    assert [name for name, run in resting.items() if run.ending != "local minimum"] == ["momentum"]
+    assert compute("optimizers").runs["gradient"].ending == "out of steps"
+
+
 def test_conjugate_steps_and_newtons_order():
     result = compute("optimizers")
     assert (result.conjugate_steps, result.large_steps) == (2, 8)

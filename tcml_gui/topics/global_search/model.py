@@ -231,7 +231,7 @@ class GlobalSearchResult(Result[Params]):
     def grid_errors(self) -> Array:
         return self.landscape.height(CENTRES, CENTRES[:, None])
 
-    @stage
+    @costly()
     def equilibrium(self) -> Array:
         """Return rows of a jump's number and the Boltzmann mean error at its temperature."""
         jumps = np.linspace(0, self.p.budget - 1, 14).round().astype(int)

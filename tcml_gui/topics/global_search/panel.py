@@ -162,8 +162,8 @@ def annealing(fig: Figure, r: GlobalSearchResult) -> None:
         "Do the walkers keep up?", jumps, Axis.around("mean error", 0, 1.15 * r.grid_errors.mean())
     )
     means.vline(r.jump_index)
-    means.path(r.equilibrium, Role.TRUTH, "Boltzmann", dash="dashed")
     with means.later():
+        means.path(r.equilibrium, Role.TRUTH, "Boltzmann", dash="dashed")
         means.curve(
             shown, r.walkers[1][shown].mean(axis=1), Role.EXPERIMENT, "walkers", dash="solid", width=0.7
         )

@@ -11,7 +11,7 @@ VIEWS = (
         controls=("shape", "scale", "power", "noise"),
         more=("start", "heavy", "seed"),
         readouts=("observed", "current_rate", "position"),
-        playback=Playback(lambda r: SOLO_STEPS - 1, start=2, caption=lambda r: f"step {r.solo_index + 1} of {SOLO_STEPS}"),
+        playback=Playback(lambda r: SOLO_STEPS - 1, start=3, caption=lambda r: f"step {r.solo_index + 1} of {SOLO_STEPS}"),
         source=(stochastic.robbins_monro, stochastic.schedule),
     ),
     View(

@@ -32,9 +32,18 @@ class Run(NamedTuple):
         return int(below.argmax()) if below.any() else None
 
 
+def _at_the_bottom(objective: Objective, step: Step) -> bool:
+    """Tell whether a run has all but stopped in a dip, whose local quadratic promises next to nothing more."""
+    curvatures, axes = np.linalg.eigh(objective.hessian(step.w))
+    slow = np.linalg.norm(step.move) < 1e-2
+    return bool(
+        slow and curvatures[0] > 0 and (step.gradient @ axes) ** 2 @ (1 / curvatures) < 1e-4 * step.value
+    )
+
+
 def _ending(objective: Objective, trace: Trace[Step]) -> str:
     last = trace.last
-    if trace.outcome is not Outcome.CONVERGED:
+    if trace.outcome is not Outcome.CONVERGED and not _at_the_bottom(objective, last):
         return "minimum" if last.value < FINISH else str(trace.outcome)
     curvatures = np.linalg.eigvalsh(objective.hessian(last.w))
     if curvatures[0] < 0:

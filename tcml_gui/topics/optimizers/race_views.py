@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tcml_gui.core.result import Grid
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
 from tcml_gui.engine.optimize.surfaces import Surface, local_quadratic
@@ -95,7 +96,9 @@ def landscape(fig: Figure, r: RaceResult) -> None:
     space.handle(lifted(np.array([r.p.start]))[0], lambda x, y: {"start": (x, y)}, name="Start")
     _error_plot(fig, r, by_cost=False)
     with fig.later():
-        fig.table("At the finish", r.standings)
+        fig.table(
+            "At the finish", Grid({name: r.standings.columns[name] for name in ("Method", "Steps", "End")})
+        )
 
 
 def _arrow(plot: Plot, tail: Array, head: Array, role: Role, name: str, *, named_at: float = 0.5) -> None:
@@ -104,7 +107,7 @@ def _arrow(plot: Plot, tail: Array, head: Array, role: Role, name: str, *, named
         tail + named_at * (head - tail),
         name,
         role,
-        anchor="right" if head[0] > tail[0] else "left",
+        anchor="below" if named_at == 1 else "right",
         bold=True,
     )
 
