@@ -12,6 +12,7 @@ from tcml_gui.data.formula.functions import Block
 from tcml_gui.data.formula.terms import Product, Terms
 from tcml_gui.data.table import Factor
 from tcml_gui.engine.base import Array, InputError
+from tcml_gui.engine.progress import checkpoint
 
 INTERCEPT = "(Intercept)"
 CODINGS = ("treatment", "sum")
@@ -105,6 +106,7 @@ def lay_out(terms: Terms, values: Mapping[str, Variable], rows: int, coding: str
     for product, scheme, endings in zip(terms.products, schemes, suffixes, strict=True):
         start = len(names)
         for backwards in itertools.product(*(range(len(ending)) for ending in endings[::-1])):
+            checkpoint()
             choice = backwards[::-1]  # the first variable varies fastest
             column = X[:, len(names)]
             column[:] = _column(values[product[0]], scheme[0], choice[0])

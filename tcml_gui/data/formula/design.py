@@ -13,6 +13,7 @@ from tcml_gui.data.formula.syntax import Name, names_in
 from tcml_gui.data.formula.terms import Formula, Grouped, parse_formula
 from tcml_gui.data.table import Factor, Table, as_factor
 from tcml_gui.engine.base import Array, InputError
+from tcml_gui.engine.progress import checkpoint
 
 
 @dataclass(frozen=True, eq=False)
@@ -206,6 +207,7 @@ def _complete_rows(
     lacking: list[str] = []
     faults = []
     for label, value in values.items():
+        checkpoint()
         if (undefined := _undefined(value)).any():
             missing = undefined if isinstance(value, Factor) else np.zeros_like(undefined)
             for name in _columns(formula, [label], table):
