@@ -1,7 +1,5 @@
 """The plot of the points behind a posterior over two weights."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from tcml_gui.core.intake import column_name
@@ -11,8 +9,6 @@ from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.posterior_task import MOST_POINTS, P, PosteriorTask
 
-_TICKS = ((-2, "−2"), (0, "0"), (2, "2"))
-
 
 def data_plot(fig: Figure, r: PosteriorTask[P], title: str) -> Plot:
     reach = (1.1, 3.0) if r.p.origin is None else np.ceil(np.abs(r.sample).max(axis=0, initial=1))
@@ -20,7 +16,7 @@ def data_plot(fig: Figure, r: PosteriorTask[P], title: str) -> Plot:
         Axis(column_name(r.p.origin, slot, slot, standardised=True), -end, end)
         for slot, end in zip("xy", reach, strict=True)
     )
-    return fig.plot(title, x, replace(y, ticks=_TICKS) if r.p.origin is None else y)
+    return fig.plot(title, x, y)
 
 
 def edit_points(plot: Plot, r: PosteriorTask[P], used: int = MOST_POINTS) -> None:

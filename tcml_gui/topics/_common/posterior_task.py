@@ -20,6 +20,10 @@ _MODELS = {"line": "Line: w₁x + w₂", "neuron": "Neuron: w₂ tanh(w₁x)"}
 _PRIORS = {"gaussian": "Gaussian", "laplace": "Laplace", "cauchy": "Cauchy"}
 
 
+def _invented(p: "PosteriorParams") -> bool:
+    return p.origin is None
+
+
 @dataclass(frozen=True, kw_only=True)
 class PosteriorParams:
     model: Annotated[Literal["line", "neuron"], Choice("Model", _MODELS)] = "line"
@@ -31,8 +35,12 @@ class PosteriorParams:
         float,
         Range("Noise precision β", 1, 200, log=True, help="One over the noise variance that is assumed."),
     ] = 4.0
-    samples: Annotated[int, Range("Points l", 0, MOST_POINTS, slider=(0, 40), resets=_OWN)] = 3
-    truth: Annotated[Point, Position("True weights", (-2.5, 2.5), (-2.5, 2.5), resets=_OWN)] = (1.1, 0.9)
+    samples: Annotated[
+        int, Range("Points l", 0, MOST_POINTS, slider=(0, 40), resets=_OWN, when=_invented)
+    ] = 3
+    truth: Annotated[
+        Point, Position("True weights", (-2.5, 2.5), (-2.5, 2.5), resets=_OWN, when=_invented)
+    ] = (1.1, 0.9)
     points: Annotated[Rows | None, Points("Points", [(-15, 15), (-15, 15)], count=(0, MOST_POINTS))] = None
     seed: Annotated[int, Seed(resets=_OWN)] = 0
     origin: Annotated[Origin | None, FROM_TABLE] = None

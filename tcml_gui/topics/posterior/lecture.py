@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tcml_gui.core.intake import Intake
+from tcml_gui.core.intake import Intake, Sample
+from tcml_gui.core.params import Changes
 from tcml_gui.core.topic import Exercise, Playback, Preset, Topic, View
 from tcml_gui.engine.bayes import priors
 from tcml_gui.engine.bayes.two_weights import Posterior, Quadrature
@@ -54,13 +55,14 @@ VIEWS = (
 )  # fmt: skip
 
 _NEURON = {"model": "neuron", "truth": (1.6, 1.3), "samples": 6, "alpha": 1.0}
+_MIRRORED = {**_NEURON, "beta": 2.5, "camera": (30, 28)}
 _SPARSE = {
     "prior": "laplace",
     "alpha": 14.0,
     "samples": 4,
     "points": ((-1, -0.9), (-0.9, -1.3), (0.9, 2.0), (1, 1.8)),
 }
-_LARGE = {"alpha": 6.0, "truth": (1.4, 1.5)}
+_LARGE = {"alpha": 6.0, "truth": (1.4, 1.5), "reach": 2.6}
 _THREE = ((-0.8, -0.6), (0.1, 0.9), (0.8, 1.7))
 
 PRESETS = (
@@ -73,7 +75,7 @@ PRESETS = (
     Preset("A line: the Gaussian is exact", "approximation", section="8.3"),
     Preset("A neuron: the Gaussian misleads", "approximation", _NEURON, section="8.3"),
     Preset("No Hessian at a kink", "approximation", _SPARSE, section="8.3"),
-    Preset("Half of the evidence is missed", "evidence", {**_NEURON, "beta": 2.5}, section="8.3"),
+    Preset("Half of the evidence is missed", "evidence", _MIRRORED, section="8.3"),
 )  # fmt: skip
 
 EXERCISES: tuple[Exercise[PosteriorResult], ...] = (
@@ -117,7 +119,12 @@ EXERCISES: tuple[Exercise[PosteriorResult], ...] = (
         view="evidence",
         goal="Keep the points, the line and β at 6. Change α until the log evidence is above −4.",
         start={"points": _THREE, "alpha": 30.0, "beta": 6.0},
-        check=lambda r: np.array_equal(r.sample, _THREE) and abs(r.p.beta - 6) < 0.5 and r.log_evidence > -4,
+        check=lambda r: (
+            r.p.model == "line"
+            and np.array_equal(r.sample, _THREE)
+            and abs(r.p.beta - 6) < 0.5
+            and r.log_evidence > -4
+        ),
         hint="The weakest prior is not the best.",
         solution={"alpha": 1.0},
         why="A narrow prior misses the weights that fit. A wide one covers them, but thinly. The evidence is "
@@ -125,11 +132,16 @@ EXERCISES: tuple[Exercise[PosteriorResult], ...] = (
     ),
 )
 
+
+def _adopt(sample: Sample) -> Changes:
+    return {**adopt_points(sample), "reach": 1.2, "start": (-0.9, 1)}  # a standardised slope is a correlation
+
+
 TOPIC = Topic(
     params=Params,
     result=PosteriorResult,
     views=VIEWS,
     presets=PRESETS,
     exercises=EXERCISES,
-    intake=Intake(SLOTS, MOST_POINTS, adopt_points, give_points),
+    intake=Intake(SLOTS, MOST_POINTS, _adopt, give_points),
 )

@@ -45,12 +45,12 @@ class PosteriorResult(PosteriorTask[Params]):
     def draws(self) -> Array:
         return self.so_far.exact.draw(stream(self.p.seed, 3).random((20, 2)))
 
-    @readout("Most probable so far", Role.ESTIMATE, digits=3)
+    @readout("Most probable w₁, w₂", Role.ESTIMATE, digits=3)
     def map_so_far(self) -> tuple[float, ...]:
         """The peak of the posterior, given the points seen so far."""
         return _pair(self.so_far.most_probable)
 
-    @readout("Standard deviations", digits=2)
+    @readout("Their standard deviations", digits=2)
     def deviations(self) -> tuple[float, ...]:
         """Of w₁ and w₂ under the posterior."""
         return _pair(self.so_far.exact.deviations)
@@ -110,7 +110,7 @@ class PosteriorResult(PosteriorTask[Params]):
     @readout("End of the descent", Role.EXPERIMENT, digits=3)
     def descent_end(self) -> tuple[float, ...]:
         """Where gradient descent with weight decay comes to rest. It knows nothing of probabilities."""
-        return _pair(self.descent.last)
+        return _pair(self.descent.last.round(6))
 
     @notice("decay")
     def other_minimum(self) -> str | None:
@@ -150,6 +150,11 @@ class PosteriorResult(PosteriorTask[Params]):
     def log_evidence(self) -> float:
         """The logarithm of the volume under likelihood × prior, eq. 8.10, by quadrature."""
         return round(self.posterior.exact.log_evidence, 4) + 0.0
+
+    @property
+    def log_peak(self) -> float:
+        """ln(likelihood × prior) at the MAP weights."""
+        return float(self.posterior.log_joint(*self.posterior.most_probable[:, None])[0])
 
     @readout("From the Gaussian", Role.ESTIMATE)
     def gaussian_log_evidence(self) -> float:

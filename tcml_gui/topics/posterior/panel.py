@@ -1,18 +1,22 @@
 """The pictures of the posterior over two weights."""
 
-import numpy as np
+from typing import Any
 
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from tcml_gui.core.numbers import show
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Dash, Ramp, Shape
+from tcml_gui.kit.marks import Ramp
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.posterior_points import data_plot, edit_points
 from tcml_gui.topics.posterior.model import PENALTIES, PRIOR_DRAWS, PosteriorResult
 
 PRIOR, LIKELIHOOD, POSTERIOR = Role.SLATE, Role.ORANGE, Role.ESTIMATE
-_RINGS = np.exp(-0.5 * np.array([2.0, 1.0]) ** 2)  # where a Gaussian is two and one deviations out
+_RINGS = (0.5, 2.0)  # how far the logarithm of a Gaussian has fallen, one and two deviations out
 
 
 def _plane(fig: Figure, r: PosteriorResult, title: str) -> Plot:
@@ -20,7 +24,23 @@ def _plane(fig: Figure, r: PosteriorResult, title: str) -> Plot:
     return fig.plot(title, Axis("w₁", -reach, reach), Axis("w₂", -reach, reach), equal=True)
 
 
-def _nodes(plot: Plot, count: int = 121) -> tuple[Array, Array]:
+def _factor(fig: Figure, r: PosteriorResult, title: str, log_density: Array, role: Role) -> None:
+    """Add a small map of the same plane. It does without ticks, to leave room for the picture."""
+    reach = r.p.reach
+    plot = fig.plot(title, Axis("w₁", -reach, reach), Axis("w₂", -reach, reach), equal=True, bare=True)
+    _map(plot, log_density, role)
+    _cross(plot)
+    plot.path(reach * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]), Role.MUTED, width=0.4)
+    plot.caption("w₁", at=(1, 0.4))
+    plot.caption("w₂", at=(0.38, 1))
+
+
+def _cross(plot: Plot) -> None:
+    plot.hline(0, width=0.4)
+    plot.vline(0, width=0.4)
+
+
+def _nodes(plot: Plot, count: int = 101) -> tuple[Array, Array]:
     return plot.x.grid(count), plot.y.grid(count)[:, None]
 
 
@@ -28,12 +48,27 @@ def _relative(log_density: Array) -> Array:
     return np.asarray(np.exp(np.maximum(log_density - log_density.max(), -50)))
 
 
-def _map(plot: Plot, log_density: Array, role: Role, label: str = "", *, shade: bool = True) -> None:
+def _shade(plot: Plot, log_density: Array, role: Role) -> None:
     height = _relative(log_density)
-    if shade:
-        plot.heat(height, Ramp(role, strength=0.6), 0, 1 if np.ptp(height) else 4)
-    u, v = plot.x.grid(len(height)), plot.y.grid(len(height))
-    plot.contours(u, v, height, _RINGS, role, label, width=0.5 if shade else 0.6)
+    plot.heat(np.sqrt(height), Ramp(role, strength=0.65), 0, 1 if np.ptp(height) else 4)
+
+
+def _rings(plot: Plot, log_density: Array, role: Role, label: str = "", **style: Any) -> None:
+    u, v = plot.x.grid(len(log_density)), plot.y.grid(len(log_density))
+    plot.contours(u, v, log_density.max() - log_density, _RINGS, role, label, **{"width": 0.5, **style})
+
+
+def _map(plot: Plot, log_density: Array, role: Role, label: str = "") -> None:
+    _shade(plot, log_density, role)
+    _rings(plot, log_density, role, label)
+
+
+def _product(plot: Plot, before: Array, from_data: Array) -> None:
+    """Draw the posterior between the rings of its two factors."""
+    _shade(plot, before + from_data, POSTERIOR)
+    _cross(plot)
+    _rings(plot, before, PRIOR, "prior", dash="dashed")
+    _rings(plot, from_data, LIKELIHOOD, "likelihood")
 
 
 def _fit(fig: Figure, r: PosteriorResult) -> None:
@@ -45,16 +80,16 @@ def _fit(fig: Figure, r: PosteriorResult) -> None:
 
 def bayes(fig: Figure, r: PosteriorResult) -> None:
     posterior = r.so_far
-    fig.layout("abc/ddd", heights=(11, 10))
-    prior, likelihood, product = (_plane(fig, r, title) for title in ("Prior", "× likelihood", "∝ posterior"))
-    u, v = _nodes(prior, 101)
+    fig.layout("bad/cad", widths=(4, 9.4, 6.2))
+    product = _plane(fig, r, "∝ posterior, with 20 draws")
+    u, v = _nodes(product, 81)
     before, from_data = posterior.prior.log_density(u, v), posterior.log_likelihood(u, v)
-    _map(prior, before, PRIOR)
-    _map(likelihood, from_data, LIKELIHOOD)
-    _map(product, before + from_data, POSTERIOR)
-    product.points(r.draws, size=0.4)
+    _factor(fig, r, "Prior", before, PRIOR)
+    _factor(fig, r, "× likelihood", from_data, LIKELIHOOD)
+    _product(product, before, from_data)
+    product.points(r.draws, Role.DATA, "draws", size=0.5)
 
-    plot = data_plot(fig, r, "The data, and 20 curves drawn from the posterior")
+    plot = data_plot(fig, r, "Each draw is a curve")
     x = plot.x.grid(2 if r.p.model == "line" else 40)
     plot.curve(x, posterior.predict(r.draws, x), POSTERIOR, "draws", width=0.5, strength=0.7)
     if r.p.points is None:
@@ -67,35 +102,31 @@ def estimates(fig: Figure, r: PosteriorResult) -> None:
     posterior = r.posterior
     plane = _plane(fig, r, "The prior pulls the peak towards zero")
     u, v = _nodes(plane)
-    _map(plane, posterior.log_joint(u, v), POSTERIOR)
-    plane.hline(0, width=0.4)
-    plane.vline(0, width=0.4)
-    _map(plane, posterior.prior.log_density(u, v), PRIOR, "prior", shade=False)
-    _map(plane, posterior.log_likelihood(u, v), LIKELIHOOD, "likelihood", shade=False)
+    _product(plane, posterior.prior.log_density(u, v), posterior.log_likelihood(u, v))
     fits = data_plot(fig, r, "Drag, add or remove points")
-    x = fits.x.grid(60)
-    marks: list[tuple[str, Role, Shape, Dash]] = [
-        ("ML", LIKELIHOOD, "square", "dashed"),
-        ("MAP", POSTERIOR, "circle", "solid"),
-        ("mean", Role.PURPLE, "cross", "dotted"),
-    ]
-    for name, role, shape, dash in marks:
-        if (w := r.value(name.lower())) is not None:
-            plane.points(w, role, name, shape=shape, size=1.35)
-            fits.curve(x, posterior.predict(np.array(w), x), role, name, dash=dash)
+    x = fits.x.grid(2 if r.p.model == "line" else 40)
+    if (ml := posterior.most_likely) is not None:
+        plane.points(ml, LIKELIHOOD, "ML", shape="square", size=1.3)
+        fits.curve(x, posterior.predict(ml, x), LIKELIHOOD, "ML", dash="dashed")
+    # Mean and MAP often coincide, so the one surrounds the other.
+    plane.points(r.mean, Role.PURPLE, "mean", hollow=True, size=2.2)
+    fits.curve(x, posterior.predict(np.array(r.mean), x), Role.PURPLE, "mean", width=3, strength=0.3)
+    plane.points(r.map, POSTERIOR, "MAP", size=1.1)
+    fits.curve(x, posterior.predict(np.array(r.map), x), POSTERIOR, "MAP", width=0.8)
     edit_points(fits, r)
 
-    along = plane.x.grid(401)
-    level = np.array(r.map[1])
-    cut = fig.plot("A cut through the peak", plane.x, Axis("relative height", 0, 1.08))
-    cut.curve(along, _relative(posterior.prior.log_density(along, level)), PRIOR, "prior", dash="dashed")
-    cut.curve(along, _relative(posterior.log_joint(along, level)), POSTERIOR, "posterior")
-    cut.vline(r.map[0], POSTERIOR)
+    first, along = np.array(r.map[:1]), plane.y.grid(201)
+    before, from_data = posterior.prior.log_density(first, along), posterior.log_likelihood(first, along)
+    cut = fig.plot("A cut through the peak", plane.y, Axis("relative height", 0, 1.08))
+    cut.curve(along, _relative(before), PRIOR, "prior", dash="dashed", width=0.5)
+    cut.curve(along, _relative(from_data), LIKELIHOOD, "likelihood", width=0.5)
+    cut.band(along, 0, _relative(before + from_data), POSTERIOR, "posterior", strength=0.35)
+    cut.vline(r.map[1], POSTERIOR)
 
 
 def decay(fig: Figure, r: PosteriorResult) -> None:
     posterior = r.posterior
-    plane = _plane(fig, r, "Descending the error plus λ Ω")
+    plane = _plane(fig, r, "Gradient descent: drag the start")
     u, v = _nodes(plane)
     log_joint = posterior.log_joint(u, v)
     plane.heat(_relative(log_joint), Ramp(POSTERIOR, strength=0.5), 0, 1)
@@ -137,7 +168,7 @@ def approximation(fig: Figure, r: PosteriorResult) -> None:
     _map(plane, posterior.log_joint(u, v), Role.TRUTH, "exact")
     _fit(fig, r)
     nodes, density = posterior.exact.marginal
-    marginal = fig.plot("The first weight alone", across, Axis.around("density", 0, 1.25 * density))
+    marginal = fig.plot("The posterior of w₁ alone", across, Axis.around("density", 0, 1.25 * density))
     marginal.band(nodes, 0, density, Role.TRUTH, "exact", strength=0.25)
     with plane.later():
         gaussian = r.gaussian
@@ -150,24 +181,33 @@ def approximation(fig: Figure, r: PosteriorResult) -> None:
 
 def evidence(fig: Figure, r: PosteriorResult) -> None:
     across, up = _close_up(r)
-    mesh = 23 if r.p.model == "line" else 29  # the neuron's ridges are narrow
-    u, v = across.grid(mesh), up.grid(mesh)
+    u, v = across.grid(27), up.grid(27)
     space = fig.space(
-        "The volume under likelihood × prior", across, up, Axis("height / peak", 0, 1), r.p.camera, height=0.5
+        "The volume under likelihood × prior", across, up, Axis("height", 0, 1), r.p.camera, height=0.6
     )
-    space.surface(u, v, _relative(r.posterior.log_joint(u, v[:, None])), Ramp(POSTERIOR))
+    height = _relative(r.posterior.log_joint(u, v[:, None]))
+    # The plain around the hill is left out: it would hide the floor, and is slow to paint.
+    around = sliding_window_view(np.pad(height, 1), (3, 3)).max(axis=(2, 3))
+    hill = np.where(around > 0.02, height, np.nan)
+    space.surface(u, v, hill, Ramp(POSTERIOR, strength=0.8), level=np.sqrt(height))
+    space.flat.caption(f"ln height = {show(r.log_peak)}", Role.DATA, at=(1, 1))
+    space.flat.caption(f"ln (volume / height) = {show(r.log_evidence - r.log_peak)}", Role.DATA, at=(1, 0.94))
     _fit(fig, r)
+    with fig.later():
+        _averaging(fig, r, r.running_evidence)
+
+
+def _averaging(fig: Figure, r: PosteriorResult, running: Array) -> None:
     exact = r.log_evidence
-    running = fig.plot(
+    plot = fig.plot(
         "Averaging the likelihood",
         Axis("draws from the prior", 1, PRIOR_DRAWS[-1], log=True),
         Axis.around("log evidence", exact - 1.5, exact + 1),
     )
-    running.hline(exact, Role.TRUTH, "exact", width=1)
-    with running.later():
-        running.hline(r.gaussian_log_evidence, POSTERIOR, "Gaussian", width=1, dash="dashed")
-    with running.later():
-        running.curve(PRIOR_DRAWS, r.running_evidence, Role.EXPERIMENT, "draws", dash="solid", width=0.7)
+    plot.hline(exact, Role.TRUTH, "exact", width=1)
+    if (gaussian := r.value("gaussian_log_evidence")) is not None:
+        plot.hline(gaussian, POSTERIOR, "Gaussian", width=1, dash="dashed")
+    plot.curve(PRIOR_DRAWS, running, Role.EXPERIMENT, "draws", dash="solid", width=0.7)
 
 
 PANEL = {
