@@ -125,18 +125,30 @@ def test_relevance_agrees_with_scikit_learn():
     assert fit.w == approx(peer.fit(inputs, y).coef_, abs=2e-3)
 
 
-def test_the_networks_hessian_against_differences():
+@pytest.mark.parametrize(
+    "x", [WAVE_X, np.column_stack([WAVE_X, np.cos(9 * WAVE_X)])], ids=["one input", "two"]
+)
+def test_the_networks_hessian_against_differences(x):
     network = Network(3)
-    fit = fit_map(Problem(network, WAVE_X, WAVE_Y), 1.0, 25.0)
+    fit = fit_map(Problem(network, x, WAVE_Y), 1.0, 25.0)
 
     def gradient(w):
-        J = optimize.approx_fprime(w, lambda w: network.predict(w, WAVE_X))
-        assert network.jacobian(w, WAVE_X) == approx(J, abs=1e-5)
-        return (network.predict(w, WAVE_X) - WAVE_Y) @ network.jacobian(w, WAVE_X)
+        J = optimize.approx_fprime(w, lambda w: network.predict(w, x))
+        assert network.jacobian(w, x) == approx(J, abs=1e-5)
+        return (network.predict(w, x) - WAVE_Y) @ network.jacobian(w, x)
 
     assert fit.definite
     assert 25 * gradient(fit.w) + fit.w == approx(0, abs=1e-2)
     assert fit.curvature == approx(optimize.approx_fprime(fit.w, gradient), abs=1e-3)
+
+
+def test_a_networks_evidence_needs_its_copies_to_match_the_mean_likelihood_of_prior_draws():
+    network, y = Network(1), np.tanh(3 * WAVE_X)
+    fit = fit_map(Problem(network, WAVE_X, y), 2.0, 8.0)
+    draws = np.random.default_rng(0).normal(0, 2**-0.5, (60_000, 4))
+    squares = ((network.predict(draws, WAVE_X) - y) ** 2).sum(axis=1)
+    sampled = np.log(np.exp(-4 * squares).mean()) + 12.5 * math.log(8 / (2 * math.pi))
+    assert fit.log_evidence + network.log_copies(fit.w) == approx(sampled, abs=math.log(2) / 2)
 
 
 def test_equivalent_networks_are_counted_once_each():

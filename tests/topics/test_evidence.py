@@ -14,7 +14,7 @@ def test_theory_meets_experiment_for_bumps():
     r = compute("evidence", {})
     assert r.drawn_curves.std(axis=0) == approx(r.weight_deviation[::4], rel=0.06)
     assert r.measured_gamma == approx(r.gamma)
-    assert r.log_evidence == approx(r.best_log_evidence, abs=0.02)
+    assert r.log_evidence == approx(r.best_log_evidence, abs=1e-4)
     assert min(r.middle_deviation, r.edge_deviation) > 3 * r.weight_deviation.min()
     assert r.least_error < r.committee_error <= r.member_error
     assert r.relevant == "x₁, x₃"
@@ -26,20 +26,23 @@ def test_the_presets_show_what_they_claim():
     assert not preset("Error bars of a network").indefinite
     agreed = preset("Many points: both rules agree")
     assert agreed.integrated_out == approx(agreed.updated, rel=0.1)
-    assert "8.57 collapses" in preset("Many weights: integrating out collapses").runaway
+    assert "collapses" in preset("Many weights: integrating out collapses").runaway
     razor = preset("Occam's razor picks a degree")
     assert razor.best_size == razor.best_test_size == 5
     assert preset("Heavy noise hides an input").relevant == "x₁"
+    assert "cannot see" in preset("A linear model misses a curved effect").misjudged
+    assert preset("A network finds it").relevant == "x₁, x₂, x₃"
+    assert "Size 3 is enough" in preset("Spare hidden units cost little").doubtful_networks
 
 
 def test_a_networks_updates_end_near_the_top_of_its_map():
     r = compute("evidence", {"family": "network", "samples": 30})
-    assert r.log_evidence == approx(r.best_log_evidence, abs=1)
+    assert 0 <= r.best_log_evidence - r.log_evidence < 0.5
 
 
 def test_a_table_has_no_test_error_and_names_its_relevant_columns():
     columns = {"x": "Petal.Length", "y": "Petal.Width", "x2": "Sepal.Width"}
     r = TOPIC.compute(TOPIC.take(TOPIC.start(), load_dataset("iris"), columns))
     assert r.value("committee_error") is None
-    assert r.relevant.startswith("Petal.Length")
+    assert (r.input_names[0], r.input_alphas.argmin(), r.kept[0]) == ("Petal.Length", 0, True)
     assert np.ptp(r.sample[:, 0]) == approx(1.6)

@@ -3,6 +3,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
+from tcml_gui.data.builtin import load_dataset
 from tcml_gui.engine.bayes.samplers import run_chains
 from tcml_gui.topics import compute
 from tcml_gui.topics.sampling.lecture import TOPIC
@@ -51,3 +52,20 @@ def test_the_presets_show_what_they_claim():
     assert stuck.metropolis_error > 5 * stuck.importance_error
     annealed = compute("sampling", {})
     assert preset("Cooled too fast").annealed_share < 0.1 < 0.5 < annealed.annealed_share
+
+
+def test_reweighting_gives_the_annealed_chains_the_true_share():
+    r = compute("sampling", {})
+    assert r.reweighted_share == approx(0.7, abs=0.04)
+    assert r.annealed_share < 0.65
+    # While the modes are apart, heat raises each one's mass to the power 1/T.
+    odds = (0.7 / 0.3) ** (1 / r.temperatures[150:])
+    assert r.heated_shares[150:] == approx(odds / (1 + odds), abs=0.003)
+
+
+def test_the_samplers_are_scaled_to_the_posterior_of_a_table():
+    columns = {"x": "Petal.Length", "y": "Petal.Width"}
+    r = TOPIC.compute(TOPIC.take(TOPIC.start(), load_dataset("iris"), columns))
+    assert r.effective_draws > 200
+    assert 0.2 < r.acceptance < 0.7
+    assert r.importance_estimate == approx(r.expectation, abs=0.01)

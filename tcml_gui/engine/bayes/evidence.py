@@ -12,7 +12,7 @@ from tcml_gui.engine.bayes.models import Model
 from tcml_gui.engine.iterate import Outcome, Trace, drive
 from tcml_gui.engine.progress import checkpoint
 
-# "evidence" is 8.56, "integrate" is 8.57, and "relevance" is 8.56 with an α for each weight.
+# "evidence" is 8.56, "integrate" is 8.57, and "relevance" is 8.56 with an α for each group of weights.
 Rule: TypeAlias = Literal["evidence", "integrate", "relevance"]
 
 SMALLEST, LARGEST = 1e-6, 1e6  # an α or β that reaches either has run away
@@ -24,6 +24,8 @@ class Problem:
     x: Array
     y: Array
     outer_product: bool = False  # take JᵀJ for ½ H_emp
+    # For "relevance": weights with one number share an α, and −1 keeps it fixed. By default each has its own.
+    groups: Array | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,11 @@ class Fit:
     def determined(self) -> Array:
         """How far the data determine each weight: 1 − α (H⁻¹)ⱼⱼ."""
         return np.asarray(1 - self.alpha * (self.spread**2).sum(axis=1))
+
+    def by_group(self, values: Array) -> Array:
+        """Give each weight the sum of the values in its group."""
+        groups = self.problem.groups
+        return values if groups is None else np.asarray((groups[:, None] == groups) @ values)
 
     @property
     def gamma(self) -> float:
@@ -139,7 +146,10 @@ def reestimate(problem: Problem, alpha: Array | float, beta: float, rule: Rule =
         gamma = len(fit.w) if rule == "integrate" else fit.steady_gamma
         freedom = len(problem.y) - (0 if rule == "integrate" else gamma)
         if rule == "relevance":
-            alpha = np.clip(np.maximum(fit.determined, 1e-12) / (fit.w**2 + 1e-300), SMALLEST, LARGEST)
+            counts = np.maximum(fit.by_group(fit.determined), 1e-12)
+            alpha = np.clip(counts / (fit.by_group(fit.w**2) + 1e-100), SMALLEST, LARGEST)
+            if problem.groups is not None:
+                alpha = np.where(problem.groups < 0, fit.alpha, alpha)
         else:
             alpha = _ratio(gamma, float(fit.w @ fit.w))
         fit = fit_map(problem, alpha, _ratio(freedom, fit.sum_of_squares), fit.w)
@@ -180,6 +190,26 @@ def evidence_map(anchor: Fit, alphas: Array, betas: Array, knots: int) -> Array:
     beta = betas[:, None]
     error = beta * np.exp(np.interp(wanted, ratios, misfit))
     return np.asarray(0.5 * (np.interp(wanted, ratios, volume) - error + l * np.log(beta / (2 * math.pi))))
+
+
+def search_evidence(anchor: Fit, decay: float) -> Fit:
+    """Find the top of the evidence near α/β = `decay` without the updates, on ever finer grids of that ratio.
+
+    For a given ratio the best β is l / (R_emp + ratio ‖w‖²).
+    """
+    problem, best = anchor.problem, anchor
+
+    def best_at(ratio: float, start: Array) -> Fit:
+        checkpoint()
+        fit = fit_map(problem, ratio, 1.0, start)
+        beta = _ratio(len(problem.y), fit.sum_of_squares + ratio * float(fit.w @ fit.w))
+        return fit_map(problem, ratio * beta, beta, fit.w)
+
+    for reach in (1, 1 / 4, 1 / 16, 1 / 64):
+        fits = [best_at(ratio, best.w) for ratio in decay * np.exp(np.linspace(-reach, reach, 9))]
+        best = max(fits, key=lambda fit: fit.log_evidence)
+        decay = float(best.alpha) / best.beta
+    return best
 
 
 def log_model_evidence(fit: Fit, *, symmetry: bool = True) -> float:

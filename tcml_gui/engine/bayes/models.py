@@ -64,45 +64,55 @@ def polynomial(degree: int) -> Linear:
 
 @dataclass(frozen=True)
 class Network:
-    """g = Σ v tanh(gain (a x + b)) + c, with the weights in the order a, b, v, c."""
+    """g = Σ v tanh(gain (a·x + b)) + c. The weights come in the order a (input by input), b, v, c."""
 
     hidden: int
     seed: int = 0
     steps: int = 200  # of training, at most
     gain: float = 3.0  # makes weights of one size suit both layers, as they share one α
 
-    def _units(self, w: Array, x: Array) -> tuple[Array, Array]:
-        M = self.hidden
-        net = w[..., None, :M] * x[:, None] + w[..., None, M : 2 * M]
-        return np.tanh(self.gain * net), w[..., None, 2 * M : 3 * M]
+    def groups(self, inputs: int) -> Array:
+        """Return the input that each weight multiplies, or −1 for b, v and c."""
+        return np.append(np.repeat(np.arange(inputs), self.hidden), np.full(2 * self.hidden + 1, -1))
+
+    def _layers(self, w: Array, x: Array) -> tuple[Array, Array, Array]:
+        """Return the inputs with a column of ones, the hidden units, and their outgoing weights."""
+        M, inputs = self.hidden, np.column_stack([x, np.ones(len(x))])
+        incoming = w[..., : -M - 1].reshape(*w.shape[:-1], -1, M)
+        return inputs, np.tanh(self.gain * inputs @ incoming), w[..., None, -M - 1 : -1]
 
     def predict(self, w: Array, x: Array) -> Array:
-        units, outgoing = self._units(w, x)
+        _, units, outgoing = self._layers(w, x)
         return np.asarray((units * outgoing).sum(axis=-1) + w[..., -1:])
 
     def jacobian(self, w: Array, x: Array) -> Array:
-        units, outgoing = self._units(w, x)
+        inputs, units, outgoing = self._layers(w, x)
         slopes = self.gain * outgoing * (1 - units * units)
-        return np.concatenate([slopes * x[:, None], slopes, units, np.ones((len(x), 1))], axis=1)
+        by_incoming = (inputs[:, :, None] * slopes[:, None]).reshape(len(x), -1)
+        return np.concatenate([by_incoming, units, inputs[:, -1:]], axis=1)
 
     def bending(self, w: Array, x: Array, residuals: Array) -> Array:
-        units, outgoing = self._units(w, x)
+        inputs, units, outgoing = self._layers(w, x)
         first = self.gain * residuals[:, None] * (1 - units * units)
         second = -2 * self.gain * outgoing * units * first
-        a, b, v = np.arange(3 * self.hidden).reshape(3, -1)
+        places = np.arange(len(w) - 1).reshape(-1, self.hidden)
+        a, v = places[:-1], places[-1]
         H = np.zeros((len(w), len(w)))
-        H[a, b], H[a, v], H[b, v] = x @ second, x @ first, first.sum(axis=0)
-        H = H + H.T
-        H[a, a], H[b, b] = x * x @ second, second.sum(axis=0)
+        H[a, v] = H[v, a] = inputs.T @ first
+        H[a[:, None], a] = np.einsum("ni,nj,nm->ijm", inputs, inputs, second)
         return H
 
+    def _first_weights(self, x: Array) -> Array:
+        if x.ndim > 1:
+            return 0.4 * stream(self.seed, 81).normal(size=len(self.groups(x.shape[1])))
+        # Along a single input, each unit starts with its step at a place of its own.
+        slope, jitter, outgoing = stream(self.seed, 81).normal(size=(self.hidden, 3)).T
+        places = (2 * np.arange(self.hidden) + 1 + 0.3 * jitter) / self.hidden - 1
+        slope = 1 + 0.2 * slope
+        return np.concatenate([slope, -slope * places, 0.1 * outgoing, [0.0]])
+
     def train(self, x: Array, y: Array, decay: Array | float, start: Array | None) -> Array:
-        if start is None:
-            # Each unit starts with its step at a place of its own.
-            slope, jitter, outgoing = stream(self.seed, 81).normal(size=(self.hidden, 3)).T
-            places = (2 * np.arange(self.hidden) + 1 + 0.3 * jitter) / self.hidden - 1
-            slope = 1 + 0.2 * slope
-            start = np.concatenate([slope, -slope * places, 0.1 * outgoing, [0.0]])
+        start = self._first_weights(x) if start is None else start
         root = np.sqrt(decay) * np.eye(len(start))
         trace = fit_least_squares(
             lambda w: np.concatenate([self.predict(w, x) - y, root @ w]),
@@ -118,7 +128,7 @@ class Network:
 
     def log_copies(self, w: Array) -> float:
         """ln(M! 2^M) of 8.74, less the swaps and flips that change nothing: of idle units, and of twins."""
-        units = w[:-1].reshape(3, -1).T
+        units = w[:-1].reshape(-1, self.hidden).T
         idle = np.abs(units).max(axis=1) < 0.02
         live = units[~idle]
         apart = np.minimum(*(np.abs(live[:, None] + sign * live).max(axis=2) for sign in (1, -1)))

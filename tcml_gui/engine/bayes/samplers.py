@@ -46,6 +46,7 @@ class Move(NamedTuple):
     """One step of every chain."""
 
     w: Array  # after the decision
+    height: Array  # its log density, untempered
     candidate: Array
     log_ratio: Array  # of the tempered densities, candidate over old
     luck: Array  # the uniform number that the ratio must beat
@@ -60,14 +61,14 @@ def metropolis(
     `start` has a row for each chain; `jumps`, `uniforms` and `temperatures` have an entry for each step.
     """
     w, height = start, log_density(start[:, 0], start[:, 1])
-    yield Move(w, w, np.zeros(len(w)), np.zeros(len(w)), np.ones(len(w), dtype=bool))
+    yield Move(w, height, w, np.zeros(len(w)), np.zeros(len(w)), np.ones(len(w), dtype=bool))
     for jump, luck, temperature in zip(jumps, uniforms, temperatures.tolist(), strict=True):
         candidate = w + jump
         new_height = log_density(candidate[:, 0], candidate[:, 1])
         log_ratio = (new_height - height) / temperature
         accepted = np.log(luck) < log_ratio
         w, height = np.where(accepted[:, None], candidate, w), np.where(accepted, new_height, height)
-        yield Move(w, candidate, log_ratio, luck, accepted)
+        yield Move(w, height, candidate, log_ratio, luck, accepted)
 
 
 def run_chains(
@@ -84,6 +85,15 @@ def run_chains(
 def cooling(hottest: float, cooling_steps: int, steps: int) -> Array:
     """Temperatures that fall geometrically to 1, and stay there."""
     return np.asarray(hottest ** np.maximum(1 - np.arange(steps) / cooling_steps, 0))
+
+
+def reweight_annealed(moves: Move, temperatures: Array) -> Weighted:
+    """Weight the chains at each step for having lagged behind the cooling (Neal's annealed importance sampling).
+
+    `temperatures` begins with that of the start. The chains must have mixed while it was hot.
+    """
+    gains = np.diff(1 / temperatures)[:, None] * moves.height[:-1]
+    return Weighted(moves.w, np.pad(gains, [(1, 0), (0, 0)]).cumsum(axis=0))
 
 
 def autocorrelation(values: Array) -> Array:

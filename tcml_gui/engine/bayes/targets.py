@@ -20,12 +20,21 @@ class Target:
     v: Array  # broadcasts to (rows, cells)
     mass: Array
     marginal: tuple[Array, Array]  # values of u, and its density there
+    posterior: Posterior | None = None  # if it is one
 
     def moments(self, f: Callable[[Array, Array], Array]) -> tuple[float, float]:
         """Return the mean (8.75) and the standard deviation of f."""
         values = f(self.u, self.v)
         mean = float(np.sum(self.mass * values))
         return mean, math.sqrt(np.sum(self.mass * (values - mean) ** 2))
+
+    def heated_means(self, f: Callable[[Array, Array], Array], temperatures: Array) -> Array:
+        """Return the mean of f under p^(1/T) for each T, as far as the nodes reach."""
+        height = self.log_density(self.u, self.v)
+        height = height - height.max()
+        areas = self.mass / np.exp(np.maximum(height, -200))
+        masses = (areas * np.exp(np.maximum(height / T, -200)) for T in temperatures)
+        return np.array([np.sum(mass * f(self.u, self.v)) / mass.sum() for mass in masses])
 
     def typical(self, count: int, seed: int) -> Array:
         """Draw nodes by their mass: starts that need no burn-in."""
@@ -62,4 +71,4 @@ def on_grid(log_density: LogDensity) -> Target:
 
 def of_posterior(posterior: Posterior) -> Target:
     exact = posterior.exact
-    return Target(posterior.log_joint, *exact.nodes, exact.mass, exact.marginal)
+    return Target(posterior.log_joint, *exact.nodes, exact.mass, exact.marginal, posterior)

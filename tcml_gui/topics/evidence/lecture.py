@@ -9,7 +9,7 @@ from tcml_gui.data.table import Table
 from tcml_gui.engine.base import InputError, stream
 from tcml_gui.engine.bayes import evidence, models
 from tcml_gui.topics.evidence.params import ALPHAS, BETAS, EXTENT, INPUTS, MOST_POINTS, Params
-from tcml_gui.topics.evidence.selection import INPUT_SLOTS, EvidenceResult
+from tcml_gui.topics.evidence.relevance import INPUT_SLOTS, EvidenceResult
 
 _MODEL = ("family", "bumps", "degree", "hidden")
 _RARE = ("noise", "gap", "span", "training_steps", "outer_product", "points", "seed")
@@ -39,10 +39,10 @@ VIEWS = (
         "updates", "Choosing α and β", "Can the training points alone choose α and β?",
         controls=(*_MODEL, "samples"),
         more=("start", *_RARE),
-        actions=(Action("Use α and β in the other views", _keep_updated),),
+        actions=(Action("Keep these α and β", _keep_updated),),
         readouts=("updated", "integrated_out", "log_evidence", "best_log_evidence"),
         playback=Playback(lambda r: max(len(r.climb.steps), len(r.integrated.steps)) - 1, noun="update", rate=2),
-        source=(evidence.reestimate, evidence.evidence_map),
+        source=(evidence.reestimate, evidence.evidence_map, evidence.search_evidence),
     ),
     View(
         "comparison", "Comparison", "Which size of model do the points support?",
@@ -60,7 +60,7 @@ VIEWS = (
     ),
     View(
         "relevance", "Relevance", "Can the evidence tell which inputs matter?",
-        controls=("samples", "noise"),
+        controls=("selector", "samples", "noise", "bend"),
         more=("true_weights", "seed"),
         readouts=("relevant", "relevance_evidence", "one_alpha_evidence"),
         playback=Playback(lambda r: len(r.relevance.steps) - 1, noun="update", rate=3),
@@ -71,7 +71,9 @@ VIEWS = (
 _CROWDED = {"samples": 25, "bumps": 30, "noise": 0.4}
 _NOISY = {"samples": 150, "noise": 0.5, "beta": 4.0, "gap": 0}
 _FEW = {"samples": 5, "noise": 0.07, "beta": 200.0}
-_UNITS = {"compared": "network", "samples": 30, "gap": 0, "shown_size": 3}
+_RAZOR = {"gap": 0, "samples": 20, "shown_size": 5}
+_BENT = {"samples": 80, "bend": 0.5, "seed": 1}
+_UNITS = {"compared": "network", "samples": 30, "gap": 0}
 _NETWORK = {"family": "network", "samples": 30}
 
 PRESETS = (
@@ -84,10 +86,12 @@ PRESETS = (
     Preset("Climbing the evidence", "updates", section="8.5"),
     Preset("Many points: both rules agree", "updates", {"samples": 150, "bumps": 6, "gap": 0}, section="8.6"),
     Preset("Many weights: integrating out collapses", "updates", _CROWDED, section="8.6"),
-    Preset("Occam's razor picks a degree", "comparison", {"gap": 0, "samples": 20}, section="8.7"),
-    Preset("How many hidden units?", "comparison", _UNITS, section="8.7"),
+    Preset("Occam's razor picks a degree", "comparison", _RAZOR, section="8.7"),
+    Preset("Spare hidden units cost little", "comparison", _UNITS, section="8.7"),
     Preset("Ten points, many opinions", "committee", {"samples": 10}, section="8.7"),
     Preset("Heavy noise hides an input", "relevance", {"noise": 0.7}, section="8.5"),
+    Preset("A linear model misses a curved effect", "relevance", _BENT, section="8.5"),
+    Preset("A network finds it", "relevance", {**_BENT, "selector": "network"}, section="8.5"),
 )  # fmt: skip
 
 EXERCISES: tuple[Exercise[EvidenceResult], ...] = (
@@ -97,7 +101,7 @@ EXERCISES: tuple[Exercise[EvidenceResult], ...] = (
         goal="Keep α, β and the bumps. With at most 12 points, bring the weights' part at x = 0 below 0.1.",
         start={"samples": 10},
         check=lambda r: (
-            (r.p.family, r.p.bumps, r.p.alpha, r.p.beta) == ("bumps", 12, 1, 40)
+            (r.p.family, r.p.bumps, r.p.span, r.p.alpha, r.p.beta) == ("bumps", 12, 1, 1, 40)
             and len(r.sample) <= 12
             and r.middle_deviation < 0.1
         ),
@@ -119,7 +123,7 @@ EXERCISES: tuple[Exercise[EvidenceResult], ...] = (
     Exercise(
         title="Rescue integrating out",
         view="updates",
-        goal="Eq. 8.57 collapses here. Make its α end within 25% of that from eq. 8.56, and below 100.",
+        goal="Integrating out collapses here. Make its α end below 100, and within 25% of the updates' α.",
         start=_CROWDED,
         check=lambda r: (
             r.step > 1 and r.integrated_out[0] < 100 and abs(r.integrated_out[0] / r.updated[0] - 1) < 0.25
@@ -132,9 +136,9 @@ EXERCISES: tuple[Exercise[EvidenceResult], ...] = (
     Exercise(
         title="Too faint to find",
         view="relevance",
-        goal="Give x₃ a true weight of at least 0.1 in size, and still have it dropped.",
+        goal="Have x₃ dropped although it matters: its true weight must stay at least 0.1 in size.",
         check=lambda r: (
-            r.p.columns is None and abs(r.p.true_weights[2]) >= 0.1 and r.relevance.last.determined[2] < 0.5
+            r.p.columns is None and abs(r.p.true_weights[2]) >= 0.1 and not r.kept_by(r.relevance.last)[2]
         ),
         hint="Relevance is judged against the noise.",
         solution={"true_weights": (1, 0, -0.12, 0, 0), "noise": 0.8, "samples": 12},

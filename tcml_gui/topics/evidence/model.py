@@ -13,6 +13,7 @@ from tcml_gui.engine.iterate import Outcome, Trace
 from tcml_gui.topics.evidence.params import ALPHAS, BETAS, EXTENT, Params
 
 X = np.linspace(-1, 1, 141)
+MAP_ALPHAS, MAP_BETAS = np.geomspace(*ALPHAS, 100), np.geomspace(*BETAS, 100)
 START = (1.0, 25.0)  # α and β, where the updates begin unless the user sets them
 
 
@@ -61,7 +62,7 @@ class OneModel(Result[Params]):
         count = len(self.fit.w)
         return self.fit.drawn_curves(stream(self.p.seed, 3).normal(size=(2000, count)), X[::4])
 
-    @readout("Noise σ", Role.MUTED, digits=3)
+    @readout("Noise σ", Role.USER, digits=3)
     def noise_deviation(self) -> float:
         """1/√β: the part of the error bar that no amount of data removes."""
         return 1 / math.sqrt(self.p.beta)
@@ -71,7 +72,7 @@ class OneModel(Result[Params]):
         """The root of gᵀH⁻¹g in the middle of the plot."""
         return float(self.weight_deviation[len(X) // 2])
 
-    @readout("At x = 1", Role.ESTIMATE, digits=3)
+    @readout("And at x = 1", Role.ESTIMATE, digits=3)
     def edge_deviation(self) -> float:
         """The root of gᵀH⁻¹g at the right edge."""
         return float(self.weight_deviation[-1])
@@ -122,36 +123,44 @@ class OneModel(Result[Params]):
         return evidence.climb(self.problem, *self.p.start, "integrate")
 
     @costly()
-    def landscape(self) -> Array:
-        """ln evidence over ALPHAS and BETAS."""
-        anchor = evidence.climb(self.problem, *START).last
-        grid = np.geomspace(*ALPHAS, 100), np.geomspace(*BETAS, 100)
-        return evidence.evidence_map(anchor, *grid, knots=40 if _trains(self) else 120)
+    def anchor(self) -> Fit:
+        """The minimum that the map follows, wherever the user starts."""
+        return evidence.climb(self.problem, *START).last
 
-    @readout("α, β by eq. 8.56", Role.ESTIMATE, digits=3)
+    @costly()
+    def landscape(self) -> Array:
+        """ln evidence over MAP_ALPHAS and MAP_BETAS."""
+        return evidence.evidence_map(self.anchor, MAP_ALPHAS, MAP_BETAS, knots=40 if _trains(self) else 120)
+
+    @costly()
+    def summit(self) -> Fit:
+        row, column = np.unravel_index(self.landscape.argmax(), self.landscape.shape)
+        return evidence.search_evidence(self.anchor, MAP_ALPHAS[column] / MAP_BETAS[row])
+
+    @readout("α, β by the updates", Role.ESTIMATE, digits=3)
     def updated(self) -> tuple[float, float]:
-        """At the playback position."""
+        """Eq. 8.56, at the playback position."""
         return _hyper(self.climb.at(self.step))
 
-    @readout("α, β by eq. 8.57", Role.ORANGE, digits=3)
+    @readout("By integrating out", Role.ORANGE, digits=3)
     def integrated_out(self) -> tuple[float, float]:
-        """At the playback position."""
+        """Eq. 8.57, at the playback position."""
         return _hyper(self.integrated.at(self.step))
 
-    @readout("Log evidence by eq. 8.56", Role.ESTIMATE)
+    @readout("Log evidence", Role.ESTIMATE, digits=3)
     def log_evidence(self) -> float:
         """Eq. 8.49 at the α and β that the updates 8.56 have reached."""
         return self.climb.at(self.step).log_evidence
 
-    @readout("Top of the map", Role.TRUTH)
+    @readout("Its top", Role.TRUTH, digits=3)
     def best_log_evidence(self) -> float:
-        """The largest ln evidence on a grid of 100 × 100 values of α and β."""
-        return float(self.landscape.max())
+        """Found without the updates, by a search from the highest place on the map."""
+        return self.summit.log_evidence
 
     @notice("updates")
     def runaway(self) -> str | None:
         last, integrated = self.climb.last, self.integrated.last
-        sizes = f"It needs l ≫ W, and here l = {len(self.sample)}, W = {len(last.w)}."
+        sizes = f"It needs far more points ({len(self.sample)}) than weights ({len(last.w)})."
         if not all(fit.definite for fit in self.climb.steps):
             return "On the way the Hessian was not positive definite, and its outer-product part stood in."
         if last.alpha > 10 * ALPHAS[1]:
@@ -159,9 +168,9 @@ class OneModel(Result[Params]):
         if last.beta == LARGEST:
             return "β runs away: the model passes through every point, and no noise is left to measure."
         if integrated.alpha == LARGEST:
-            return f"Eq. 8.57 collapses: α grows without end and all weights vanish. {sizes}"
+            return f"Integrating out collapses: α runs away. {sizes}"
         if integrated.beta == LARGEST:
-            return f"Eq. 8.57 collapses: β grows without end and the noise is fitted. {sizes}"
+            return f"Integrating out collapses: β runs away. {sizes}"
         if self.climb.outcome is not Outcome.CONVERGED:
             return "The updates have not settled after 40 steps."
         return None

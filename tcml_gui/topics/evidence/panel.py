@@ -4,7 +4,7 @@ import numpy as np
 
 from tcml_gui.core.intake import column_name
 from tcml_gui.core.params import Changes
-from tcml_gui.core.roles import Role, series
+from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
 from tcml_gui.engine.bayes import evidence
 from tcml_gui.engine.bayes.evidence import Fit
@@ -12,9 +12,10 @@ from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import Ramp
 from tcml_gui.kit.plot import Plot
-from tcml_gui.topics.evidence.model import X, truth
+from tcml_gui.topics.evidence.model import MAP_ALPHAS, MAP_BETAS, X, truth
 from tcml_gui.topics.evidence.params import ALPHAS, BETAS, INPUTS, MOST_POINTS
-from tcml_gui.topics.evidence.selection import SIZES, EvidenceResult
+from tcml_gui.topics.evidence.relevance import SWEEP, EvidenceResult, fitted_effects
+from tcml_gui.topics.evidence.selection import SIZES
 
 _SIZE_NAMES = {"polynomial": "degree", "network": "hidden units M"}
 
@@ -51,12 +52,12 @@ def bars(fig: Figure, r: EvidenceResult) -> None:
         plot.curve(X, floor, Role.MUTED, "bumps", width=0.4, strength=0.8)
     with plot.later():
         mean, total = r.fit.predict(X), np.hypot(noise, r.weight_deviation)
-        plot.band(X, mean - 2 * total, mean + 2 * total, Role.ESTIMATE, "in all", strength=0.2)
-        plot.band(X, mean - 2 * noise, mean + 2 * noise, Role.MUTED, "noise", strength=0.35)
+        plot.band(X, mean - 2 * total, mean + 2 * total, Role.ESTIMATE, "with weights", strength=0.2)
+        plot.band(X, mean - 2 * noise, mean + 2 * noise, Role.MUTED, "noise alone", strength=0.35)
         plot.curve(X, mean, Role.ESTIMATE, "MAP")
     _points(plot, r)
 
-    parts = fig.plot("Its two parts", plot.x, Axis("standard deviation", 0, 1.2))
+    parts = fig.plot("Their two parts", plot.x, Axis("standard deviation", 0, 1.2))
     with parts.later():
         parts.curve(X, r.weight_deviation, Role.ESTIMATE, "weights")
         parts.points(
@@ -71,7 +72,9 @@ def gamma(fig: Figure, r: EvidenceResult) -> None:
     count = {"bumps": r.p.size, "polynomial": r.p.size + 1, "network": 3 * r.p.size + 1}[r.p.family]
     index = np.arange(1, count + 1)
     directions = Axis("direction j in weight space", 0.4, count + 0.6, integer=True)
-    spectrum = fig.plot("Curvature from the data, against α", directions, Axis("βλ", 1e-3, 3e4, log=True))
+    spectrum = fig.plot(
+        "Curvature from the data, against α", directions, Axis("curvature βλ", 1e-3, 3e4, log=True)
+    )
     shares = fig.plot("Their shares add up to γ", directions, Axis("βλ / (βλ + α)", 0, 1.05))
     with spectrum.later():
         curvatures = r.p.beta * r.fit.eigenvalues
@@ -96,22 +99,21 @@ def updates(fig: Figure, r: EvidenceResult) -> None:
     with plane.later():
         depth = np.sqrt(r.landscape.max() - r.landscape)
         plane.heat(-depth, Ramp(Role.TRUTH, strength=0.45), -7, 0)
-        plane.contours(
-            alphas.grid(100), betas.grid(100), depth, [0.7, 1.5, 2.5, 4, 6, 9], Role.TRUTH, strength=0.7
-        )
+        plane.contours(MAP_ALPHAS, MAP_BETAS, depth, [0.7, 1.5, 2.5, 4, 6, 9], Role.TRUTH, strength=0.7)
+        plane.points((r.summit.alpha, r.summit.beta), Role.TRUTH, "top", hollow=True, size=2.4)
     plot = _data(fig, r, "The fit at this step")
     with plane.later():
         for trace, role, name in (
-            (r.integrated, Role.ORANGE, "eq. 8.57"),
-            (r.climb, Role.ESTIMATE, "eq. 8.56"),
+            (r.integrated, Role.ORANGE, "integrating out"),
+            (r.climb, Role.ESTIMATE, "updates"),
         ):
             path = np.array([(fit.alpha, fit.beta) for fit in trace.steps[: r.step + 1]])
             plane.path(path, role, name, dash="solid" if role is Role.ESTIMATE else "dashed")
             plane.points(path, role, size=np.append(np.full(len(path) - 1, 0.7), 1.3))
     plane.handle(r.p.start, "start", name="Start")
     with plot.later():
-        _with_bars(plot, r.climb.at(r.step), "eq. 8.56, ± 2σ")
-        plot.curve(X, r.integrated.at(r.step).predict(X), Role.ORANGE, "eq. 8.57", dash="dashed")
+        _with_bars(plot, r.climb.at(r.step), "updates, ± 2σ")
+        plot.curve(X, r.integrated.at(r.step).predict(X), Role.ORANGE, "integrating out", dash="dashed")
     _points(plot, r, with_truth=False)
 
 
@@ -135,11 +137,11 @@ def comparison(fig: Figure, r: EvidenceResult) -> None:
             _size_axis(r),
             Axis.around("logarithm", fits, total, total - fits),
         )
-        _marked(terms, sizes, fits, Role.GREEN, "fit", dash="dotted", width=0.8)
-        _marked(terms, sizes, total - fits, Role.BOUND, "Occam factor", width=0.8)
+        _marked(terms, sizes, fits, Role.SLATE, "fit", dash="dotted", width=0.8)
+        _marked(terms, sizes, total - fits, Role.ORANGE, "Occam factor", dash="dashed", width=0.8)
         if r.p.compared == "network" and r.p.symmetry:
             single = [evidence.log_model_evidence(fit, symmetry=False) for fit in r.trained]
-            terms.curve(sizes, single, Role.ESTIMATE, "one peak only", width=0.5)
+            terms.curve(sizes, single, Role.ESTIMATE, "without copies", width=0.5)
             terms.y = Axis.around(terms.y.label, fits, total - fits, single)
         _marked(terms, sizes, total, Role.ESTIMATE, "evidence", width=1.3)
         terms.points((r.best_size, total.max()), Role.ESTIMATE, shape="star", size=2)
@@ -155,7 +157,9 @@ def comparison(fig: Figure, r: EvidenceResult) -> None:
         )
         test.hline(r.least_error, Role.TRUTH, "noise alone", dash="dashed")
         _marked(test, sizes, errors, Role.EXPERIMENT, "test error", dash="solid")
-        test.points((r.best_test_size, errors.min()), Role.EXPERIMENT, shape="star", size=1.7)
+        test.points(
+            (r.best_test_size, errors[sizes.index(r.best_test_size)]), Role.EXPERIMENT, shape="star", size=1.7
+        )
         test.vline(sizes[r.shown], Role.USER)
 
 
@@ -173,37 +177,35 @@ def committee(fig: Figure, r: EvidenceResult) -> None:
     _points(plot, r)
     with fig.later():
         probabilities = r.candidates.probabilities
-        votes = fig.plot("Their votes", _size_axis(r), Axis.around("probability", 0, probabilities))
-        votes.bars(SIZES[r.p.compared], probabilities, Role.ORANGE)
+        votes = fig.plot("Their votes", _size_axis(r), Axis.around("probability, %", 0, 100 * probabilities))
+        votes.bars(SIZES[r.p.compared], 100 * probabilities, Role.ORANGE)
 
 
 def relevance(fig: Figure, r: EvidenceResult) -> None:
-    places, names = np.arange(INPUTS), r.input_names
-    short = [name if len(name) < 10 else name[:8] + "…" for name in names]
-    title = "Drag the true weights" if r.p.columns is None else "The weight of each input"
-    weights = fig.plot(title, Axis.categories("input", short), Axis("weight", -1.6, 1.6))
-    weights.hline(0)
-    with weights.later():
-        weights.bars(places - 0.25, r.one_alpha.w, Role.ORANGE, "one α for all", width=0.28)
-        weights.bars(places + 0.25, r.relevance.at(r.step).w, Role.ESTIMATE, "an α each", width=0.28)
+    fig.layout("a/b", heights=(8, 5))
+    places = np.arange(INPUTS)
+    inputs = Axis.categories("", [name if len(name) < 18 else name[:16] + "…" for name in r.input_names])
+    across = places[:, None] + 0.4 * SWEEP / SWEEP[-1]
+    plot = fig.plot("The effect of each input, from −1.5 to 1.5", inputs, Axis("change in y", -2.3, 2.3))
+    for border in places[1:] - 0.5:
+        plot.vline(border, width=0.4, strength=0.5)
+    with plot.later():
+        plot.curve(across, fitted_effects(r.one_alpha), Role.ORANGE, "one α for all", width=0.5)
+        plot.curve(across, fitted_effects(r.relevance.at(r.step)), Role.ESTIMATE, "an α each")
 
-    def move(index: int, x: float, y: float) -> Changes:
-        return {"true_weights": np.where(places == index, 0 if abs(y) < 0.03 else y, r.p.true_weights)}
+    def tilt(index: int, x: float, y: float) -> Changes:
+        weight = r.p.true_weights[index] + (y - r.true_effects[index, -1]) / SWEEP[-1]
+        return {"true_weights": np.where(places == index, weight * (abs(weight) > 0.04), r.p.true_weights)}
 
     if r.p.columns is None:
-        weights.handles(np.column_stack([places, r.p.true_weights]), move, Role.TRUTH, "True weight")
-    with fig.later():
-        alphas = np.array([fit.alpha for fit in r.relevance.steps])
-        count = Axis.around("update", 0, max(len(alphas) - 1, 1), integer=True)
-        plot = fig.plot(
-            "A large α switches its input off", count, Axis("prior strength α", 0.1, 3e6, log=True)
-        )
-        for index, name in enumerate(short):
-            shown = alphas[: r.step + 1, index]
-            plot.curve(
-                range(len(shown)), shown, series(index), name, dash="solid" if r.kept[index] else "dashed"
-            )
-            plot.points((len(shown) - 1, shown[-1]), series(index))
+        plot.curve(across, r.true_effects, Role.TRUTH, "truth", dash="dashed", width=0.7)
+        plot.handles(np.column_stack([across[:, -1], r.true_effects[:, -1]]), tilt, Role.TRUTH, "True weight")
+
+    strengths = fig.plot("A large α switches its input off", inputs, Axis("its α", 0.01, 1e9, log=True))
+    with strengths.later():
+        for place, alpha, kept in zip(places, r.input_alphas, r.kept, strict=True):
+            strengths.bars(place, alpha, Role.ESTIMATE if kept else Role.MUTED, base=0.01, width=0.4)
+            strengths.text((place, alpha), "kept" if kept else "dropped", anchor="above")
 
 
 PANEL = {

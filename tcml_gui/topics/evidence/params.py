@@ -20,6 +20,10 @@ def _is(family: str) -> Callable[[Any], bool]:
     return lambda p: bool(p.family == family)
 
 
+def _invented(p: Any) -> bool:
+    return p.origin is None
+
+
 def _has_network(p: Any) -> bool:
     return "network" in (p.family, p.compared)
 
@@ -40,9 +44,11 @@ class Params:
     beta: Annotated[
         float, Range("Noise precision β", *BETAS, log=True, help="One over the noise variance.")
     ] = 40.0
-    samples: Annotated[int, Range("Points l", 3, MOST_POINTS, log=True, resets=_OWN)] = 18
-    noise: Annotated[float, Range("True noise σ", 0.05, 0.8, resets=_OWN)] = 0.15
-    gap: Annotated[float, Range("Gap in the data", 0, 1, resets=_OWN, help="Its width, around x = 0.")] = 0.5
+    samples: Annotated[int, Range("Points l", 3, MOST_POINTS, log=True, resets=_OWN, when=_invented)] = 18
+    noise: Annotated[float, Range("True noise σ", 0.05, 0.8, resets=_OWN, when=_invented)] = 0.15
+    gap: Annotated[
+        float, Range("Gap in the data", 0, 1, resets=_OWN, when=_invented, help="Its width, around x = 0.")
+    ] = 0.5
     points: Annotated[Rows | None, Points("Points", [(-1, 1), (-15, 15)], count=(3, MOST_POINTS))] = None
     training_steps: Annotated[
         int,
@@ -57,7 +63,7 @@ class Params:
     compared: Annotated[str, Choice("Compare", _COMPARED)] = "polynomial"
     shown_size: Annotated[
         int, Range("Size shown", 0, 11, help="The degree, or the number of hidden units.")
-    ] = 5
+    ] = 3
     symmetry: Annotated[
         bool,
         Toggle(
@@ -67,8 +73,21 @@ class Params:
         ),
     ] = True
     true_weights: Annotated[
-        tuple[float, ...], Numbers("True weights", -1.5, 1.5, count=(INPUTS, INPUTS), resets=_OWN)
+        tuple[float, ...],
+        Numbers("True weights", -1.5, 1.5, count=(INPUTS, INPUTS), resets=_OWN, when=_invented),
     ] = (1.0, 0.0, -0.5, 0.0, 0.0)
+    bend: Annotated[
+        float,
+        Range(
+            "U-shaped effect of x₂",
+            0,
+            0.8,
+            resets=_OWN,
+            when=_invented,
+            help="Adds this multiple of x₂² − 1 to the target.",
+        ),
+    ] = 0.0
+    selector: Annotated[str, Choice("Model", {"linear": "Linear", "network": "Neural network"})] = "linear"
     columns: Annotated[
         Rows | None, Points("Inputs and target", [(-15, 15)] * (INPUTS + 1), count=(3, MOST_POINTS))
     ] = None
@@ -77,10 +96,4 @@ class Params:
 
     @property
     def size(self) -> int:
-        return (
-            self.bumps
-            if self.family == "bumps"
-            else self.degree
-            if self.family == "polynomial"
-            else self.hidden
-        )
+        return {"bumps": self.bumps, "polynomial": self.degree, "network": self.hidden}[self.family]

@@ -1,22 +1,18 @@
-"""Results that weigh several models, or several inputs, by their evidence."""
+"""Results that weigh several models by their evidence."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from tcml_gui.core.intake import column_name
 from tcml_gui.core.result import Grid, Unavailable, costly, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
-from tcml_gui.engine.base import Array, stream
+from tcml_gui.engine.base import Array
 from tcml_gui.engine.bayes import evidence
-from tcml_gui.engine.bayes.evidence import Fit, Problem
-from tcml_gui.engine.bayes.models import Linear
-from tcml_gui.engine.iterate import Trace
+from tcml_gui.engine.bayes.evidence import Fit
 from tcml_gui.topics.evidence.model import START, OneModel, truth
-from tcml_gui.topics.evidence.params import INPUTS
 
 SIZES = {"polynomial": range(12), "network": range(1, 7)}
-INPUT_SLOTS = ("x", "x2", "x3", "x4", "x5")
+_UNKNOWN = "The curve behind a table is unknown, and so is the test error."
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +34,7 @@ class Candidates:
         return int(self.log_evidences.argmax())
 
 
-class EvidenceResult(OneModel):
+class SeveralModels(OneModel):
     @costly()
     def trained(self) -> list[Fit]:
         return [
@@ -60,7 +56,7 @@ class EvidenceResult(OneModel):
     @stage
     def test_inputs(self) -> Array:
         if self.p.origin is not None:
-            raise Unavailable("The curve behind a table is unknown, and so is the test error.")
+            raise Unavailable(_UNKNOWN)
         return self.inputs_at((np.arange(200) + 0.5) / 200)
 
     def _test_error(self, predictions: Array) -> float:
@@ -77,8 +73,8 @@ class EvidenceResult(OneModel):
 
     @readout("Size with least test error", Role.EXPERIMENT)
     def best_test_size(self) -> int:
-        """The smallest, if several tie. The evidence never sees the test error."""
-        return self.candidates.sizes[int(np.argmax(self.test_errors < 1.002 * self.test_errors.min()))]
+        """The smallest within 1% of the least. The evidence never sees the test error."""
+        return self.candidates.sizes[int(np.argmax(self.test_errors < 1.01 * self.test_errors.min()))]
 
     @readout("Probability of your size", Role.USER, percent=True)
     def probability(self) -> float:
@@ -102,13 +98,24 @@ class EvidenceResult(OneModel):
         """σ²: the test error of the true curve."""
         return self._test_error(truth(self.test_inputs))
 
+    @property
+    def needed_size(self) -> int:
+        """The smallest size whose fit is as good as any, to within a factor of e²."""
+        fits = self.candidates.log_likelihoods
+        return self.candidates.sizes[int(np.argmax(fits > fits.max() - 2))]
+
+    @notice("committee")
+    def no_test_error(self) -> str | None:
+        return None if self.p.origin is None else _UNKNOWN
+
     @notice("comparison", "committee")
     def doubtful_networks(self) -> str | None:
         if self.p.compared != "network":
             return None
-        if self.p.symmetry and self.candidates.best >= 4:
+        if self.p.symmetry and self.candidates.sizes[self.candidates.best] > self.needed_size:
             return (
-                "Eq. 8.74 favours large networks: in it, surplus units cost next to nothing, yet add copies."
+                f"Size {self.needed_size} is enough. Spare units cost so little that the evidence "
+                "rules out only networks that are too small."
             )
         if not all(fit.definite for fit in self.trained):
             return (
@@ -130,58 +137,3 @@ class EvidenceResult(OneModel):
         if self.p.origin is None:
             columns["test error"] = self.test_errors
         return Grid(columns)
-
-    @stage
-    def several_inputs(self) -> Problem:
-        p = self.p
-        if p.columns is not None:
-            rows = np.array(p.columns)
-            return Problem(Linear(np.asarray), rows[:, :-1], rows[:, -1])
-        inputs = stream(p.seed, 4).normal(size=(p.samples, INPUTS))
-        noise = p.noise * stream(p.seed, 5).normal(size=p.samples)
-        return Problem(Linear(np.asarray), inputs, inputs @ p.true_weights + noise)
-
-    @stage
-    def input_names(self) -> list[str]:
-        if self.p.origin is None:
-            return [f"x{digit}" for digit in "₁₂₃₄₅"]
-        return [column_name(self.p.origin, slot, "noise") for slot in INPUT_SLOTS]
-
-    @costly()
-    def relevance(self) -> Trace[Fit]:
-        return evidence.climb(self.several_inputs, np.ones(INPUTS), 1.0, "relevance")
-
-    @costly()
-    def one_alpha(self) -> Fit:
-        return evidence.climb(self.several_inputs, 1.0, 1.0).last
-
-    @stage
-    def kept(self) -> Array:
-        return self.relevance.at(self.step).determined > 0.5
-
-    @readout("Inputs kept", Role.ESTIMATE)
-    def relevant(self) -> str:
-        """Those whose weight the data determine more than the prior does."""
-        return (
-            ", ".join(name for name, kept in zip(self.input_names, self.kept, strict=True) if kept) or "none"
-        )
-
-    @readout("Log evidence, an α each", Role.ESTIMATE)
-    def relevance_evidence(self) -> float:
-        """At the playback position."""
-        return self.relevance.at(self.step).log_evidence
-
-    @readout("One α for all", Role.ORANGE)
-    def one_alpha_evidence(self) -> float:
-        """The log evidence at the best common α."""
-        return self.one_alpha.log_evidence
-
-    @notice("relevance")
-    def kept_by_chance(self) -> str | None:
-        if (
-            self.p.columns is None
-            and (self.kept & (np.abs(self.p.true_weights) < 1e-9)).any()
-            and self.step > 5
-        ):
-            return "An input with no effect is kept: in this sample it happens to explain some of the noise."
-        return None

@@ -1,13 +1,18 @@
 """Views, presets and exercises of posterior sampling."""
 
+import numpy as np
+
 from tcml_gui.core.intake import Intake, Sample
 from tcml_gui.core.params import Changes
 from tcml_gui.core.topic import Exercise, Playback, Preset, Topic, View
 from tcml_gui.engine.bayes import samplers
-from tcml_gui.topics._common.posterior_task import MOST_POINTS, SLOTS, adopt_points, give_points
+from tcml_gui.engine.bayes.priors import GaussianPrior
+from tcml_gui.engine.bayes.two_weights import Posterior
+from tcml_gui.topics._common.posterior_task import SLOTS, adopt_points, give_points
 from tcml_gui.topics.sampling.model import WALK_STEPS, SamplingResult
-from tcml_gui.topics.sampling.params import Params
+from tcml_gui.topics.sampling.params import REACH, Params
 
+_MOST_ROWS = 40  # more would make the posterior narrower than the smallest jump
 _TARGET = ("target", "correlation")
 _POSTERIOR = ("model", "prior", "alpha", "beta", "samples", "seed")
 
@@ -52,9 +57,9 @@ VIEWS = (
         "annealing", "Annealing", "How can a chain cross a valley that it would seldom walk through?",
         controls=("annealing_target", "correlation", "hottest", "cooling_steps", "jump"),
         more=_POSTERIOR,
-        readouts=("true_share", "annealed_share", "unannealed_share"),
+        readouts=("true_share", "annealed_share", "reweighted_share", "unannealed_share"),
         playback=Playback(lambda r: WALK_STEPS, rate=30),
-        source=(samplers.cooling, samplers.run_chains, samplers.metropolis),
+        source=(samplers.cooling, samplers.run_chains, samplers.metropolis, samplers.reweight_annealed),
     ),
 )  # fmt: skip
 
@@ -91,10 +96,13 @@ EXERCISES: tuple[Exercise[SamplingResult], ...] = (
     Exercise(
         title="Fit the proposal",
         view="importance",
-        goal="For this Gaussian, make the effective sample size at least 70% of the draws.",
+        goal="For this Gaussian, and at least 200 draws, make the effective sample size 70% of the draws.",
         start=_ASTRAY,
         check=lambda r: (
-            r.p.target == "gaussian" and r.p.correlation > 0.85 and r.effective_draws > 0.7 * r.p.draws
+            r.p.target == "gaussian"
+            and r.p.correlation > 0.85
+            and r.p.draws >= 200
+            and r.effective_draws > 0.7 * r.p.draws
         ),
         hint="Move the ellipse onto the target, then turn and stretch it by its small handles.",
         solution={"proposal_mean": (0, 0), "proposal_covariance": ((1.2, 1.05), (1.05, 1.2))},
@@ -104,7 +112,7 @@ EXERCISES: tuple[Exercise[SamplingResult], ...] = (
     Exercise(
         title="Make the chains agree",
         view="chains",
-        goal="With two modes, bring R̂ below 1.05 and the effective sample size above 30, with a start in each.",
+        goal="Have the chains visit both modes, with a disagreement below 1.05 and an effective sample size above 30.",
         start=_STUCK,
         check=lambda r: (
             r.p.target == "modes"
@@ -120,9 +128,14 @@ EXERCISES: tuple[Exercise[SamplingResult], ...] = (
     Exercise(
         title="Cool with care",
         view="annealing",
-        goal="Keep the jump size at 0.5 or less. Make most annealed chains, but under 80%, end in the larger mode.",
+        goal="Keep the start, and jumps of 0.5 or less. Make most annealed chains end in the larger mode.",
         start={"jump": 0.5, "hottest": 2.0, "cooling_steps": 20},
-        check=lambda r: r.p.annealing_target == "modes" and r.p.jump <= 0.5 and 0.5 < r.shares[0, -1] < 0.8,
+        check=lambda r: (
+            r.p.annealing_target == "modes"
+            and r.p.jump <= 0.5
+            and r.shares[1, -1] < 0.15
+            and r.shares[0, -1] > 0.5
+        ),
         hint="It must be hot enough to cross, and stay warm for long.",
         solution={"hottest": 12.0, "cooling_steps": 300},
         why="Heat lets the chains cross, but it also evens out the modes. The shares freeze when crossing stops, "
@@ -132,7 +145,21 @@ EXERCISES: tuple[Exercise[SamplingResult], ...] = (
 
 
 def _adopt(sample: Sample) -> Changes:
-    return {**adopt_points(sample), "target": "posterior"}
+    """Take the points, and bring the proposal, the starts and the jumps to the size of their posterior."""
+    changes = dict(adopt_points(sample))
+    changes["beta"] = beta = min(changes["beta"], 20)
+    x, y = changes["points"].T
+    exact = Posterior("line", x, y, GaussianPrior(Params.alpha), beta).exact
+    width = exact.deviations.max()
+    return changes | {
+        "target": "posterior",
+        "annealing_target": "posterior",
+        "function": "first",
+        "proposal_mean": exact.mean + width,
+        "proposal_covariance": 4 * width**2 * np.eye(2),
+        "starts": np.clip(exact.mean + 2 * width * np.array(Params.starts), -REACH, REACH),
+        "jump": 1.5 * width,
+    }
 
 
 TOPIC = Topic(
@@ -141,5 +168,5 @@ TOPIC = Topic(
     views=VIEWS,
     presets=PRESETS,
     exercises=EXERCISES,
-    intake=Intake(SLOTS, MOST_POINTS, _adopt, give_points),
+    intake=Intake(SLOTS, _MOST_ROWS, _adopt, give_points),
 )

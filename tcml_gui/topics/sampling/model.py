@@ -11,12 +11,13 @@ from tcml_gui.engine.bayes import samplers, targets
 from tcml_gui.engine.bayes.samplers import Move, Weighted
 from tcml_gui.engine.bayes.targets import Target
 from tcml_gui.topics._common.posterior_task import PosteriorTask
-from tcml_gui.topics.sampling.params import FUNCTIONS, JUMPS, Params
+from tcml_gui.topics.sampling.params import FUNCTIONS, JUMPS, REACH, Params
 
 WALK_STEPS = 300
 TRIED_JUMPS = np.geomspace(*JUMPS, 16)
 REPEATS = 100
-_SWARM, _TUNING_CHAINS = 300, 32
+_SWARM, _TUNING_CHAINS = 1000, 32
+_HEATS = np.geomspace(1, 100, 25)
 
 
 class SamplingResult(PosteriorTask[Params]):
@@ -30,6 +31,13 @@ class SamplingResult(PosteriorTask[Params]):
     @stage
     def target(self) -> Target:
         return self._target(self.p.target)
+
+    def window(self, target: Target) -> tuple[Array, float]:
+        """The centre and half the width of the plane to show. A table's posterior is small, so it is enlarged."""
+        if self.p.origin is None or target.posterior is None:
+            return np.zeros(2), REACH
+        exact = target.posterior.exact
+        return exact.mean, min(8 * float(exact.deviations.max()), REACH)
 
     def f(self, points: Array) -> Array:
         return FUNCTIONS[self.p.function](points[..., 0], points[..., 1])
@@ -100,7 +108,7 @@ class SamplingResult(PosteriorTask[Params]):
             raise Unavailable("Nothing has been proposed yet.")
         return self.position
 
-    @readout("Chance of this candidate", Role.USER, percent=True)
+    @readout("Chance of this candidate", Role.TRUTH, percent=True)
     def chance(self) -> float:
         """Its density over that of the old point, at most 1: eq. 8.80."""
         return math.exp(min(self.walk.log_ratio[self._proposed()], 0))
@@ -142,9 +150,9 @@ class SamplingResult(PosteriorTask[Params]):
         """How many independent draws would tell as much about the mean of w₁ as all the kept steps."""
         return samplers.effective_size(self.kept[..., 0])
 
-    @readout("Disagreement R̂", digits=3)
+    @readout("Disagreement of the chains", digits=3)
     def disagreement(self) -> float:
-        """The spread of w₁ over all chains, relative to its spread within one. Near 1 if they agree."""
+        """R-hat: the spread of w₁ over all chains, relative to its spread within one. Ideally 1."""
         value = samplers.scale_reduction(self.kept[..., 0]) if len(self.p.starts) > 1 else math.inf
         if math.isinf(value):
             raise Unavailable("It takes two chains that move.")
@@ -204,7 +212,7 @@ class SamplingResult(PosteriorTask[Params]):
         runs = np.array([self.repeated_chains, self.repeated_importance])
         return np.asarray(np.sqrt(((runs - self.moments[0]) ** 2).mean(axis=1)))
 
-    @readout("Error of Metropolis", Role.BLUE, digits=2)
+    @readout("Error of Metropolis", Role.EXPERIMENT, digits=2)
     def metropolis_error(self) -> float:
         """The root mean squared error of the last estimate, over 100 runs."""
         return float(self.errors[0, -1])
@@ -227,24 +235,35 @@ class SamplingResult(PosteriorTask[Params]):
     def temperatures(self) -> Array:
         return samplers.cooling(self.p.hottest, self.p.cooling_steps, WALK_STEPS + 1)
 
-    def _swarm(self, temperatures: Array) -> Array:
+    def _swarm(self, temperatures: Array) -> Move:
         starts = np.tile(self.p.starts[0], (_SWARM, 1))
         return samplers.run_chains(
             self.annealing_target.log_density, starts, self.p.jump, temperatures, self.p.seed
-        ).w
+        )
 
     @costly()
-    def annealed(self) -> Array:
+    def annealed(self) -> Move:
         return self._swarm(self.temperatures[1:])
 
     @costly()
-    def unannealed(self) -> Array:
+    def unannealed(self) -> Move:
         return self._swarm(np.ones(WALK_STEPS))
 
-    @stage
+    @costly()
     def shares(self) -> Array:
-        """Of the chains with w₁ > 0 at each step: annealed, and not."""
-        return np.array([(swarm[..., 0] > 0).mean(axis=1) for swarm in (self.annealed, self.unannealed)])
+        """Of the chains with w₁ > 0 at each step: annealed, never hot, and annealed with weights."""
+        annealed, cold = (swarm.w[..., 0] > 0 for swarm in (self.annealed, self.unannealed))
+        weights = samplers.reweight_annealed(self.annealed, self.temperatures).weights
+        return np.array([annealed.mean(axis=1), cold.mean(axis=1), (weights * annealed).sum(axis=1)])
+
+    @costly()
+    def heated_masses(self) -> Array:
+        return self.annealing_target.heated_means(FUNCTIONS["positive"], _HEATS)
+
+    @stage
+    def heated_shares(self) -> Array:
+        """The mass at w₁ > 0 of the heated target, at each step."""
+        return np.asarray(np.interp(1 / self.temperatures, 1 / _HEATS[::-1], self.heated_masses[::-1]))
 
     @readout("True mass at w₁ > 0", Role.TRUTH, percent=True)
     def true_share(self) -> float:
@@ -253,10 +272,15 @@ class SamplingResult(PosteriorTask[Params]):
 
     @readout("Annealed chains there", Role.EXPERIMENT, percent=True)
     def annealed_share(self) -> float:
-        """Of 300, at the playback position."""
+        """Of 1,000, at the playback position."""
         return float(self.shares[0, self.position])
+
+    @readout("Reweighted", Role.ESTIMATE, percent=True)
+    def reweighted_share(self) -> float:
+        """The annealed chains, with importance weights that make up for their lag behind the cooling."""
+        return float(self.shares[2, self.position])
 
     @readout("Without annealing", Role.ORANGE, percent=True)
     def unannealed_share(self) -> float:
-        """Of 300 chains from the same start that stay at T = 1."""
+        """Of 1,000 chains from the same start that stay at T = 1."""
         return float(self.shares[1, self.position])

@@ -12,19 +12,22 @@ from tcml_gui.kit.marks import Ramp
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.posterior_points import data_plot, edit_points
 from tcml_gui.topics.sampling.model import TRIED_JUMPS, WALK_STEPS, SamplingResult
-from tcml_gui.topics.sampling.params import FUNCTION_NAMES, JUMPS, REACH
+from tcml_gui.topics.sampling.params import FUNCTION_NAMES, JUMPS, MOST_DRAWS
 
-_FIRST = Axis("w₁", -REACH, REACH)
+_DRAWS = Axis("draws L", 1, 1.3 * MOST_DRAWS, log=True)
+_SHOWN_CHAINS = 250
 _CHAIN_ROLES = tuple(series(index) for index in (0, 1, 3, 4, 5, 7))  # not green, which is the target's
 
 
-def _plane(fig: Figure, target: Target, title: str) -> Plot:
-    plot = fig.plot(title, _FIRST, Axis("w₂", -REACH, REACH), equal=True)
-    nodes = _FIRST.grid(131)
-    height = target.log_density(nodes, nodes[:, None])
+def _plane(fig: Figure, r: SamplingResult, title: str, target: Target | None = None) -> Plot:
+    target = target or r.target
+    (u, v), half = r.window(target)
+    across, up = Axis("w₁", u - half, u + half), Axis("w₂", v - half, v + half)
+    plot = fig.plot(title, across, up, equal=True)
+    height = target.log_density(across.grid(101), up.grid(101)[:, None])
     depth = height.max() - height
     plot.heat(np.exp(-np.minimum(depth, 30)), Ramp(Role.TRUTH, strength=0.4), 0, 1)
-    plot.contours(nodes, nodes, depth, [0.5, 2, 4.5], Role.TRUTH, "target")
+    plot.contours(across.grid(101), up.grid(101), depth, [0.5, 2, 4.5], Role.TRUTH, "target")
     return plot
 
 
@@ -32,6 +35,11 @@ def _estimate_axis(r: SamplingResult, reach: float, *also: float) -> Axis:
     mean, deviation = r.moments
     half = reach * max(deviation, 1e-3)
     return Axis.around(f"mean of {FUNCTION_NAMES[r.p.function]}", mean - half, mean + half, *also)
+
+
+def _spread_counts(last: int) -> Array:
+    """Return whole numbers from 1 to `last` that are about evenly spaced on a logarithmic axis."""
+    return np.unique(np.geomspace(1, last, 70).round().astype(int))
 
 
 def _start(plot: Plot, r: SamplingResult) -> None:
@@ -48,7 +56,7 @@ def _proposal(plot: Plot, r: SamplingResult) -> None:
 def importance(fig: Figure, r: SamplingResult) -> None:
     own_data = r.p.target == "posterior"
     fig.layout("ab/ac", widths=(5, 4))
-    plane = _plane(fig, r.target, "Drag and stretch the proposal")
+    plane = _plane(fig, r, "Drag and stretch the proposal")
     sample, count = r.weighted, r.p.draws
     relative = sample.weights * count
     # A dot's area shows its weight, in a few sizes.
@@ -63,33 +71,28 @@ def importance(fig: Figure, r: SamplingResult) -> None:
     )
     _proposal(plane, r)
 
-    counts = np.arange(1, count + 1)
+    shown = _spread_counts(count)
     if own_data:
         edit_points(data_plot(fig, r, "The points behind the posterior"), r)
     else:
         weights = fig.plot(
             "The weights, heaviest first",
-            Axis("rank", 1, count, log=True),
+            Axis("rank", 1, _DRAWS.high, log=True),
             Axis.around("weight × L", 0, 2, relative),
         )
         ranked = np.sort(relative)[::-1]
-        shown = np.unique(np.geomspace(1, count, 120).round().astype(int))
         weights.band(shown, 0, ranked[shown - 1], Role.EXPERIMENT, strength=0.35)
         weights.curve(shown, ranked[shown - 1], Role.EXPERIMENT, dash="solid")
         weights.hline(1, Role.TRUTH, "if q were the target", dash="dashed")
-    running = fig.plot(
-        "The estimate so far", Axis("draws L", 0, count), _estimate_axis(r, 1, r.importance_estimate)
-    )
+    running = fig.plot("The estimate so far", _DRAWS, _estimate_axis(r, 1, r.importance_estimate))
     running.hline(r.expectation, Role.TRUTH, "quadrature", width=1)
-    stride = 1 + count // 400
-    running.curve(
-        counts[::stride], r.running_importance[::stride], Role.EXPERIMENT, "eq. 8.79", dash="solid", width=0.7
-    )
+    running.curve(shown, r.running_importance[shown - 1], Role.EXPERIMENT, "weighted average", dash="solid")
+    running.xcursor(count, "draws", name="Draws L")
 
 
 def metropolis(fig: Figure, r: SamplingResult) -> None:
     fig.layout("ab/ac", widths=(5, 4), heights=(2, 3))
-    plane, now = _plane(fig, r.target, "Drag the start, and play"), r.position
+    plane, now = _plane(fig, r, "Drag the start, and play"), r.position
     with plane.later():
         walk = r.walk
         refused = walk.candidate[: now + 1][~walk.accepted[: now + 1]]
@@ -105,7 +108,7 @@ def metropolis(fig: Figure, r: SamplingResult) -> None:
     _start(plane, r)
 
     lottery = fig.plot(
-        "This candidate's lottery", Axis("a random number", 0, 1), Axis("", 0, 1, ticks=((0.5, ""),))
+        "Chance decides on this candidate", Axis("a random number", 0, 1), Axis("", 0, 1, ticks=((0.5, ""),))
     )
     with lottery.later():
         chance = r.chance
@@ -114,9 +117,9 @@ def metropolis(fig: Figure, r: SamplingResult) -> None:
         lottery.points((r.walk.luck[now], 0.5), Role.DATA, "drawn", shape="diamond", size=1.6)
 
     nodes, density = r.target.marginal
-    marginal = fig.plot("The sample so far", _FIRST, Axis.around("density", 0, 2 * density))
+    marginal = fig.plot("The sample so far", plane.x, Axis.around("density", 0, 2 * density))
     with marginal.later():
-        edges = np.linspace(-REACH, REACH, 22)
+        edges = plane.x.grid(22)
         counts = np.histogram(r.walk.w[: now + 1, 0], edges)[0]
         marginal.histogram(edges, counts / (now + 1) / (edges[1] - edges[0]), Role.EXPERIMENT, "sample")
     marginal.curve(nodes, density, Role.TRUTH, "target")
@@ -130,20 +133,23 @@ def _paths(plot: Plot, w: Array) -> None:
 
 
 def chains(fig: Figure, r: SamplingResult) -> None:
-    fig.layout("ab/ac", widths=(1, 1))
-    plane = _plane(fig, r.target, "Drag, add or remove starts")
+    fig.layout("ab/ac", widths=(8, 7))
+    plane = _plane(fig, r, "Drag, add or remove starts")
     with plane.later():
         _paths(plane, r.chains.w)
-    for start, role in zip(r.p.starts, _CHAIN_ROLES, strict=False):
+    for number, (start, role) in enumerate(zip(r.p.starts, _CHAIN_ROLES, strict=False), 1):
         plane.points(start, role, shape="square", size=1.5)
-    plane.editable(r.p.starts, "starts", new=(lambda x, y: (x, y)) if len(r.p.starts) < 6 else None)
+        plane.text(start, f"chain {number}", role, anchor="above")
+    new = (lambda x, y: (x, y)) if len(r.p.starts) < len(_CHAIN_ROLES) else None
+    plane.editable(r.p.starts, "starts", new=new, name="start")
 
-    traces = fig.plot("Traces", Axis("step", 0, r.p.steps), _FIRST)
-    traces.boxes(0, -REACH, r.dropped - 1, REACH, Role.MUTED, "burn-in", strength=0.2)
+    traces = fig.plot("The trace of each chain", Axis("step", 0, r.p.steps), plane.x)
+    traces.boxes(0, plane.x.low, r.dropped - 1, plane.x.high, Role.MUTED, "burn-in", strength=0.2)
     with traces.later():
         stride = 1 + r.p.steps // 500
         for chain, role in zip(r.chains.w[::stride, :, 0].T, _CHAIN_ROLES, strict=False):
             traces.curve(np.arange(len(chain)) * stride, chain, role, width=0.5)
+    traces.xcursor(r.p.burn_in * r.p.steps, lambda step: {"burn_in": step / r.p.steps}, name="Burn-in")
     memory = fig.plot(
         "How long a chain remembers w₁", Axis("lag", 0, 150), Axis("autocorrelation", -0.25, 1.05)
     )
@@ -155,7 +161,7 @@ def chains(fig: Figure, r: SamplingResult) -> None:
 
 
 def jump(fig: Figure, r: SamplingResult) -> None:
-    fig.layout("ac/bc", widths=(1, 1))
+    fig.layout("ac/bc", widths=(7, 8))
     sizes = Axis("jump size", *JUMPS, log=True)
     rates = fig.plot("Small jumps are accepted", sizes, Axis("acceptance rate", 0, 1))
     with rates.later():
@@ -166,7 +172,7 @@ def jump(fig: Figure, r: SamplingResult) -> None:
         gains.curve(TRIED_JUMPS, r.tuning[1], Role.ESTIMATE)
         gains.points((r.best_jump, r.tuning[1].max()), Role.ESTIMATE, shape="star", size=1.7)
         gains.xcursor(r.p.jump, "jump", name="Jump size")
-    plane = _plane(fig, r.target, f"{WALK_STEPS} steps of your size")
+    plane = _plane(fig, r, f"{WALK_STEPS} steps of your size")
     with plane.later():
         plane.path(r.walk.w, Role.EXPERIMENT, width=0.5)
         plane.points(r.walk.w, Role.EXPERIMENT, "sample", size=0.5)
@@ -174,37 +180,40 @@ def jump(fig: Figure, r: SamplingResult) -> None:
 
 
 def convergence(fig: Figure, r: SamplingResult) -> None:
+    fig.layout("ac/bc")
     count = r.p.steps + 1 - r.dropped
-    shown = np.unique(np.geomspace(1, count, 100).round().astype(int))
-    draws, ideal = Axis("draws L", 1, count, log=True), r.moments[1] / np.sqrt(shown)
-    fig.layout("aa/bc", widths=(3, 2), heights=(4, 5))
-    runs = fig.plot("Five runs of each sampler", draws, _estimate_axis(r, 1.5))
-    errors = fig.plot(
-        "The error over 100 runs", draws, Axis.around("root mean squared error", ideal, 3 * ideal, log=True)
-    )
-    errors.curve(shown, ideal, Role.TRUTH, dash="dashed")
-    errors.text((np.sqrt(count), r.moments[1] / count**0.25 / 1.2), "σ/√L", Role.TRUTH, anchor="left")
-    with runs.later():
-        runs.curve(shown, r.repeated_chains[:5, shown - 1], Role.BLUE, "Metropolis", width=0.5)
-        runs.curve(shown, r.repeated_importance[:5, shown - 1], Role.ORANGE, "importance", width=0.5)
-    runs.hline(r.expectation, Role.TRUTH, "quadrature", width=1.1)
+    shown = _spread_counts(count)
+    walks = fig.plot("Metropolis, 12 runs", _DRAWS, _estimate_axis(r, 1.5))
+    with walks.later():
+        walks.curve(shown, r.repeated_chains[:12, shown - 1], Role.EXPERIMENT, width=0.5, strength=0.7)
+    weighted = fig.plot("Importance sampling, 12 runs", _DRAWS, walks.y)
+    with weighted.later():
+        weighted.curve(shown, r.repeated_importance[:12, shown - 1], Role.ORANGE, width=0.5, strength=0.7)
+    for plot in (walks, weighted):
+        plot.hline(r.expectation, Role.TRUTH, width=1)
+        plot.text((_DRAWS.high, r.expectation), "exact", Role.TRUTH, anchor="above")
+
+    ideal = max(r.moments[1], 1e-9) / np.sqrt(_DRAWS.grid(2))
+    sizes = Axis.around("root mean squared error", ideal, 2.5 * ideal, log=True)
+    errors = fig.plot("The error over 100 runs", _DRAWS, sizes)
+    errors.curve(_DRAWS.grid(2), ideal, Role.TRUTH, "σ/√L", dash="dashed")
     with errors.later():
-        errors.curve(shown, r.errors[0, shown - 1], Role.BLUE, "Metropolis")
-        errors.curve(shown, r.errors[1, shown - 1], Role.ORANGE, "importance")
-    plane = _plane(fig, r.target, "The proposal")
-    _proposal(plane, r)
+        errors.curve(shown, r.errors[0, shown - 1], Role.EXPERIMENT, "Metropolis", dash="solid")
+        errors.curve(shown, r.errors[1, shown - 1], Role.ORANGE, "importance", dash="dotted")
+    errors.xcursor(count, lambda kept: {"steps": kept / (1 - r.p.burn_in)}, name="Draws L")
 
 
 def annealing(fig: Figure, r: SamplingResult) -> None:
-    fig.layout("ab/ac", widths=(1, 1))
-    plane, now = _plane(fig, r.annealing_target, "300 chains from one start"), r.position
+    fig.layout("ab/ac", heights=(2, 3))
+    plane, now = _plane(fig, r, "Chains from one start", r.annealing_target), r.position
     with plane.later():
-        plane.points(r.unannealed[now], Role.ORANGE, "never hot", size=0.45, shape="triangle", strength=0.7)
-        plane.points(r.annealed[now], Role.EXPERIMENT, "annealed", size=0.45)
+        cold, annealed = (swarm.w[now, :_SHOWN_CHAINS] for swarm in (r.unannealed, r.annealed))
+        plane.points(cold, Role.ORANGE, "never hot", size=0.5, shape="triangle", strength=0.7)
+        plane.points(annealed, Role.EXPERIMENT, "annealed", size=0.45)
     _start(plane, r)
 
     steps, time = np.arange(WALK_STEPS + 1), Axis("step", -8, WALK_STEPS + 8)
-    schedule = fig.plot("Drag the schedule", time, Axis("temperature T", 0.7, 140, log=True))
+    schedule = fig.plot("Drag the temperature schedule", time, Axis("T", 0.6, 160, log=True))
     schedule.curve(steps, r.temperatures, Role.USER)
     schedule.vline(now)
 
@@ -212,11 +221,14 @@ def annealing(fig: Figure, r: SamplingResult) -> None:
         return {"cooling_steps": x} if index else {"hottest": y}
 
     schedule.handles([(0, r.p.hottest), (r.p.cooling_steps, 1)], move, name="Schedule")
-    shares = fig.plot("Chains with w₁ > 0", time, Axis("share", -0.03, 1.03))
-    shares.hline(r.true_share, Role.TRUTH, "true mass", dash="dashed", width=1)
+    shares = fig.plot("The share at w₁ > 0", time, Axis("share, %", -3, 103))
     with shares.later():
-        shares.curve(steps[: now + 1], r.shares[1, : now + 1], Role.ORANGE, width=0.7)
-        shares.curve(steps[: now + 1], r.shares[0, : now + 1], Role.EXPERIMENT, dash="solid", width=0.7)
+        so_far, (annealed, cold, reweighted) = steps[: now + 1], 100 * r.shares[:, : now + 1]
+        shares.curve(so_far, cold, Role.ORANGE, width=0.5)
+        shares.text((now, cold[-1]), "never hot", Role.ORANGE, anchor="above")
+        shares.curve(so_far, reweighted, Role.ESTIMATE, "reweighted", width=0.5)
+        shares.curve(so_far[::2], annealed[::2], Role.EXPERIMENT, "annealed", dash="solid", width=0.9)
+        shares.curve(steps[::4], 100 * r.heated_shares[::4], Role.TRUTH, "exact at T", dash="dashed")
 
 
 PANEL = {

@@ -11,6 +11,7 @@ from tcml_gui.engine.base import Array
 from tcml_gui.topics._common.posterior_task import PosteriorParams
 
 REACH = 3.5
+MOST_DRAWS = 3000
 JUMPS = (0.02, 10.0)
 FUNCTIONS: dict[str, Callable[[Array, Array], Array]] = {
     "first": lambda u, v: u,
@@ -35,14 +36,14 @@ class Params(PosteriorParams):
     correlation: Annotated[
         float, Range("Correlation", -0.99, 0.99, when=lambda p: "gaussian" in (p.target, p.annealing_target))
     ] = 0.9
-    function: Annotated[str, Choice("Expectation of f =", FUNCTION_NAMES)] = "square"
+    function: Annotated[str, Choice("Function f to average", FUNCTION_NAMES)] = "square"
     proposal_mean: Annotated[Point, Position("Mean of the proposal", _SPAN, _SPAN)] = (0.0, 0.2)
-    proposal_covariance: Annotated[Rows, Covariance("Its covariance", 0.01, 16)] = ((2.0, 0.0), (0.0, 1.6))
-    draws: Annotated[int, Range("Draws L", 10, 3000, log=True)] = 800
+    proposal_covariance: Annotated[Rows, Covariance("Its covariance", 0.001, 16)] = ((2.0, 0.0), (0.0, 1.6))
+    draws: Annotated[int, Range("Draws L", 10, MOST_DRAWS, log=True)] = 800
     jump: Annotated[
         float, Range("Jump size", *JUMPS, log=True, help="The standard deviation of a proposed step.")
     ] = 0.7
-    steps: Annotated[int, Range("Steps", 50, 3000, log=True, help="Of each chain.")] = 1000
+    steps: Annotated[int, Range("Steps", 50, MOST_DRAWS, log=True, help="Of each chain.")] = 1000
     burn_in: Annotated[float, Range("Burn-in", 0, 0.5, help="The share of each chain that is dropped.")] = 0.1
     starts: Annotated[Rows, Points("Starts of the chains", [_SPAN, _SPAN], count=(1, 6))] = (
         (-2.5, -2.5), (2.5, -2.0), (0.5, 2.8),

@@ -1,0 +1,110 @@
+"""Results that weigh several inputs by their evidence."""
+
+import numpy as np
+
+from tcml_gui.core.intake import column_name
+from tcml_gui.core.result import costly, notice, readout, stage
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array, stream
+from tcml_gui.engine.bayes import evidence
+from tcml_gui.engine.bayes.evidence import Fit, Problem
+from tcml_gui.engine.bayes.models import Linear, Network
+from tcml_gui.engine.iterate import Trace
+from tcml_gui.topics.evidence.params import INPUTS
+from tcml_gui.topics.evidence.selection import SeveralModels
+
+INPUT_SLOTS = ("x", "x2", "x3", "x4", "x5")
+SWEEP = np.linspace(-1.5, 1.5, 21)
+# Each input in turn runs through SWEEP, while the others stay at zero.
+_SWEPT = np.kron(np.eye(INPUTS), SWEEP[:, None])
+_NEGLIGIBLE = 1000  # an α that holds weights to about 0.03
+_NETWORK = Network(hidden=4, steps=15, gain=1.0)
+
+
+def effects(outputs: Array) -> Array:
+    """Turn the outputs at _SWEPT into a row for each input, measured from the output at zero."""
+    rows = outputs.reshape(INPUTS, -1)
+    return np.asarray(rows - rows[:, [len(SWEEP) // 2]])
+
+
+def fitted_effects(fit: Fit) -> Array:
+    return effects(fit.predict(_SWEPT))
+
+
+class EvidenceResult(SeveralModels):
+    def _true_outputs(self, inputs: Array) -> Array:
+        return np.asarray(inputs @ self.p.true_weights + self.p.bend * (inputs[:, 1] ** 2 - 1))
+
+    @stage
+    def true_effects(self) -> Array:
+        return effects(self._true_outputs(_SWEPT))
+
+    @stage
+    def several_inputs(self) -> Problem:
+        p = self.p
+        if p.columns is None:
+            x = stream(p.seed, 4).normal(size=(p.samples, INPUTS))
+            y = self._true_outputs(x) + p.noise * stream(p.seed, 5).normal(size=p.samples)
+        else:
+            x, y = np.array(p.columns)[:, :-1], np.array(p.columns)[:, -1]
+        if p.selector == "network":
+            return Problem(_NETWORK, x, y, outer_product=True, groups=_NETWORK.groups(INPUTS))
+        return Problem(Linear(np.asarray), x, y)
+
+    @stage
+    def input_names(self) -> list[str]:
+        if self.p.origin is None:
+            return [f"x{digit}" for digit in "₁₂₃₄₅"]
+        return [column_name(self.p.origin, slot, f"noise {n}") for n, slot in enumerate(INPUT_SLOTS, 1)]
+
+    @costly()
+    def relevance(self) -> Trace[Fit]:
+        return evidence.climb(self.several_inputs, 1.0, 10.0, "relevance", limit=30)
+
+    @costly()
+    def one_alpha(self) -> Fit:
+        return evidence.climb(self.several_inputs, 1.0, 10.0, limit=30).last
+
+    def _of_inputs(self, values: Array) -> Array:
+        """Pick the value of the first weight on each input."""
+        return values[:: _NETWORK.hidden if self.p.selector == "network" else 1][:INPUTS]
+
+    @stage
+    def input_alphas(self) -> Array:
+        fit = self.relevance.at(self.step)
+        return self._of_inputs(np.broadcast_to(fit.alpha, fit.w.shape))
+
+    def kept_by(self, fit: Fit) -> Array:
+        return self._of_inputs((fit.by_group(fit.determined) > 0.5) & (fit.alpha < _NEGLIGIBLE))
+
+    @stage
+    def kept(self) -> Array:
+        return self.kept_by(self.relevance.at(self.step))
+
+    @readout("Inputs kept", Role.ESTIMATE)
+    def relevant(self) -> str:
+        """Those whose weights the data determine more than the prior does, and whose α is below 1,000."""
+        names = [name for name, kept in zip(self.input_names, self.kept, strict=True) if kept]
+        listed = ", ".join(names) or "none"
+        return listed if len(listed) < 30 else f"{len(names)} of {INPUTS}"
+
+    @readout("Log evidence, an α each", Role.ESTIMATE)
+    def relevance_evidence(self) -> float:
+        """At the playback position."""
+        return self.relevance.at(self.step).log_evidence
+
+    @readout("With one α for all", Role.ORANGE)
+    def one_alpha_evidence(self) -> float:
+        """The log evidence at the best common α."""
+        return self.one_alpha.log_evidence
+
+    @notice("relevance")
+    def misjudged(self) -> str | None:
+        if self.p.columns is not None:
+            return None
+        kept = self.kept_by(self.relevance.last)
+        if self.p.selector == "linear" and self.p.bend > 0.1 and not kept[1]:
+            return "x₂ matters, yet is dropped: a linear model cannot see a U-shaped effect. Try the network."
+        if (kept & ~self.true_effects.any(axis=1)).any():
+            return "An input with no effect is kept: in this sample it happens to explain some of the noise."
+        return None
