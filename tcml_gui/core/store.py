@@ -18,6 +18,7 @@ class Store:
     def __init__(self, path: Path | None) -> None:
         self._path = path
         self._values: dict[str, Any] = {"version": 1}
+        self._unwritten: dict[str, Any] = {}
         self.reload()
 
     def reload(self) -> None:
@@ -25,7 +26,7 @@ class Store:
         if (path := self._path) is None:
             return
         try:
-            self._values |= json.loads(path.read_bytes())
+            self._values |= json.loads(path.read_bytes()) | self._unwritten
         except FileNotFoundError:
             pass
         except (OSError, ValueError, TypeError, RecursionError):
@@ -43,13 +44,13 @@ class Store:
         if self._values.get(key) == value:
             return
         self.reload()
-        self._values[key] = value
+        self._values[key] = self._unwritten[key] = value
         if self._path is not None:
             try:
                 write_text(self._path, json.dumps(self._values, indent=1, ensure_ascii=False))
+                self._unwritten.clear()
             except InputError as error:
                 logging.getLogger("tcml").warning("%s", error)
-                self._path = None  # or the file's older values would come back
 
 
 class Progress:

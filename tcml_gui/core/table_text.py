@@ -24,6 +24,8 @@ _LATEX_SPECIALS = {
     "|": r"\textbar{}",
     "<": r"\textless{}",
     ">": r"\textgreater{}",
+    "`": r"\textasciigrave{}",
+    '"': r"\texttt{\char34}",
     "[": "{[}",
     "]": "{]}",
     "*": "{*}",

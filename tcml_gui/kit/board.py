@@ -55,7 +55,7 @@ class Board(QWidget):
             if index == len(self.cards) or type(self.cards[index]) is not _CARDS[type(slot)]:
                 for card in self.cards[index : index + 1]:
                     _discard(card)
-                self.cards[index : index + 1] = [self._card(index, slot)]
+                self.cards[index : index + 1] = [self._card(slot)]
                 rearrange = True
             if isinstance(slot, Plot):
                 self.cards[index].present(slot, theme, steady=steady)
@@ -68,7 +68,7 @@ class Board(QWidget):
         for canvas in self.canvases:
             canvas.let_go()
 
-    def _card(self, index: int, slot: Slot) -> QWidget:
+    def _card(self, slot: Slot) -> QWidget:
         card: Any = (
             Canvas(slot, self._theme, self)
             if isinstance(slot, Plot)
@@ -80,7 +80,6 @@ class Board(QWidget):
             card.released.connect(self.released)
         else:
             card.setContextMenuPolicy(card.contextMenuPolicy().CustomContextMenu)
-        QWidget.setTabOrder(self.cards[index - 1] if index else self, card)
         widget: QWidget = card
         return widget
 

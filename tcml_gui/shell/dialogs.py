@@ -16,6 +16,7 @@ Answer = QMessageBox.StandardButton
 def ask(parent: QWidget, text: str, answers: Answer) -> Answer:
     box = QMessageBox(QMessageBox.Icon.NoIcon, "TCML", text, answers, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(next(a for a in (Answer.Save, Answer.Cancel, Answer.No, Answer.Ok) if a & answers))
     answer = Answer(box.exec())
     box.deleteLater()
     return answer

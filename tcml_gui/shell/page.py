@@ -15,6 +15,7 @@ from tcml_gui.shell.exercises import Exercises
 from tcml_gui.shell.explain import Explain
 from tcml_gui.shell.stage import Stage
 
+_HOW_TO_REVEAL = "Guess first. Then View › Hide or reveal the result."
 _TEXT_DELAY = 200  # ms; the text follows a drag at this pace, so that the plots keep theirs
 
 
@@ -24,7 +25,7 @@ class TopicPage(QWidget):
         self.setObjectName("page")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.controller: Controller | None = None
-        self.stage, self.controls = Stage(theme), ControlPanel()
+        self.stage, self.controls = Stage(theme, _HOW_TO_REVEAL), ControlPanel()
         self.title, self.sections = label(kind="title"), label(kind="soft")
         self.sections.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.views = tab_bar("Views")

@@ -23,9 +23,9 @@ class Stage(QWidget):
     first_drag = Signal()
     restaged = Signal()
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, how_to_reveal: str = "") -> None:
         super().__init__()
-        self.theme = theme
+        self.theme, self._how_to_reveal = theme, how_to_reveal
         self.controller: Controller | None = None
         self.question = label(kind="question")
         self.question.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -119,7 +119,7 @@ class Stage(QWidget):
         shown = [(self.staging.reading(reading), stale) for reading, stale in shown]
         self.footer.present(shown, theme)
         hint = next((canvas.hint for canvas in self.board.canvases if canvas.hint), "")
-        notices = [] if self.staging.concealed else frame.notices
+        notices = list(filter(None, [self._how_to_reveal])) if self.staging.concealed else frame.notices
         self.footer.tell(self._message or frame.error, notices, hint)
         if frame.view.playback is not None:
             caption = "" if self.staging.concealed else frame.caption

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 from tcml_gui.core.catalog import topic_ids
 from tcml_gui.core.lesson import Scene
 from tcml_gui.core.store import Progress, Store
+from tcml_gui.kit.focus import order_tab_stops
 from tcml_gui.kit.staging import Staging
 from tcml_gui.kit.style import apply_theme
 from tcml_gui.kit.theme import THEMES, Theme, theme_named
@@ -224,6 +225,10 @@ class Window(QMainWindow):
         fraction = self.worker.fraction if self.worker else None
         self.page.progress.setRange(0, 0 if fraction is None else 100)
         self.page.progress.setValue(round(100 * (fraction or 0)))
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_tab_stops(self)
+        return super().focusNextPrevChild(forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:  # not a shortcut, so that a button in focus still gets it

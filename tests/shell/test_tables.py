@@ -8,6 +8,7 @@ from tcml_gui.core.lesson import Lesson, dumps
 from tcml_gui.data.builtin import load_dataset
 from tcml_gui.data.table import Factor, Table
 from tcml_gui.shell.tables.preview import Preview
+from tcml_gui.shell.tables.sheet import SheetModel
 from tcml_gui.shell.tables.view import DataView
 from tests.driving import settle
 
@@ -209,3 +210,23 @@ def test_a_topic_of_points_reopens_the_table_as_it_was_edited(program, on):
     on(DataView, lambda view: seen.append((view.sheet.draft.table.numbers("y")[0], view.columns)))
     program.tables.show()
     assert seen == [(7, {"x": "x", "y": "y"})]
+
+
+def test_selecting_all_of_a_long_table_asks_nothing_of_each_cell(program, on, monkeypatch):
+    asked = []
+
+    class Counting(SheetModel):
+        def flags(self, index):
+            asked.append(index.row())
+            return super().flags(index)
+
+    monkeypatch.setattr("tcml_gui.shell.tables.view.SheetModel", Counting)
+
+    def user(view):
+        view.load(Table({"x": np.arange(20_000.0)}))
+        view.grid.selectAll()
+        view.grab()
+
+    on(DataView, user)
+    program.tables.show()
+    assert 0 < len(asked) < 2000

@@ -225,6 +225,7 @@ def test_ghosts_concealment_and_enlarging(program):
     stage.set_staging(replace(stage.staging, ghosts=(), concealed=True))
     assert [tile.shown[1] for tile in stage.footer.tiles] == ["?"] * 3
     assert "Bayes boundary" not in [mark.label for mark in plot(program).plot.marks]
+    assert "reveal" in stage.footer.message.text()
     stage.enlarge(1)
     assert [canvas.accessibleName() for canvas in stage.board.canvases] == [
         "p(x, y) over position along the line"
@@ -250,3 +251,16 @@ def test_long_work_goes_on_through_a_change_that_it_does_not_read(program, qtbot
     gate.set()
     settle(program)
     assert len(calls) == 1 and not program.controller.frame.stale
+
+
+def test_tab_follows_the_layout(program, qtbot):
+    program.page.views.setFocus()
+    names = []
+    for _ in range(16):
+        qtbot.keyClick(program.focusWidget(), Qt.Key.Key_Tab)
+        names.append(program.focusWidget().accessibleName())
+    plots = [canvas.accessibleName() for canvas in program.page.stage.board.canvases]
+    assert names[:4] == [*plots, "Preset"]
+    assert (
+        names.index("Prior p(y = +1)") < names.index("More controls") < names.index("Explain, Try and Code")
+    )

@@ -20,6 +20,7 @@ class LessonPane(QWidget):
         self._window, self._desk = window, desk
         self.title = line_edit("Title of the lesson")
         self.scenes = QListWidget()
+        self.scenes.setObjectName("scenes")
         self.scenes.setAccessibleName("Scenes")
         self.scenes.setWordWrap(True)
         self.scenes.setTextElideMode(Qt.TextElideMode.ElideNone)

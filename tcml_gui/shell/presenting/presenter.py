@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSlider, QWidget
 
 from tcml_gui.core.lesson import Scene
 from tcml_gui.kit.controls import Dropdown
+from tcml_gui.kit.focus import order_tab_stops
 from tcml_gui.kit.staging import Staging
 from tcml_gui.kit.style import apply_theme
 from tcml_gui.kit.theme import theme_named
@@ -117,6 +118,10 @@ class Presenter(QWidget):
         arrows = {"Right": self.forward, "Down": self.forward, "Left": self.back, "Up": self.back}
         for key, action in {**arrows, "Space": self.play}.items():
             QShortcut(QKeySequence(key), self.console, action)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_tab_stops(self)
+        return super().focusNextPrevChild(forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """These keys are no shortcuts here, so that a control or handle in focus still gets them."""

@@ -54,7 +54,7 @@ class Preview(QDialog):
         self.cells.setAccessibleName("The first rows")
         self.summary, self.message = label(kind="heading"), label(kind="notice", wrap=True)
         self.buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel, self
         )
         remarks = scrolling(self.message)
         remarks.setFixedHeight(theme.px(64))

@@ -138,4 +138,7 @@ class SheetModel(QAbstractTableModel):
         if section >= len(self.names):
             return None
         column = self.draft.table[self.names[section]]
-        return f"{self.names[section]}\n{f'factor, {len(column.levels)} levels' if isinstance(column, Factor) else 'number'}"
+        kind = "number"
+        if isinstance(column, Factor):
+            kind = "unclear numbers" if column.fault else f"factor, {len(column.levels)} levels"
+        return f"{self.names[section]}\n{kind}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -66,7 +66,7 @@ class LevelOrder(QDialog):
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.list.setCurrentRow(0)
         buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel, self
         )
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
@@ -147,12 +147,12 @@ class DataView(QDialog):
         grid.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         grid.verticalHeader().setDefaultSectionSize(theme.px(24))
         grid.horizontalHeader().setDefaultSectionSize(theme.px(126))
-        # Selecting a whole column of a million cells, as a click on its head would, takes seconds.
+        # To paint itself, a head would ask of each of a million cells whether it is selected.
+        for header in (grid.horizontalHeader(), grid.verticalHeader()):
+            header.setSelectionModel(QItemSelectionModel(self.sheet, header))
         grid.horizontalHeader().sectionPressed.disconnect()
         grid.horizontalHeader().sectionEntered.disconnect()
         grid.horizontalHeader().sectionPressed.connect(self._enter_column)
-        grid.horizontalHeader().setHighlightSections(False)
-        grid.verticalHeader().setHighlightSections(False)
         grid.setCornerButtonEnabled(False)
         grid.horizontalHeader().setSortIndicatorClearable(True)
         grid.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
