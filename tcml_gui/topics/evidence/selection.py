@@ -37,8 +37,9 @@ class Candidates:
 class SeveralModels(OneModel):
     @costly()
     def trained(self) -> list[Fit]:
+        limit = 10 if self.p.compared == "network" else 20  # each update retrains the network
         return [
-            evidence.climb(self.problem_of(self.p.compared, size), *START, limit=20).last
+            evidence.climb(self.problem_of(self.p.compared, size), *START, limit=limit).last
             for size in SIZES[self.p.compared]
         ]
 

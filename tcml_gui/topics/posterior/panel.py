@@ -1,7 +1,5 @@
 """The pictures of the posterior over two weights."""
 
-from typing import Any
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -53,9 +51,9 @@ def _shade(plot: Plot, log_density: Array, role: Role) -> None:
     plot.heat(np.sqrt(height), Ramp(role, strength=0.65), 0, 1 if np.ptp(height) else 4)
 
 
-def _rings(plot: Plot, log_density: Array, role: Role, label: str = "", **style: Any) -> None:
+def _rings(plot: Plot, log_density: Array, role: Role, label: str = "") -> None:
     u, v = plot.x.grid(len(log_density)), plot.y.grid(len(log_density))
-    plot.contours(u, v, log_density.max() - log_density, _RINGS, role, label, **{"width": 0.5, **style})
+    plot.contours(u, v, log_density.max() - log_density, _RINGS, role, label, width=0.5)
 
 
 def _map(plot: Plot, log_density: Array, role: Role, label: str = "") -> None:
@@ -67,7 +65,10 @@ def _product(plot: Plot, before: Array, from_data: Array) -> None:
     """Draw the posterior between the rings of its two factors."""
     _shade(plot, before + from_data, POSTERIOR)
     _cross(plot)
-    _rings(plot, before, PRIOR, "prior", dash="dashed")
+    _rings(plot, before, PRIOR)
+    diagonal = np.diagonal(before)
+    outermost = int(np.argmax(diagonal > diagonal.max() - _RINGS[-1]))
+    plot.text((plot.x.grid(len(diagonal))[outermost],) * 2, "prior", PRIOR, anchor="left")
     _rings(plot, from_data, LIKELIHOOD, "likelihood")
 
 
