@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
@@ -60,6 +61,20 @@ def test_a_dropped_file_is_previewed_and_fitted(program, on, tmp_path, qtbot):
     qtbot.waitUntil(lambda: program.controller.entry.id == "model-fitter")
     assert program.controller.state.used_table.numbers("dose").tolist() == [0.5, 1.5, 2.5, 3.5, 4.5]
     assert not program.controller.frame.error
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_enter_accepts_the_preview(program, on, tmp_path, qtbot, suffix):
+    frame, path = pd.DataFrame({"x": [1, 2], "y": [3, 4]}), tmp_path / f"trial.{suffix}"
+    (frame.to_csv if suffix == "csv" else frame.to_excel)(path, index=False)
+
+    def user(preview):
+        preview.activateWindow()
+        settle(preview)
+        qtbot.keyClick(preview.focusWidget(), Qt.Key.Key_Return)
+
+    on(Preview, user)
+    assert program.tables.ask_file(path).numbers("y").tolist() == [3, 4]
 
 
 def test_an_ambiguous_paste_waits_for_the_decimal_mark(program, on):

@@ -75,6 +75,7 @@ class Preview(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.finished.connect(self.worker.cancel)
+        self.lists["sep"].setFocus()  # not Cancel, which Enter would then press
         self.change()
 
     @property

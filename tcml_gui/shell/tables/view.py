@@ -36,7 +36,7 @@ _MOST_ORDERED = 500  # levels
 
 def _yielding(params: Any, before: Table, after: Table) -> Any:
     """Drop the reference levels and dragged values that would override an edit of the table."""
-    changes = {}
+    changes: dict[str, Any] = {}
     if hasattr(params, "levels"):
         changes["levels"] = tuple(
             (name, levels) for name, levels in params.levels if _levels(before, name) == _levels(after, name)
@@ -76,6 +76,7 @@ class LevelOrder(QDialog):
         self.setLayout(
             column(label("The first level is the reference.", "soft"), self.list, moves, margin=14)
         )
+        self.list.setFocus()
 
     @property
     def levels(self) -> list[str]:
