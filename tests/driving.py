@@ -1,6 +1,8 @@
 """Pointer events and waiting, for the tests and benchmarks that drive a window."""
 
+import gc
 import time
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
@@ -40,3 +42,9 @@ def settle(holder):
         application().processEvents()
     application().processEvents()
     application().sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def megabytes():
+    """The resident size of this process, on Linux."""
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) / 256

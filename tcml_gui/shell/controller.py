@@ -158,7 +158,7 @@ class Controller(QObject):
         if self._worker is None:
             return task()
         if finished is None and before and before.state.view == state.view:
-            finished = before.arrivals.finished
+            finished = before.finished
         with impatient():
             frame = task(finished, picture_only=self.starting)
         if frame.arrivals.waiting and not frame.error:
@@ -193,6 +193,4 @@ class Controller(QObject):
         if frame.state is self.state and frame.fault:
             self._show(frame)
         else:  # an older frame still refreshes the parts that wait
-            self._refresh(
-                frame.arrivals.finished if frame.state.view == self.state.view and not frame.error else None
-            )
+            self._refresh(frame.finished if frame.state.view == self.state.view and not frame.error else None)

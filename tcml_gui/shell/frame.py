@@ -30,6 +30,7 @@ class Frame:
     readings: dict[str, Reading] = field(default_factory=dict)  # the view's, and those in its text
     stale: set[str] = field(default_factory=set)  # readings that wait for a newer value
     notices: list[str] = field(default_factory=list)
+    finished: dict[Any, Any] = field(default_factory=dict)  # the parts that may stand in for later ones
     last_step: int = 0
     caption: str = ""
     solved: bool = False
@@ -57,6 +58,8 @@ def compose(
         frame.error = (
             f"Something unforeseen went wrong here ({fault!r}). Undo or reset to go on; Help has the log."
         )
+    # Plots know their arrivals; left there, the parts would keep each other and all earlier frames alive.
+    frame.finished, frame.arrivals.finished = frame.arrivals.finished, {}
     return frame
 
 

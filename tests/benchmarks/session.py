@@ -1,6 +1,5 @@
 """A long session: first openings, idling, memory, a long fit, and scrolling a million rows."""
 
-import gc
 import statistics
 import tempfile
 import time
@@ -18,12 +17,7 @@ from tcml_gui.shell.program import Program
 from tcml_gui.shell.tables.view import DataView
 from tests.benchmarks.frames import slide
 from tests.benchmarks.stock import stock_frame
-from tests.driving import settle
-
-
-def megabytes():
-    gc.collect()
-    return int(Path("/proc/self/statm").read_text().split()[1]) / 256
+from tests.driving import megabytes, settle
 
 
 def idle(seconds):

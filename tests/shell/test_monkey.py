@@ -29,7 +29,7 @@ from tcml_gui.kit.painting import grip_pixels
 from tcml_gui.kit.theme import THEMES
 from tcml_gui.shell.application import application
 from tcml_gui.shell.program import Program
-from tests.driving import LEFT, RIGHT, settle
+from tests.driving import LEFT, RIGHT, megabytes, settle
 from tests.topics.test_contract import texts
 
 NAMES = "Tab Return Left Right Up Down Home End Delete A S Space Escape PageDown R G B L P 1 2 0"
@@ -257,10 +257,9 @@ def test_a_short_rampage_breaks_nothing(qapp, tmp_path, request):
 
 def main(events, seed=0, *topics):
     def report(monkey, topic, complaints):
-        megabytes = int(Path("/proc/self/statm").read_text().split()[1]) / 256
         seconds, where = monkey.longest
         print(
-            f"{topic:20} {monkey.events:7} events {megabytes:5.0f} MB {len(complaints):3} faults; "
+            f"{topic:20} {monkey.events:7} events {megabytes():5.0f} MB {len(complaints):3} faults; "
             f"slowest {seconds:.2f} s in {where}"
         )
         monkey.longest = (0, "")

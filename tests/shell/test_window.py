@@ -1,4 +1,6 @@
+import gc
 import threading
+import weakref
 from dataclasses import replace
 
 import pytest
@@ -264,3 +266,14 @@ def test_tab_follows_the_layout(program, qtbot):
     assert (
         names.index("Prior p(y = +1)") < names.index("More controls") < names.index("Explain, Try and Code")
     )
+
+
+def test_an_old_frame_is_freed_without_waiting_for_the_collector(program):
+    gc.disable()
+    try:
+        figure = weakref.ref(program.controller.frame.figure)
+        for prior in (0.1, 0.2):
+            program.controller.edit({"prior_pos": prior})
+        assert figure() is None
+    finally:
+        gc.enable()
