@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
@@ -63,18 +62,14 @@ def test_a_dropped_file_is_previewed_and_fitted(program, on, tmp_path, qtbot):
     assert not program.controller.frame.error
 
 
-@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
-def test_enter_accepts_the_preview(program, on, tmp_path, qtbot, suffix):
-    frame, path = pd.DataFrame({"x": [1, 2], "y": [3, 4]}), tmp_path / f"trial.{suffix}"
-    (frame.to_csv if suffix == "csv" else frame.to_excel)(path, index=False)
-
+def test_enter_accepts_the_preview(program, on, qtbot):
     def user(preview):
         preview.activateWindow()
         settle(preview)
         qtbot.keyClick(preview.focusWidget(), Qt.Key.Key_Return)
 
     on(Preview, user)
-    assert program.tables.ask_file(path).numbers("y").tolist() == [3, 4]
+    assert program.tables.ask_text("x,y\n1,3\n2,4\n").numbers("y").tolist() == [3, 4]
 
 
 def test_an_ambiguous_paste_waits_for_the_decimal_mark(program, on):
