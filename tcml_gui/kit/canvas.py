@@ -165,11 +165,11 @@ class Canvas(QWidget):
             self._lit = lit
             self.update()
 
-    def _under(self, at: QPointF) -> tuple[int, int] | None:
+    def _under(self, at: QPointF, *, movable: bool = False) -> tuple[int, int] | None:
         """Find the nearest grip in reach. Handles go before points, and points before a cursor's line."""
         best, found = float(self._theme.px(13)), None
         for number, mark in enumerate(self.grips):
-            if not len(mark.xy):
+            if not len(mark.xy) or (movable and not mark.move):
                 continue
             offsets = abs(grip_pixels(mark, self.view) - (at.x(), at.y()))
             distance = np.nan_to_num(np.hypot(*offsets.T), nan=np.inf) - self._theme.px(4) * (
@@ -224,6 +224,10 @@ class Canvas(QWidget):
             self._hover(event)
         elif isinstance(drag.mark, Grips):
             if drag.last is not None or not drag.mark.click or (at - drag.start).manhattanLength() > 3:
+                if not drag.mark.move and (below := self._under(drag.start, movable=True)):
+                    self._light(below)  # what can only be clicked lets a drag through to what lies under it
+                    drag.mark, drag.index = self.grips[below[0]], below[1]
+                    drag.offset = self._place(drag.mark, drag.index) - drag.start
                 drag.last = at
                 self._act(drag.mark, "move", drag.index, *self.view.data(at + drag.offset))
         elif drag.mark.kind != "paint":

@@ -152,6 +152,8 @@ class Easel:
             self._fill(head)
 
     def _mesh(self, mark: Mesh) -> None:
+        if not len(mark.quads):
+            return
         level = (mark.level.clip(0, 1) * 63).astype(int) * 4
         shade = 1.0 - (0.45 if self._theme.dark else 0.3) * (1 - (mark.light * 32).round() / 32)
         rgb = ramp_colours(mark.ramp, self._theme)[level] + (26 if self._theme.dark else -6)

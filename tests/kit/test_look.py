@@ -5,10 +5,13 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from tcml_gui.core.roles import Role
 from tcml_gui.kit.axis import Axis
+from tcml_gui.kit.canvas import Canvas
 from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Ramp
 from tcml_gui.kit.painting import paint_plot
 from tcml_gui.kit.theme import THEMES
 from tcml_gui.kit.viewport import Heading, Viewport
+from tests.driving import drag
 
 
 def contrast(*colours):
@@ -71,3 +74,21 @@ def test_an_axis_holds_still_during_a_drag_while_its_data_fit():
     shown = Axis.around("y", 0, 10)
     assert Axis.around("y", 0, 8).steadied(shown) == shown
     assert Axis.around("y", 0, 30).steadied(shown).high > 30
+
+
+def test_a_surface_with_no_finite_cell_paints_nothing(qapp):
+    unit = Axis("", 0, 1)
+    space = Figure().space("", unit, unit, unit, (30, 30))
+    space.surface(unit.grid(3), unit.grid(3), np.full((3, 3), np.nan), Ramp(Role.TRUTH))
+    assert inked(space.flat, [(0.5, 0.9)], False) == [False]
+
+
+def test_a_drag_passes_through_a_point_that_can_only_be_clicked(qtbot):
+    plot = Figure().plot("", Axis("x", 0, 1), Axis("y", 0, 1))
+    plot.xcursor(0.5, "cursor")
+    plot.pickable([(0.5, 0.3)], lambda index: {"picked": index})
+    canvas, changes = Canvas(plot, THEMES["light"]), {}
+    qtbot.addWidget(canvas)
+    canvas.edited.connect(lambda change, _: changes.update(change))
+    drag(canvas, (0.5, 0.3), (0.8, 0.3))
+    assert changes == {"cursor": pytest.approx(0.8)}

@@ -1,0 +1,36 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tcml_gui.core.catalog import topic_ids
+from tcml_gui.shell.export.pictures import finished_frame
+from tcml_gui.shell.lessons.desk import ready_lessons
+from tcml_gui.topics import load_topic, open_lesson
+
+STORED = Path(__file__).parent.parent / "lessons"
+
+
+def test_there_is_a_ready_lesson_for_each_chapter():
+    assert [path.name[0] for path in ready_lessons()] == list("23456789999")
+
+
+@pytest.mark.parametrize("path", ready_lessons(), ids=lambda path: path.stem)
+def test_a_ready_lesson_tells_its_story(path):
+    lesson = open_lesson(path)
+    assert lesson.title and 8 <= len(lesson.scenes) <= 15
+    for scene in lesson.scenes:
+        assert scene.title and scene.note and set(scene.hidden) <= set(load_topic(scene.topic).specs)
+        assert finished_frame(scene.topic, scene.state).figure.slots
+
+
+def test_version_1_of_every_topic_opens_with_the_numbers_that_it_was_saved_with():
+    """Never rewrite these two files: they stand for what users have stored. A new topic adds a scene."""
+    scenes = open_lesson(STORED / "version-1.tcml").scenes
+    saved = json.loads((STORED / "version-1-readouts.json").read_bytes())
+    assert {scene.topic for scene in scenes} == set(topic_ids())
+    for scene, numbers in zip(scenes, saved, strict=True):
+        result = load_topic(scene.topic).compute(scene.state)
+        assert {name: result.value(name) for name in numbers} == pytest.approx(numbers, rel=1e-5, abs=1e-7), (
+            scene.topic
+        )
