@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tcml_gui.core.roles import SERIES, Role
+from tcml_gui.engine.base import Array
 from tcml_gui.kit.figure import Figure, Note, Sheet, Slot
 from tcml_gui.kit.marks import Background, Dots, Grips, Lines, Mark, Words
 from tcml_gui.kit.plot import Plot
@@ -12,12 +13,12 @@ from tcml_gui.kit.plot import Plot
 
 def without_result(figure: Figure) -> Figure:
     # Beside a plot whose points can be edited, the points of the others are derived from them.
-    source = next((slot for slot in figure.slots if isinstance(slot, Plot) and _is_edited(slot)), None)
+    source = next((slot for slot in figure.slots if isinstance(slot, Plot) and _editable(slot)), None)
     return figure.with_slots([_concealed(slot, source) for slot in figure.slots])
 
 
-def _is_edited(plot: Plot) -> bool:
-    return any(isinstance(m, Grips) and m.kind == "points" and m.move is not None for m in plot.marks)
+def _editable(plot: Plot) -> list[Array]:
+    return [m.xy for m in plot.marks if isinstance(m, Grips) and m.kind == "points" and m.move is not None]
 
 
 def _concealed(slot: Slot, source: Plot | None) -> Slot:
@@ -26,7 +27,7 @@ def _concealed(slot: Slot, source: Plot | None) -> Slot:
         return Note("", "?") if isinstance(slot, Sheet | Note) else slot
     marks: list[Mark] = []
     for mark in slot.marks:
-        if isinstance(mark, Dots) and source in (None, slot) and _is_data(mark, edited=slot is source):
+        if isinstance(mark, Dots) and source in (None, slot) and _is_data(mark, slot):
             marks.append(mark if mark.weights is None else replace(mark, weights=None, role=Role.DATA))
         elif isinstance(mark, Grips):
             if mark.kind != "points" or source in (None, slot):
@@ -41,12 +42,13 @@ def _concealed(slot: Slot, source: Plot | None) -> Slot:
     return plot
 
 
-def _is_data(dots: Dots, *, edited: bool) -> bool:
+def _is_data(dots: Dots, plot: Plot) -> bool:
     if dots.hollow:  # rings and special shapes point out what was found
         return False
-    if edited:
-        return dots.role in (Role.DATA, Role.USER, *SERIES)
-    return dots.observed or (dots.role is Role.DATA and dots.shape == "circle")
+    if dots.observed or (dots.role is Role.DATA and dots.shape == "circle"):
+        return True
+    plain = dots.role in (Role.DATA, Role.USER, *SERIES)
+    return plain and any(np.isin(dots.xy, points).all() for points in _editable(plot))
 
 
 def _is_guide(mark: Mark, plot: Plot) -> bool:

@@ -34,6 +34,7 @@ def test_points_derived_from_the_edited_ones_go():
     figure, (residuals, data) = figure_of(2)
     residuals.points(XY, label="residuals")
     data.points(XY, Role.BLUE, "data", weights=np.eye(2), roles=(Role.BLUE, Role.ORANGE))
+    data.points(XY / 3, Role.BLUE, "chain")
     data.marks.append(Grips(xy=XY, kind="points", move=lambda *_: {}))
     assert shown(Staging(concealed=True), figure) == [[], ["data"]]
     assert Staging(concealed=True).apply(figure).slots[1].marks[0].weights is None
