@@ -1,5 +1,6 @@
 """Shows a Grid of any length: only the visible cells are ever formatted."""
 
+import re
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -158,6 +159,9 @@ def column_widths(grid: Grid, theme: Theme) -> list[float]:
     widths = [float(theme.px(90))] * len(grid.columns)
     for index, (heading, cells) in zip(range(40), grid.columns.items(), strict=False):
         longest = max(map(show, cells[:30]), key=len, default="")
-        width = max(body.horizontalAdvance(longest) + 4, head.horizontalAdvance(heading) + 2)
+        # Digits differ in width, so another number of this length may be wider.
+        width = max(
+            body.horizontalAdvance(re.sub(r"\d", "4", longest)) + 2, head.horizontalAdvance(heading) + 2
+        )
         widths[index] = min(width, theme.px(380)) + theme.px(16)
     return widths

@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
+from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -150,6 +151,9 @@ def test_it_is_complete(subject):
     assert len(topic.presets) >= 4 and len(topic.exercises) >= 3
     assert list(about.texts) == [view.id for view in topic.views]
     assert about.symbols and about.keywords and len(about.summary) <= 100 and len(about.title) <= 24
+    for shade in ("light", "dark"):
+        assert files("tcml_gui.resources").joinpath(f"thumbnails/{subject.id}-{shade}.png").is_file()
+    assert set(about.builds_on) <= set(topic_ids())
     assert len({p.name for p in topic.presets}) == len(topic.presets)
     assert len({e.title for e in topic.exercises}) == len(topic.exercises)
     assert sum(len(view.title) + 3 for view in topic.views) <= 110, "the row of views must fit 1280 pixels"

@@ -109,7 +109,7 @@ class Presenter(QWidget):
             ".": partial(overlay.toggle, "blank"), "R": stage.toggle_concealed, "G": stage.freeze, "Shift+G": stage.thaw,
             "L": partial(overlay.toggle, "spotlight"), "P": partial(overlay.toggle, "pen"), "E": overlay.erase,
             "Ctrl++": partial(self.zoom, 1), "Ctrl+=": partial(self.zoom, 1), "Ctrl+-": partial(self.zoom, -1),
-            "Ctrl+Z": lambda: self.controller.undo(), "D": self._next_screen, "Esc": self.escape,
+            "Ctrl+Z": self.undo, "D": self._next_screen, "Esc": self.escape,
             **{str(number): partial(stage.enlarge, number - 1 if number else None) for number in range(7)},
         }  # fmt: skip
         for parent in (self, self.console):  # a clicker types into whichever window has the focus
@@ -131,6 +131,11 @@ class Presenter(QWidget):
             self.back()
         elif event.key() == Qt.Key.Key_Space:
             self.play()
+
+    def undo(self) -> None:
+        """Take back a drag, but not the step to this scene."""
+        if self.controller.state.params != self._opened_with:
+            self.controller.undo()
 
     def play(self) -> None:
         if self.controller.frame.view.playback is not None:
@@ -178,6 +183,7 @@ class Presenter(QWidget):
         self._leave()
         controller = self._window.controller_of(scene.topic)
         controller.go(scene.state)
+        self._opened_with = scene.state.params
         self._hidden = self.stage.hidden = scene.hidden
         self.stage.attach(controller)
         self.stage.set_staging(Staging(scene.concealed))
