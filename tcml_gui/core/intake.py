@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -69,6 +68,7 @@ class Slot:
     label: str
     levels: tuple[int, int] | None = None  # fewest and most, for a class or group; None for a number
     optional: bool = False
+    suggested: bool = False  # optional, yet filled unless the user names the columns
     replaces: str = ""  # a slot that is left out when this one is filled
 
     @property
@@ -100,20 +100,21 @@ class Intake:
     def suggest(self, table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
         """Fill the slots that are not chosen with suitable columns: one of the same name, or the first."""
         columns = dict(chosen)
-        for by_name in (True, False):
-            for slot in self.slots:
-                if slot.name in columns or (slot.optional and (chosen or not by_name)):
-                    continue
-                names = [slot.name] if by_name else [*table.factor_names, *table.columns]
-                unused = (name for name in names if name in table.columns and name not in columns.values())
-                if found := next((name for name in unused if _suits(slot, table, name)), None):
-                    columns[slot.name] = found
+
+        def fill(slot: Slot, names: list[str]) -> None:
+            unused = (name for name in names if name in table.columns and name not in columns.values())
+            if slot.name not in columns and (
+                found := next((n for n in unused if _suits(slot, table, n)), None)
+            ):
+                columns[slot.name] = found
+
         for slot in self.slots:
-            if slot.replaces and slot.replaces not in columns and slot.name not in columns:
-                unused = (name for name in table.columns if name not in columns.values())
-                columns |= {
-                    slot.name: name for name in islice((n for n in unused if _suits(slot, table, n)), 1)
-                }
+            if not (slot.optional and chosen):
+                fill(slot, [slot.name])
+        for slot in self.slots:
+            lacking = slot.replaces and slot.replaces not in columns
+            if not slot.optional or lacking or (slot.suggested and not chosen):
+                fill(slot, [*table.factor_names, *table.columns])
         replaced = {slot.replaces for slot in self.slots if slot.name in columns}
         return {name: column for name, column in columns.items() if name not in replaced}
 

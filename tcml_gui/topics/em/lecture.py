@@ -1,6 +1,6 @@
 """Views, presets and exercises of the EM topic."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 import numpy as np
 
@@ -150,19 +150,13 @@ def _give(result: EMResult) -> Table:
     return Table(dict(zip("xy"[: result.dimensions], result.points.T, strict=False)))
 
 
-class _OneOrTwoColumns(Intake):
-    def suggest(self, table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
-        """Take a second column if there is one, unless only the first was asked for."""
-        columns = super().suggest(table, chosen)
-        spare = [name for name in table.numeric_names if name not in columns.values()]
-        return {"y": spare[0]} | columns if spare and not chosen else columns
-
-
 TOPIC = Topic(
     params=Params,
     result=EMResult,
     views=VIEWS,
     presets=PRESETS,
     exercises=EXERCISES,
-    intake=_OneOrTwoColumns((Slot("x", "x₁"), Slot("y", "x₂", optional=True)), MOST_POINTS, _adopt, _give),
+    intake=Intake(
+        (Slot("x", "x₁"), Slot("y", "x₂", optional=True, suggested=True)), MOST_POINTS, _adopt, _give
+    ),
 )
