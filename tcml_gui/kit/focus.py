@@ -1,10 +1,14 @@
-"""Makes Tab follow the layout. Left to itself, Qt follows the order in which widgets were made."""
+"""Makes Tab follow the layout. Left to itself, Qt follows the order in which widgets were made.
+
+The order is read off the geometry, not the layouts: PySide keeps its wrapper of an item from `QLayout.itemAt`
+after Qt has freed the item, and later crashes on it.
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 
 def order_tab_stops(window: QWidget) -> None:
@@ -13,23 +17,19 @@ def order_tab_stops(window: QWidget) -> None:
 
 
 def _stops(widget: QWidget) -> Iterator[QWidget]:
-    if widget.isHidden():
-        return
     if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield widget
         return
-    if (layout := widget.layout()) is not None:
-        children = list(_laid_out(layout))
-    else:
-        found = [child for child in widget.children() if isinstance(child, QWidget) and not child.isWindow()]
-        children = sorted(found, key=lambda child: (child.y(), child.x()))
-    for child in children:
+    children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    for child in _in_reading_order([c for c in children if not (c.isWindow() or c.isHidden())]):
         yield from _stops(child)
 
 
-def _laid_out(layout: QLayout) -> Iterator[QWidget]:
-    for item in filter(None, map(layout.itemAt, range(layout.count()))):
-        if (widget := item.widget()) is not None:
-            yield widget
-        elif (inner := item.layout()) is not None:
-            yield from _laid_out(inner)
+def _in_reading_order(widgets: list[QWidget]) -> list[QWidget]:
+    """Cut at the first gap that runs right across, or else right down, and order both parts in turn."""
+    for start, size in ((QWidget.y, QWidget.height), (QWidget.x, QWidget.width)):
+        widgets = sorted(widgets, key=start)
+        for cut in range(1, len(widgets)):
+            if max(start(widget) + size(widget) for widget in widgets[:cut]) <= start(widgets[cut]):
+                return _in_reading_order(widgets[:cut]) + _in_reading_order(widgets[cut:])
+    return widgets

@@ -47,7 +47,7 @@ class Monkey:
         self.events, self.longest = 0, (0, "")
         self.moves = {
             self.drag: 22, self.strip: 2, self.click: 8, self.slide: 14, self.key: 14, self.wheel: 2, self.type: 5,
-            self.choose: 9, self.press: 7, self.switch_view: 5, self.disturb: 6, self.wait: 1,
+            self.choose: 9, self.press: 7, self.switch_view: 5, self.disturb: 6, self.present: 1, self.wait: 1,
         }  # fmt: skip
         self.closer = QTimer(interval=30)
         self.closer.timeout.connect(self.close_popups)
@@ -181,6 +181,11 @@ class Monkey:
                 bar.mapTo(self.top, bar.tabRect(self.random.randrange(bar.count())).center()),
             )
 
+    def present(self):
+        """Go in and out of presenter mode, with keys between, which makes and frees many widgets."""
+        self.program.present()
+        self.key()
+
     def wait(self):
         for _ in range(40):
             if self.program.worker.busy:
@@ -193,7 +198,7 @@ class Monkey:
         else:
             with suppress(InputError):
                 choice([
-                    program.page.undo, program.page.undo, program.page.redo, program.stop_work, program.present,
+                    program.page.undo, program.page.undo, program.page.redo, program.stop_work,
                     program.page.controls.reset.click, self.save_and_load, program.page.stage.freeze,
                     lambda: program.page.step_view(choice([-1, 1])),
                     lambda: program.set_theme(choice(list(THEMES))),

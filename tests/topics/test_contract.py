@@ -98,13 +98,15 @@ def appearance(frame):
     return [(plot.x, plot.y, plot.marks) for plot in plots(frame)], [r.text for r in frame.readings.values()]
 
 
-def extremes(spec, value, params, table):
+def extremes(spec, value, params, table, thorough=False):
     """Yield the ends of a parameter's range, and its degenerate values."""
     match spec:
         case specs.Seed():
             yield spec.high
         case specs.Range():
             yield from (spec.low, spec.high)
+            if spec.low <= 0 < spec.high and not spec.integer and thorough:
+                yield from (1e-320, 2e-9)
         case specs.Toggle():
             yield not value
         case specs.Subset():
@@ -205,7 +207,7 @@ def test_range_ends_give_a_picture_or_a_declared_error(subject):
         names = subject.topic.specs if subject.thorough else (*view.controls, *view.banner, *view.more)
         for name in names:
             for value in extremes(
-                subject.topic.specs[name], getattr(state.params, name), state.params, table
+                subject.topic.specs[name], getattr(state.params, name), state.params, table, subject.thorough
             ):
                 subject.attempt(state, {name: value})
     assert not subject.frame(subject.topic.start()).error

@@ -75,3 +75,13 @@ def test_a_mean_as_large_as_the_mean_size_leaves_one_side_empty(side):
 @pytest.mark.parametrize(("second", "cause"), [(20.33, "at least 0.250"), (27, "at most 5.25")])
 def test_an_impossible_variance_is_told_its_limit(second, cause):
     assert cause in run(constraints=["mean", "second"], second=second).trouble
+
+
+@pytest.mark.parametrize("gap", [1e-4, 1e-6, 2e-9])
+def test_a_mean_close_to_an_end_gives_a_narrow_exponential(gap):
+    assert run(support="half-line", mean=gap).entropy == pytest.approx(1 + np.log(gap))
+    assert run(support="interval", mean=gap).entropy == pytest.approx(1 + np.log(gap))
+
+
+def test_a_mean_below_all_resolution_counts_as_zero():
+    assert run(support="half-line", mean=1e-320).value("entropy") is None

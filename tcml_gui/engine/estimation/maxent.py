@@ -160,7 +160,9 @@ def quadrature(support: Support, targets: Mapping[str, float]) -> tuple[Array, A
     }
     if "tail" in targets:
         anchors.add(TAIL_START)
-    near = np.outer([-1, 0, 1], 2.0 ** np.arange(-10, 2)).ravel()
+    # A target close to an end squeezes all the mass between the two.
+    finest = np.floor(np.log2(np.diff(sorted(anchors)).min(initial=1))) - 1
+    near = np.outer([-1, 0, 1], 2.0 ** np.arange(np.clip(finest, -50, -10), 2)).ravel()
     far = 8 * 1.4 ** np.arange(20)
     edges: list[Array] = [np.array([low, high]), np.arange(-8, 8, 0.5), far, -far]
     edges += [anchor + near for anchor in anchors]

@@ -75,7 +75,7 @@ class MaxEntropyResult(Result[Params]):
     @readout("Entropy H", Role.TRUTH, digits=5)
     def entropy(self) -> float:
         """The greatest that the constraints allow, in nats. The prior measure is flat."""
-        return round(float(self.best.entropy), 12) + 0.0
+        return _tidy(self.best.entropy)
 
     @property
     def _interior(self) -> Gibbs:
