@@ -75,7 +75,7 @@ class Range(Spec):
     def parse(self, value: Any) -> float:
         wanted = f"a {'whole ' * self.integer}number from {self.low:g} to {self.high:g}"
         number = float(_numbers(value, (), self.low, self.high, wanted))
-        if self.low <= 0 and abs(number) < 1e-9:  # far below any slider's step, and past what solvers resolve
+        if self.low <= 0 and abs(number) < 1e-100:  # its square or reciprocal would leave the doubles
             number = 0.0
         if self.integer and not number.is_integer():
             raise refusal(wanted, value)

@@ -84,4 +84,4 @@ def test_a_mean_close_to_an_end_gives_a_narrow_exponential(gap):
 
 
 def test_a_mean_below_all_resolution_counts_as_zero():
-    assert run(support="half-line", mean=1e-320).value("entropy") is None
+    assert run(support="half-line", mean=1e-50).value("entropy") is None

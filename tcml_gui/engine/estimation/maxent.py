@@ -213,6 +213,9 @@ def find_multipliers(gaps: Array, log_measure: Array, multipliers: Array) -> tup
 def maximise_entropy(support: Support, targets: Mapping[str, float], prior: Prior | None = None) -> Solution:
     """Minimise KL(p‖m) = ∫ p ln(p/m) over the p with E f = F for each named feature and its target."""
     prior = prior or Prior()
+    targets = {
+        name: value * (abs(value) >= 1e-9) for name, value in targets.items()
+    }  # finer than the quadrature
     if np.isinf(support.low) and abs(targets.get("mean", np.nan)) == targets.get("absolute"):
         return _on_one_side(targets, prior)
     names = tuple(name for name in FEATURES if name in targets)
