@@ -137,6 +137,10 @@ class Topic(Generic[R]):
         step = max(0, int(changes.pop("@step", state.step)))
         values = parse_values(self.params, changes, clamp=clamp)
         changed = [name for name, value in values.items() if value != getattr(state.params, name)]
+        for name in changed:
+            if isinstance(self.specs[name], Points) and values[name]:  # undo steps share the rows that stayed
+                kept = {row: row for row in getattr(state.params, name) or ()}
+                values[name] = tuple(kept.get(row, row) for row in values[name])
         implied = self._defaults([other for name in changed for other in self.specs[name].resets])
         if "origin" in self.specs and any(
             isinstance(self.specs[n], Points) and not values[n] for n in changed

@@ -104,7 +104,7 @@ class CodeView(QWidget):
         if self._theme is not None:
             _Colouring(wide.document()).read(self.text.toPlainText(), self._theme)
         wide.setPlainText(self.text.toPlainText())
-        dialog.show()
+        dialog.open()  # modal, so that they do not pile up
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self._codes[self.parts.currentText()])
