@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from tcml_gui.core.catalog import entry
 from tcml_gui.core.history import History
@@ -36,6 +36,9 @@ class Controller(QObject):
         self._aided = False
         self._memory = Memory()
         self._frame: Frame | None = None
+        # During a drag, what arrives is shown with the next move, or by this timer if none comes.
+        self._catch_up = QTimer(self, singleShot=True, interval=40)
+        self._catch_up.timeout.connect(self._refresh)
         self._computing: Result[Any] | None = None  # set by the worker's thread
 
     @property
@@ -60,7 +63,8 @@ class Controller(QObject):
         """End a drag, which lets the axes move again."""
         if self.dragging:
             self.dragging = False
-            self._show(self.frame)
+            self._show(self._compose() if self._catch_up.isActive() else self.frame)
+            self._catch_up.stop()
 
     def go(self, state: State) -> None:
         """Jump to a whole state, as one undo step."""
@@ -122,6 +126,7 @@ class Controller(QObject):
 
     def rest(self) -> None:
         """Free the results while another topic is shown."""
+        self._catch_up.stop()
         self._memory, self._frame, self.dragging = Memory(), None, False
 
     def _with_own_table(self, state: State) -> State:
@@ -149,7 +154,7 @@ class Controller(QObject):
             return message
         return f"{spec.label} {rest.replace(' rows', ' points') if isinstance(spec, Points) else rest}."
 
-    def _compose(self, finished: dict[Any, Any] | None = None) -> Frame:
+    def _compose(self) -> Frame:
         state, before = self.state, self._frame
         result = (
             before.result if before and before.state is state else self.topic.compute(state, self._memory)
@@ -157,8 +162,7 @@ class Controller(QObject):
         task = partial(compose, self.entry.id, state, result, exercise=self.exercise)
         if self._worker is None:
             return task()
-        if finished is None and before and before.state.view == state.view:
-            finished = before.finished
+        finished = before.finished if before and before.state.view == state.view else None
         with impatient():
             frame = task(finished, picture_only=self.starting)
         if frame.arrivals.waiting and not frame.error:
@@ -176,8 +180,9 @@ class Controller(QObject):
         finally:
             self._computing = None
 
-    def _refresh(self, finished: dict[Any, Any] | None = None) -> None:
-        self._show(self._compose(finished))
+    def _refresh(self) -> None:
+        self._catch_up.stop()
+        self._show(self._compose())
 
     def _show(self, frame: Frame) -> None:
         self._frame = frame
@@ -192,5 +197,10 @@ class Controller(QObject):
             return
         if frame.state is self.state and frame.fault:
             self._show(frame)
-        else:  # an older frame still refreshes the parts that wait
-            self._refresh(frame.finished if frame.state.view == self.state.view and not frame.error else None)
+            return
+        if frame.state.view == self.state.view and not frame.error:
+            self._frame.finished.update(frame.finished)  # an older frame still refreshes the parts that wait
+        if self.dragging:
+            self._catch_up.start()
+        else:
+            self._refresh()

@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from tcml_gui.shell.application import application
 
 
-def stock_frame(frames=15):
+def stock_frame(frames=9):
     """Return the median ms for a 200×200 map, 8 contours, 500 points, 3 wide curves and 4 labels at 1920×1080."""
     widget = pg.PlotWidget()
     widget.setGeometry(0, 0, 1920, 1080)

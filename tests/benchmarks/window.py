@@ -1,7 +1,8 @@
 """Frame times of every gesture of every view and preset, in a real 1920×1080 window."""
 
 import argparse
-import statistics
+
+import numpy as np
 
 from tcml_gui.core.catalog import entries
 from tcml_gui.shell.application import application
@@ -17,33 +18,37 @@ def main():
     parser.add_argument("--first-views", action="store_true", help="leave out the presets")
     options = parser.parse_args()
     ratio = application().devicePixelRatio()
-    stock = stock_frame()
-    budget = stock / (6 if ratio == 1 else 3)
+    goal = 6 if ratio == 1 else 3
     print(f"\nFrames{' in presenter mode' * options.presenter}, pixel ratio {ratio:g}")
-    print(f"stock pyqtgraph {stock:.0f} ms, so the budget is {budget:.1f} ms; costly stages have 500 ms")
-    print(f"{'':20} gestures  median  × stock  worst   over  slowest arrival")
+    print(
+        f"The goal is {goal} times stock pyqtgraph, timed before and after each topic; costly stages have 500 ms"
+    )
+    print(f"{'':20} gestures  stock ms  median ms  × stock  least ×  missed  slowest arrival")
     window, everything = Program(), []
     window.setGeometry(0, 0, 1920, 1080)
     window.show()
+    after = stock_frame()
     for topic in options.topics or [about.id for about in entries()]:
         presets = not (options.first_views or options.presenter)
         rows = list(measure(window, topic, presets=presets, presenter=options.presenter))
-        everything += rows
-        report(topic, rows, stock, budget)
+        before, after = after, stock_frame()
+        stock = (before + after) / 2
+        everything += [(stock, frame, waited) for _, _, frame, waited in rows]
+        report(topic, everything[-len(rows) :], goal)
         for scene, gesture, frame, waited in rows if options.topics else ():
-            if frame > budget or waited > 500:
+            if frame > stock / goal or waited > 500:
                 print(f"    {frame:5.1f} ms, arrives in {waited:4.0f} ms  {scene}: {gesture}")
-    report("all", everything, stock, budget)
-    print(f"{sum(row[3] > 500 for row in everything)} gestures wait over 500 ms for a costly stage")
+    report("all", everything, goal)
+    print(f"{sum(row[2] > 500 for row in everything)} gestures wait over 500 ms for a costly stage")
     window.close()
 
 
-def report(name, rows, stock, budget):
-    frames = [row[2] for row in rows]
-    median, over = statistics.median(frames), sum(frame > budget for frame in frames)
+def report(name, rows, goal):
+    stock, frames, waits = np.transpose(rows)
+    ratios = stock / frames
     print(
-        f"{name:20} {len(rows):8} {median:7.1f} {stock / median:8.1f} {max(frames):6.1f} {over:6}"
-        f" {max(row[3] for row in rows):8.0f}",
+        f"{name:20} {len(rows):8} {np.median(stock):9.0f} {np.median(frames):10.1f} {np.median(ratios):8.1f}"
+        f" {ratios.min():8.1f} {np.sum(ratios < goal):7} {waits.max():8.0f}",
         flush=True,
     )
 

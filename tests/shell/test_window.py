@@ -277,3 +277,15 @@ def test_an_old_frame_is_freed_without_waiting_for_the_collector(program):
         assert figure() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_a_costly_stage_arrives_while_the_pointer_rests_or_once_it_is_released(program, qtbot, released):
+    controller = program.controller
+    controller.show_view("bounds")
+    controller.edit({"prior_pos": 0.3}, gesture="a drag")
+    settle(program)
+    if released:
+        controller.release()
+        assert not controller.frame.stale
+    qtbot.waitUntil(lambda: not controller.frame.stale)
