@@ -4,10 +4,11 @@ from typing import Annotated, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 
-from tcml_gui.core.params import Numbers
+from tcml_gui.core.params import Numbers, Text
 from tcml_gui.core.result import Result, costly, stage
 from tcml_gui.data.fitting.inputs import predictors
 from tcml_gui.data.formula.design import Design, build_design
+from tcml_gui.data.formula.syntax import MAX_LENGTH, quote
 from tcml_gui.engine.base import Array, stream
 from tcml_gui.topics._common.all_columns import design_cells
 
@@ -15,6 +16,13 @@ POINTS = 500
 ExcludedRows: TypeAlias = Annotated[
     tuple[int, ...], Numbers("Excluded rows", 1, 1e9, count=(0, 10**7), integer=True, of_table=True)
 ]
+
+
+def formula_text(help: str) -> Text:
+    """Declare a formula that completes the names of the table's columns."""
+    return Text(
+        "Formula", longest=MAX_LENGTH, completions=lambda p, table: map(quote, table.columns), help=help
+    )
 
 
 class _OnTable(Protocol):

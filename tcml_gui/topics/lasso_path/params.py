@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from tcml_gui.core.params import Choice, Dataset, Point, Position, Range, Seed, Text
+from tcml_gui.core.params import Choice, Dataset, Point, Position, Range, Seed
 from tcml_gui.core.params import Options as Offered
-from tcml_gui.data.formula.syntax import MAX_LENGTH, quote
 from tcml_gui.data.table import Table
-from tcml_gui.topics._common.table_design import ExcludedRows
+from tcml_gui.topics._common.table_design import ExcludedRows, formula_text
 
 KNOT_METHODS = {
     "lasso": "LASSO",
@@ -44,15 +43,7 @@ def _class_names(p: Any, table: Table) -> Offered:
 @dataclass(frozen=True, kw_only=True)
 class Params:
     dataset: Annotated[str, Dataset()] = "diabetes"
-    formula: Annotated[
-        str,
-        Text(
-            "Formula",
-            longest=MAX_LENGTH,
-            completions=lambda p, table: map(quote, table.columns),
-            help="A dot is every other column.",
-        ),
-    ] = "y ~ ."
+    formula: Annotated[str, formula_text("A dot is every other column.")] = "y ~ ."
     drop_rows: ExcludedRows = ()
     method: Annotated[str, Choice("Method", METHODS, resets=("penalty",))] = "lasso"
     family: Annotated[str, Choice("Family", FAMILIES, when=_is_net, of_table=True)] = "gaussian"

@@ -13,12 +13,10 @@ from tcml_gui.core.params import (
     Range,
     Rows,
     Seed,
-    Text,
     Toggle,
 )
-from tcml_gui.data.formula.syntax import MAX_LENGTH, quote
 from tcml_gui.data.table import Table
-from tcml_gui.topics._common.table_design import ExcludedRows
+from tcml_gui.topics._common.table_design import ExcludedRows, formula_text
 
 METHODS = {"pls": "PLS", "pcr": "PCR"}
 MOST_COMPONENTS = 20
@@ -62,15 +60,7 @@ class Params:
     second: Annotated[str, Choice("Up", _columns, when=_tabled, resets=_OWN_POINTS, of_table=True)] = ""
 
     dataset: Annotated[str, Dataset()] = "diabetes"
-    formula: Annotated[
-        str,
-        Text(
-            "Formula",
-            longest=MAX_LENGTH,
-            completions=lambda p, table: map(quote, table.columns),
-            help="For several responses: cbind(y1, y2) ~ .",
-        ),
-    ] = "y ~ ."
+    formula: Annotated[str, formula_text("For several responses: cbind(y1, y2) ~ .")] = "y ~ ."
     drop_rows: ExcludedRows = ()
     scale: Annotated[bool, Toggle("Scale the columns", help="Algorithm 9.1 does.")] = True
     method: Annotated[str, Choice("Method", METHODS)] = "pls"
