@@ -1,47 +1,70 @@
-"""Renders a topic's views and presets onto contact sheets: `python -m tools.look TOPIC OUT_FOLDER`."""
+"""Renders a topic's views and presets, or a lesson's scenes, onto contact sheets: `python -m tools.look TOPIC FOLDER`."""
 
 import argparse
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from tcml_gui.core.lesson import Scene
+from tcml_gui.core.lesson import Scene, read_lesson
 from tcml_gui.shell.screenshot import screenshot, unseen_window
 from tcml_gui.topics import load_topic
+
+GAP = 8
+
+
+def scenes_of(subject):
+    if subject.endswith(".tcml"):
+        scenes = read_lesson(Path(subject), load_topic).scenes
+        return {f"{number}. {scene.title}": scene for number, scene in enumerate(scenes, 1)}
+    return {name: Scene(subject, state) for name, state in load_topic(subject).openings().items()}
+
+
+def contact_sheet(images):
+    across = 1 if len(images) == 1 else 2 if len(images) <= 6 else 3
+    width, height = images[0].width() + GAP, images[0].height() + GAP
+    sheet = QImage(width * across, height * -(-len(images) // across), QImage.Format.Format_RGB32)
+    sheet.fill(QColor("#444444"))
+    with QPainter(sheet) as painter:
+        for index, image in enumerate(images):
+            painter.drawImage(index % across * width, index // across * height, image)
+    return sheet
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("topic")
+    parser.add_argument("subject", help="a topic, or a lesson file")
     parser.add_argument("folder", type=Path)
-    parser.add_argument(
-        "--only", nargs="*", default=[], help="ids of views, or words from the names of presets"
-    )
-    parser.add_argument("--size", default="1280x720")
-    parser.add_argument("--theme", default="light")
+    parser.add_argument("--only", nargs="*", default=[""], help="ids of views, or words from the other names")
+    parser.add_argument("--size", nargs="*", default=["1280x720"])
+    parser.add_argument("--theme", nargs="*", default=["light"])
     parser.add_argument("--per-sheet", type=int, default=4)
+    parser.add_argument("--grey", action="store_true", help="take the colour out")
+    parser.add_argument("--hidden", action="store_true", help="hide the result")
     options = parser.parse_args()
-    width, height = map(int, options.size.split("x"))
-    topic, window = load_topic(options.topic), unseen_window((width, height), options.theme)
-    states = topic.openings()
-    names = [name for name in states if not options.only or any(word in name for word in options.only)]
     options.folder.mkdir(parents=True, exist_ok=True)
-    for start in range(0, len(names), options.per_sheet):
-        some = names[start : start + options.per_sheet]
-        across = 1 if len(some) == 1 else 2 if options.per_sheet <= 6 else 3
-        sheet = QImage(
-            (width + 8) * across, (height + 8) * -(-len(some) // across), QImage.Format.Format_RGB32
+    scenes = scenes_of(options.subject)
+    names = [name for name in scenes if any(word in name for word in options.only)]
+    window = unseen_window((1280, 720), "light")
+
+    def picture(name):
+        image = screenshot(window, replace(scenes[name], concealed=options.hidden))
+        if fault := window.controller.frame.fault:
+            print(f"{name}: {fault!r}")
+        return image.convertToFormat(QImage.Format.Format_Grayscale8) if options.grey else image
+
+    for size, theme in product(options.size, options.theme):
+        window.resize(*map(int, size.split("x")))
+        window.set_theme(theme)
+        stem = (
+            f"{Path(options.subject).stem}-{size}-{theme}{'-grey' * options.grey}{'-hidden' * options.hidden}"
         )
-        sheet.fill(QColor("#444444"))
-        with QPainter(sheet) as painter:
-            for index, name in enumerate(some):
-                image = screenshot(window, Scene(options.topic, states[name]))
-                painter.drawImage(index % across * (width + 8), index // across * (height + 8), image)
-                if fault := window.controller.frame.fault:
-                    print(f"{name}: {fault!r}")
-        path = options.folder / f"{options.topic}-{start // options.per_sheet + 1}.png"
-        sheet.save(str(path))
-        print(path, "|", " | ".join(some))
+        for start in range(0, len(names), options.per_sheet):
+            some = names[start : start + options.per_sheet]
+            path = options.folder / f"{stem}-{start // options.per_sheet + 1}.png"
+            contact_sheet([picture(name) for name in some]).save(str(path), quality=80)  # light compression
+            print(path, "|", " | ".join(some))
 
 
 if __name__ == "__main__":

@@ -8,22 +8,12 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tcml_gui.kit.canvas import Canvas
 from tcml_gui.kit.cards import ButtonsCard, NoteCard, SheetCard
-from tcml_gui.kit.figure import Box, Buttons, Figure, Note, Sheet, Slot
+from tcml_gui.kit.figure import Buttons, Figure, Note, Sheet, Slot
+from tcml_gui.kit.mosaic import slot_bounds
 from tcml_gui.kit.plot import Plot
 from tcml_gui.kit.theme import Theme
 
 _CARDS: dict[type, Any] = {Plot: Canvas, Sheet: SheetCard, Note: NoteCard, Buttons: ButtonsCard}
-
-
-def slot_bounds(boxes: list[Box], bounds: QRectF, theme: Theme) -> list[QRectF]:
-    gap = theme.px(16)
-    width, height = bounds.width() + gap, bounds.height() + gap
-    return [
-        QRectF(
-            left * width, top * height, (right - left) * width - gap, (bottom - top) * height - gap
-        ).translated(bounds.topLeft())
-        for left, top, right, bottom in boxes
-    ]
 
 
 class Board(QWidget):
@@ -35,7 +25,7 @@ class Board(QWidget):
         super().__init__()
         self.figure, self._theme = Figure(), theme
         self.cards: list[Any] = []
-        self._boxes: list[Box] = []
+        self._bounds: list[QRectF] = []
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(320, 220)
 
@@ -45,9 +35,8 @@ class Board(QWidget):
 
     def present(self, figure: Figure, theme: Theme, *, steady: bool = False) -> None:
         """Show a figure. While `steady`, during a drag, axes that follow their data hold still."""
-        boxes = figure.boxes()
-        rearrange = boxes != self._boxes or theme is not self._theme
-        self.figure, self._theme, self._boxes = figure, theme, boxes
+        rearrange = figure.boxes() != self.figure.boxes() or theme is not self._theme
+        self.figure, self._theme = figure, theme
         for card in self.cards[len(figure.slots) :]:
             _discard(card)
         del self.cards[len(figure.slots) :]
@@ -61,7 +50,7 @@ class Board(QWidget):
                 self.cards[index].present(slot, theme, steady=steady)
             else:
                 self.cards[index].present(slot, theme)
-        if rearrange:
+        if rearrange or (not steady and self._wanted_bounds() != self._bounds):
             self._arrange()
 
     def let_go(self) -> None:
@@ -90,10 +79,12 @@ class Board(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
+    def _wanted_bounds(self) -> list[QRectF]:
+        return slot_bounds(self.figure, QRectF(self.rect()), self._theme)
+
     def _arrange(self) -> None:
-        for card, bounds in zip(
-            self.cards, slot_bounds(self._boxes, QRectF(self.rect()), self._theme), strict=True
-        ):
+        self._bounds = self._wanted_bounds()
+        for card, bounds in zip(self.cards, self._bounds, strict=True):
             card.setGeometry(bounds.toRect())
             card.show()
 

@@ -17,6 +17,7 @@ from tcml_gui.kit.space import REACH, Space
 class Sheet:
     title: str
     grid: Grid
+    given: bool = False
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Note:
     title: str
     text: str
     formula: str = ""
+    given: bool = False
 
 
 class Button(NamedTuple):
@@ -76,12 +78,13 @@ class Figure:
         flat = self.plot(title, Axis("", -REACH, REACH), Axis("", -rise, rise), equal=True, bare=True)
         return Space(flat, (x, y, z), camera, name, height)
 
-    def table(self, title: str, grid: Grid) -> None:
-        self.slots.append(Sheet(title, grid))
+    def table(self, title: str, grid: Grid, *, given: bool = False) -> None:
+        """Add a table. One that is `given` poses the question, and stays while the result is hidden."""
+        self.slots.append(Sheet(title, grid, given))
 
-    def note(self, title: str, text: str = "", *, formula: str = "") -> None:
+    def note(self, title: str, text: str = "", *, formula: str = "", given: bool = False) -> None:
         """Add plain text under a LaTeX formula. Typesetting is slow: keep live numbers in the text."""
-        self.slots.append(Note(title, text, formula))
+        self.slots.append(Note(title, text, formula, given))
 
     def buttons(self, title: str, buttons: Sequence[Button]) -> None:
         self.slots.append(Buttons(title, tuple(buttons)))

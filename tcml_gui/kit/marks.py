@@ -12,8 +12,11 @@ from tcml_gui.engine.base import Array
 
 Dash: TypeAlias = Literal["solid", "dashed", "dotted", "dashdot"]
 Shape: TypeAlias = Literal["circle", "triangle", "square", "diamond", "down", "cross", "plus", "star"]
+Hatch: TypeAlias = Literal["plain", "rising", "falling", "crossed"]
 Anchor: TypeAlias = Literal["centre", "above", "below", "left", "right"]
 SHAPES: tuple[Shape, ...] = ("circle", "triangle", "square", "diamond", "down", "star", "cross", "plus")
+DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted", "dashdot")
+HATCHES: tuple[Hatch, ...] = ("plain", "rising", "falling", "crossed")
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,11 @@ class Ramp:
     role: Role
     below: Role | None = None
     strength: float = 0.55
+    signs: bool = True  # minus signs mark the side below, unless the points or labels on it already do
+
+    @property
+    def signed(self) -> bool:
+        return self.below is not None and self.signs
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -30,6 +38,7 @@ class Mark:
     role: Role = Role.DATA
     label: str = ""  # in the legend
     strength: float = 1.0
+    given: bool | None = None  # whether it stays while the result is hidden; None leaves it to the rule
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -44,6 +53,7 @@ class Arrows(Mark):
     tails: Array
     heads: Array
     width: float = 1.0
+    dash: Dash = "solid"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -52,19 +62,20 @@ class Dots(Mark):
     size: Array  # one or n multiples of the standard size
     shape: Shape = "circle"
     hollow: bool = False
-    weights: Array | None = None  # (n, k): each dot mixes the k roles
+    weights: Array | None = None  # (n, k): each dot mixes the k roles, in the shape of the heaviest
     roles: tuple[Role, ...] = ()
-    observed: bool = False  # of a class or group, where other coloured dots are results
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Areas(Mark):
     outlines: tuple[Array, ...]
+    hatch: Hatch = "plain"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Boxes(Mark):
     corners: Array  # (n, 4): x0, y0, x1, y1
+    hatch: Hatch = "plain"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPen
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
 
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
 from tcml_gui.kit.colours import image_of, mixed, packed, picture_pixels, ramp_colours
 from tcml_gui.kit.markers import draw_markers
-from tcml_gui.kit.marks import Areas, Arrows, Boxes, Dots, Grips, Lines, Mark, Mesh, Picture, Words
+from tcml_gui.kit.marks import SHAPES, Areas, Arrows, Boxes, Dots, Grips, Lines, Mark, Mesh, Picture, Words
 from tcml_gui.kit.plot import Plot
 from tcml_gui.kit.strokes import draw_lines, polygon_of
+from tcml_gui.kit.textures import draw_hatching, draw_minus_signs
 from tcml_gui.kit.theme import SMALL, Theme
 from tcml_gui.kit.viewport import DOT_SIZE, LINE_WIDTH, Heading, Viewport, metrics
 
@@ -74,8 +75,7 @@ class Easel:
         colour = (
             theme.colour(mark.role, mark.strength) if see_through else theme.tint(mark.role, mark.strength)
         )
-        dash = mark.dash if isinstance(mark, Lines) else "solid"
-        draw_lines(self._painter, pixels, colour, width, dash, self._view.clip, self._vector)
+        draw_lines(self._painter, pixels, colour, width, mark.dash, self._view.clip, self._vector)
 
     def _dots(self, mark: Dots) -> None:
         theme, pixels = self._theme, self._view.pixels(mark.xy)
@@ -83,34 +83,45 @@ class Easel:
         unit = DOT_SIZE * theme.scale * theme.weight**0.5
         rim = None if mark.hollow else theme.colour(Role.PAPER, 0.85 * mark.strength)
         if mark.weights is None and mark.size.ndim == 0:
-            groups = [(theme.colour(mark.role), float(mark.size) * unit, seen)]
+            groups = [(theme.colour(mark.role), float(mark.size) * unit, mark.shape, seen)]
         else:
-            rgb = theme.rgb(mark.role)
+            rgb, shapes = theme.rgb(mark.role), np.array(SHAPES.index(mark.shape))
             if mark.weights is not None:
                 rgb = mixed(np.round(mark.weights * 10) / 10, mark.roles, 1, theme)
+                shapes = mark.weights.argmax(axis=1) % len(SHAPES)
             halves = np.clip(np.nan_to_num(mark.size) * unit * 2, 0, 255).astype(np.int64)
-            kinds = np.broadcast_to(packed(rgb).astype(np.int64) * 256 + halves, len(pixels))
+            kinds = np.broadcast_to(packed(rgb).astype(np.int64) << 16 | shapes << 8 | halves, len(pixels))
             groups = [
-                (QColor.fromRgba(kind // 256), kind % 256 / 2, seen & (kinds == kind))
+                (
+                    QColor.fromRgba(kind >> 16),
+                    (kind & 255) / 2,
+                    SHAPES[kind >> 8 & 255],
+                    seen & (kinds == kind),
+                )
                 for kind in np.unique(kinds[seen]).tolist()
             ]
-        for colour, size, members in groups:
+        for colour, size, shape, members in groups:
             if size > 0 and members.any():
                 colour.setAlphaF(mark.strength)
-                draw_markers(self._painter, pixels[members], mark.shape, size, colour, rim, self._vector)
+                draw_markers(self._painter, pixels[members], shape, size, colour, rim, self._vector)
 
-    def _fill(self, outline: Array) -> None:
-        outline = outline[np.isfinite(outline).all(axis=1)].clip(-_FILL_LIMIT, _FILL_LIMIT)
-        if len(outline) > 2:
-            self._painter.drawPolygon(polygon_of(outline))
+    def _fill(self, outline: Array) -> QPolygonF:
+        polygon = polygon_of(outline[np.isfinite(outline).all(axis=1)].clip(-_FILL_LIMIT, _FILL_LIMIT))
+        if polygon.size() > 2:
+            self._painter.drawPolygon(polygon)
+        return polygon
+
+    def _hatch(self, shapes: Iterable[QPolygonF], mark: Areas | Boxes) -> None:
+        if mark.hatch != "plain":
+            draw_hatching(self._painter, shapes, self._view.clip, mark, self._theme, self._vector)
 
     def _areas(self, mark: Areas) -> None:
         self._painter.setPen(Qt.PenStyle.NoPen)
         self._painter.setBrush(self._theme.colour(mark.role, mark.strength))
         self._painter.setRenderHint(_ANTIALIAS, mark.strength > 0.25)  # a faint edge shows no steps
-        for outline in mark.outlines:
-            self._fill(self._view.pixels(outline))
+        shapes = [self._fill(self._view.pixels(outline)) for outline in mark.outlines]
         self._painter.setRenderHint(_ANTIALIAS)
+        self._hatch(shapes, mark)
 
     def _boxes(self, mark: Boxes) -> None:
         corners = self._view.pixels(mark.corners.reshape(-1, 2, 2)).clip(-_FILL_LIMIT, _FILL_LIMIT)
@@ -124,6 +135,7 @@ class Easel:
         for row in rows:  # one by one, or a PDF would merge those that overlap
             self._painter.drawRect(QRectF(*row))
         self._painter.setRenderHint(_ANTIALIAS)
+        self._hatch((QPolygonF(QRectF(*row)) for row in rows), mark)
 
     def _picture(self, mark: Picture) -> None:
         if not mark.values.size:
@@ -138,6 +150,9 @@ class Easel:
         self._painter.drawImage(QRectF(QPointF(x0, y0), QPointF(x1, y1)).normalized(), image_of(pixels))
         self._painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         self._painter.setRenderHint(_ANTIALIAS)
+        if mark.ramp is not None and mark.ramp.signed:
+            corners = np.array([[x0, y0], [x1, y1]])
+            draw_minus_signs(self._painter, mark, corners, self._view.clip, self._theme, self._vector)
 
     def _arrows(self, mark: Arrows) -> None:
         tails, heads = self._view.pixels(mark.tails), self._view.pixels(mark.heads)

@@ -1,8 +1,9 @@
 """The vocabulary in which a topic describes a plot. Widths and sizes are multiples of the standard ones."""
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from copy import copy
+from dataclasses import replace
 from typing import Any
 
 import contourpy
@@ -22,6 +23,7 @@ from tcml_gui.kit.marks import (
     Boxes,
     Dash,
     Dots,
+    Hatch,
     Lines,
     Mark,
     Picture,
@@ -62,6 +64,19 @@ class Plot(Gestures):
         """Guard marks that need a costly stage, or one that can be Unavailable."""
         self._parts += 1
         return self._arrivals.part((self._key, self.x.label, self.y.label, self._parts), self.marks, first=[])
+
+    @contextmanager
+    def given(self, stays: bool = True) -> Iterator[None]:
+        """Enclose marks that pose the question, and so stay while the result is hidden."""
+        start = len(self.marks)
+        yield
+        self.marks[start:] = [
+            replace(mark, given=stays) for mark in self.marks[start:]
+        ]  # the outermost decides
+
+    def found(self) -> AbstractContextManager[None]:
+        """Enclose marks and handles that would give the answer away, and so go with a hidden result."""
+        return self.given(False)
 
     def path(
         self, xy: Any, role: Role, label: str = "", *, width: float = 1, dash: Dash | None = None,
@@ -123,70 +138,68 @@ class Plot(Gestures):
         self.ellipse(centre, np.eye(2), role, label, radius=radius, **style)
 
     def arrows(
-        self, tails: Any, heads: Any, role: Role, label: str = "", *, width: float = 1, strength: float = 1
-    ) -> None:
+        self, tails: Any, heads: Any, role: Role, label: str = "", *, width: float = 1, dash: Dash = "solid",
+        strength: float = 1,
+    ) -> None:  # fmt: skip
         start, end = np.broadcast_arrays(rows_of(tails), rows_of(heads))
         self.marks.append(
-            Arrows(tails=start, heads=end, role=role, label=label, width=width, strength=strength)
+            Arrows(tails=start, heads=end, role=role, label=label, width=width, dash=dash, strength=strength)
         )
 
     def points(
         self, xy: Any, role: Role = Role.DATA, label: str = "", *, size: Any = 1, shape: Shape = "circle",
         hollow: bool = False, strength: float = 1, weights: Array | None = None, roles: Sequence[Role] = (),
-        observed: bool = False,
     ) -> None:  # fmt: skip
-        """Mark (n, 2) points. With (n, k) `weights`, each one's colour mixes the k `roles`."""
+        """Mark (n, 2) points. With (n, k) `weights`, each mixes the k `roles` and has the heaviest's shape."""
         self.marks.append(
             Dots(
                 xy=rows_of(xy), size=np.asarray(size, dtype=float), role=role, label=label, shape=shape,
-                hollow=hollow, strength=strength, weights=weights, roles=tuple(roles), observed=observed,
+                hollow=hollow, strength=strength, weights=weights, roles=tuple(roles),
             )
         )  # fmt: skip
 
     def classes(self, xy: Any, index: Any, names: Sequence[str], *, size: Any = 1, **style: Any) -> None:
         """Mark points by class 0, 1, ..., each with its colour and shape. Class 0 is the positive one."""
         points = rows_of(xy)
-        for k, name in enumerate(names):
-            own = np.asarray(index) == k
-            sizes = np.asarray(size)[own] if np.ndim(size) else size
-            shape = SHAPES[k % len(SHAPES)]
-            self.points(points[own], series(k), name, shape=shape, size=sizes, observed=True, **style)
+        with self.given():
+            for k, name in enumerate(names):
+                own = np.asarray(index) == k
+                sizes = np.asarray(size)[own] if np.ndim(size) else size
+                self.points(points[own], series(k), name, shape=SHAPES[k % len(SHAPES)], size=sizes, **style)
 
-    def polygon(self, xy: Any, role: Role, label: str = "", *, strength: float = 0.16) -> None:
-        self.polygons([xy], role, label, strength=strength)
+    def polygon(self, xy: Any, role: Role, label: str = "", **style: Any) -> None:
+        self.polygons([xy], role, label, **style)
 
-    def polygons(self, outlines: Any, role: Role, label: str = "", *, strength: float = 0.16) -> None:
-        self.marks.append(
-            Areas(outlines=tuple(map(rows_of, outlines)), role=role, label=label, strength=strength)
-        )
-
-    def band(
-        self, x: Any, low: Any, high: Any, role: Role, label: str = "", *, strength: float = 0.16
+    def polygons(
+        self, outlines: Any, role: Role, label: str = "", *, strength: float = 0.16, hatch: Hatch = "plain"
     ) -> None:
+        shapes = tuple(map(rows_of, outlines))
+        self.marks.append(Areas(outlines=shapes, role=role, label=label, strength=strength, hatch=hatch))
+
+    def band(self, x: Any, low: Any, high: Any, role: Role, label: str = "", **style: Any) -> None:
         x, low, high = np.broadcast_arrays(x, low, high)
         outline = np.column_stack([np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]])])
-        self.polygon(outline, role, label, strength=strength)
+        self.polygon(outline, role, label, **style)
 
     def boxes(
-        self, x0: Any, y0: Any, x1: Any, y1: Any, role: Role, label: str = "", *, strength: float = 0.16
-    ) -> None:
+        self, x0: Any, y0: Any, x1: Any, y1: Any, role: Role, label: str = "", *, strength: float = 0.16,
+        hatch: Hatch = "plain",
+    ) -> None:  # fmt: skip
         corners = np.stack(np.broadcast_arrays(x0, y0, x1, y1), axis=-1).reshape(-1, 4).astype(float)
-        self.marks.append(Boxes(corners=corners, role=role, label=label, strength=strength))
+        self.marks.append(Boxes(corners=corners, role=role, label=label, strength=strength, hatch=hatch))
 
     def bars(
         self, at: Any, heights: Any, role: Role, label: str = "", *, width: float = 0.7, base: Any = 0,
-        horizontal: bool = False, strength: float = 0.8,
+        horizontal: bool = False, strength: float = 0.8, hatch: Hatch = "plain",
     ) -> None:  # fmt: skip
         """Draw bars that reach from `base` to `heights`."""
         near, far = np.subtract(at, width / 2), np.add(at, width / 2)
         x0, y0, x1, y1 = (base, near, heights, far) if horizontal else (near, base, far, heights)
-        self.boxes(x0, y0, x1, y1, role, label, strength=strength)
+        self.boxes(x0, y0, x1, y1, role, label, strength=strength, hatch=hatch)
 
-    def histogram(
-        self, edges: Array, heights: Any, role: Role, label: str = "", *, strength: float = 0.4
-    ) -> None:
+    def histogram(self, edges: Array, heights: Any, role: Role, label: str = "", **style: Any) -> None:
         gap = np.diff(edges) * 0.04
-        self.boxes(edges[:-1] + gap, 0, edges[1:] - gap, heights, role, label, strength=strength)
+        self.boxes(edges[:-1] + gap, 0, edges[1:] - gap, heights, role, label, **{"strength": 0.4, **style})
 
     def heat(
         self, values: Array, ramp: Ramp, low: float, high: float, label: str = "", *, smooth: bool = True,

@@ -10,11 +10,11 @@ from tcml_gui.core.numbers import show
 from tcml_gui.core.result import Grid
 from tcml_gui.core.roles import Role
 from tcml_gui.core.surface import Reading
-from tcml_gui.kit.board import slot_bounds
 from tcml_gui.kit.cards import paint_note
 from tcml_gui.kit.figure import Buttons, Figure, Note, Sheet
 from tcml_gui.kit.grid_view import alignment_of, column_widths
 from tcml_gui.kit.marks import Arrows, Boxes, Dots, Lines, Picture
+from tcml_gui.kit.mosaic import slot_bounds
 from tcml_gui.kit.painting import paint_plot
 from tcml_gui.kit.plot import Plot
 from tcml_gui.kit.strip import READOUT_HEIGHT, paint_readout
@@ -23,7 +23,7 @@ from tcml_gui.kit.viewport import elided, metrics
 
 
 def paint_figure(painter: QPainter, figure: Figure, bounds: QRectF, theme: Theme, *, vector: bool) -> None:
-    for slot, box in zip(figure.slots, slot_bounds(figure.boxes(), bounds, theme), strict=True):
+    for slot, box in zip(figure.slots, slot_bounds(figure, bounds, theme), strict=True):
         painter.save()
         match slot:
             case Plot():

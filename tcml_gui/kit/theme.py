@@ -41,6 +41,11 @@ class Theme:
     def stroke(self, width: float) -> float:
         return width * self.scale * self.weight
 
+    @property
+    def hairline(self) -> float:
+        """One pixel for as long as that shows, since Qt draws it far faster than any wider line."""
+        return 1.0 if self.scale < 1.6 else self.scale
+
     def font(self, size: float = BODY, *, bold: bool = False) -> QFont:
         return _font(self.px(size), bold)
 

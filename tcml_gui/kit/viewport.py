@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from tcml_gui.core.numbers import show
 from tcml_gui.core.roles import Role
@@ -13,9 +13,10 @@ from tcml_gui.engine.base import Array
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.colours import image_of, packed, ramp_colours
 from tcml_gui.kit.markers import draw_marker
-from tcml_gui.kit.marks import Arrows, Dash, Dots, Lines, Mark, Picture, Ramp, Shape
+from tcml_gui.kit.marks import Areas, Arrows, Boxes, Dash, Dots, Hatch, Lines, Mark, Picture, Ramp, Shape
 from tcml_gui.kit.plot import Plot
 from tcml_gui.kit.strokes import draw_lines
+from tcml_gui.kit.textures import draw_hatching
 from tcml_gui.kit.theme import BODY, SMALL, Theme
 
 LINE_WIDTH, DOT_SIZE = 2.2, 8.0
@@ -41,15 +42,17 @@ class Key(NamedTuple):
     shape: Shape | None = None
     hollow: bool = False
     ramp: Ramp | None = None
+    width: float = 1.0
+    hatch: Hatch = "plain"
 
 
 def _key(mark: Mark) -> Key:
     key = Key(mark.label, mark.role, mark.strength)
     match mark:
-        case Lines():
-            return key._replace(dash=mark.dash)
-        case Arrows():
-            return key._replace(dash="solid")
+        case Lines() | Arrows():
+            return key._replace(dash=mark.dash, width=mark.width)
+        case Areas() | Boxes():
+            return key._replace(hatch=mark.hatch)
         case Dots():
             return key._replace(shape=mark.shape, hollow=mark.hollow)
         case Picture(ramp=Ramp()):
@@ -169,11 +172,17 @@ class Viewport:
         elif key.dash:
             ends = np.array([[swatch.left(), at.y()], [swatch.right(), at.y()]])
             colour = theme.tint(key.role, max(key.strength, 0.5))
-            draw_lines(painter, ends, colour, theme.px(2), key.dash, swatch, vector=True)
+            width = theme.scale * min(max(LINE_WIDTH * key.width, 1), 4.4 if key.dash == "solid" else 2.2)
+            draw_lines(painter, ends, colour, width, key.dash, swatch, vector=True)
         elif key.ramp:
             painter.drawImage(swatch, image_of(packed(ramp_colours(key.ramp, theme))[None]))
+            if key.ramp.signed:
+                sign = np.array([[at.x() + theme.px(1), at.y()], [at.x() + theme.px(6), at.y()]])
+                draw_lines(painter, sign, QColor(theme.ink), theme.scale, "solid", swatch, vector=True)
         else:
             painter.fillRect(swatch, theme.tint(key.role, max(key.strength, 0.2)))
+            if key.hatch != "plain":
+                draw_hatching(painter, [QPolygonF(swatch)], swatch, key, theme, vector=True)
         painter.setPen(QColor(theme.soft))
         start = at.x() + theme.px(15 if key.shape else 26)
         text = elided(key.label, self._font, self.bounds.right() - start)

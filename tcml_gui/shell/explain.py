@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QTextBrowser
 
 from tcml_gui.core.catalog import LIVE_NUMBER, entries, entry, topic_ids
 from tcml_gui.kit.formula import Formula
-from tcml_gui.kit.staging import Staging
 from tcml_gui.kit.theme import SMALL, Theme
 from tcml_gui.shell.frame import Frame
 
 _DISPLAY = re.compile(r"\$\$(.+?)\$\$", re.DOTALL)
+_GUESS_FIRST = (
+    '<p>The explanation waits with the result. Make your guess, then <a href="reveal:">reveal it</a>.</p>'
+)
 
 
 @lru_cache(maxsize=64)
@@ -37,7 +39,7 @@ def text_style(theme: Theme) -> str:
         f"p, li {{ line-height: 122%; margin-top: 0; margin-bottom: {gap}px }}"
         f"p.formula {{ line-height: 100%; margin-top: {gap // 2}px; margin-bottom: {gap + 4}px }}"
         f"blockquote {{ margin: 0; color: {theme.soft}; font-size: {theme.px(SMALL)}px }}"
-        f"a {{ color: {theme.accent}; text-decoration: none }} .live {{ color: {theme.accent}; font-weight: 600 }}"
+        f"a {{ color: {theme.accent} }} .live {{ color: {theme.accent}; font-weight: 600 }}"
     )
 
 
@@ -48,6 +50,7 @@ def _links(heading: str, topics: list[str]) -> str:
 
 class Explain(QTextBrowser):
     topic_requested = Signal(str)
+    reveal_requested = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -62,7 +65,7 @@ class Explain(QTextBrowser):
         self._typeset_for = None
         self.clear()
 
-    def present(self, frame: Frame, theme: Theme, staging: Staging) -> None:
+    def present(self, frame: Frame, theme: Theme, *, concealed: bool) -> None:
         about = entry(frame.topic_id)
         html, formulas = typeset(about.texts[frame.view.id])
         room = self.width() - theme.px(14)
@@ -76,10 +79,8 @@ class Explain(QTextBrowser):
                     QTextDocument.ResourceType.ImageResource, QUrl(f"formula:{index}"), image
                 )
         html = LIVE_NUMBER.sub(
-            lambda match: (
-                f'<span class="live">{escape(staging.reading(frame.readings[match[1]]).text)}</span>'
-            ),
-            html,
+            lambda match: f'<span class="live">{escape(frame.readings[match[1]].text)}</span>',
+            _GUESS_FIRST if concealed else html,
         )
         html += _links("Builds on", [name for name in about.builds_on if name in topic_ids()])
         html += _links("Leads to", [other.id for other in entries() if about.id in other.builds_on])
@@ -91,3 +92,5 @@ class Explain(QTextBrowser):
     def _follow(self, link: QUrl) -> None:
         if link.scheme() == "topic":
             self.topic_requested.emit(link.path())
+        elif link.scheme() == "reveal":
+            self.reveal_requested.emit()

@@ -46,7 +46,8 @@ class TopicPage(QWidget):
         self.setLayout(row(self._middle, self.side, gap=0))
         self._text_timer = QTimer(self, singleShot=True, interval=_TEXT_DELAY)
         self._text_timer.timeout.connect(self.present_text)
-        self.stage.restaged.connect(self._text_timer.start)
+        self.stage.restaged.connect(self._restaged)
+        self.explain.reveal_requested.connect(self.stage.toggle_concealed)
         self.restyle(theme)
 
     def _build_side(self, progress: Progress) -> None:
@@ -119,6 +120,11 @@ class TopicPage(QWidget):
             self.controller.show_view(self.controller.topic.views[index].id)
             self._text_timer.start(30)
 
+    def _restaged(self) -> None:
+        if self.stage.staging.concealed:
+            self.explain.blank()  # at once, since the text tells the answer
+        self._text_timer.start(30)
+
     def _present(self) -> None:
         if (controller := self.controller) is None:
             return
@@ -136,7 +142,7 @@ class TopicPage(QWidget):
         if (controller := self.controller) is None or controller.starting:
             return
         if self._texts.currentWidget() is self.explain:
-            self.explain.present(controller.frame, self.stage.theme, self.stage.staging)
+            self.explain.present(controller.frame, self.stage.theme, concealed=self.stage.staging.concealed)
         elif self._texts.currentWidget() is self.exercises:
             self.exercises.present(controller)
         elif not controller.dragging:

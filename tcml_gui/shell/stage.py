@@ -108,6 +108,7 @@ class Stage(QWidget):
             self.footer.start_over()
             self.question.setText(frame.view.question)
             self.transport.setVisible(frame.view.playback is not None)
+            self.restaged.emit()
         self.banner.present(controller, [name for name in frame.view.banner if name not in self.hidden])
         if not (frame.error and controller.dragging):  # a drag goes on, so that it can be taken back
             self.board.present(

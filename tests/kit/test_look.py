@@ -12,16 +12,7 @@ from tcml_gui.kit.painting import paint_plot
 from tcml_gui.kit.theme import THEMES
 from tcml_gui.kit.viewport import Heading, Viewport
 from tests.driving import drag
-
-
-def contrast(*colours):
-    rgb = np.array([QColor(colour).getRgbF()[:3] for colour in colours])
-    luminance = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4) @ [
-        0.2126,
-        0.7152,
-        0.0722,
-    ]
-    return (luminance.max() + 0.05) / (luminance.min() + 0.05)
+from tests.seeing import contrast
 
 
 @pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)

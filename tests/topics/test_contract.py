@@ -22,6 +22,7 @@ from tcml_gui.core.result import Memory, Readout, impatient, stages_of, table_in
 from tcml_gui.core.snippet import engine_source, python_snippet
 from tcml_gui.data.builtin import load_dataset
 from tcml_gui.engine.base import InputError
+from tcml_gui.kit.concealing import without_result
 from tcml_gui.kit.controls import control_for
 from tcml_gui.kit.figure import Buttons, Note, Sheet
 from tcml_gui.kit.formula import Formula, formula_svg
@@ -32,6 +33,7 @@ from tcml_gui.kit.theme import THEMES
 from tcml_gui.shell.explain import typeset
 from tcml_gui.shell.frame import compose
 from tcml_gui.topics import load_topic
+from tests.seeing import told_apart_by_colour_alone
 
 
 class Subject:
@@ -184,10 +186,21 @@ def test_views_and_presets_draw_and_survive_saving(subject):
         frame = subject.frame(state)
         assert not frame.error and frame.figure.slots, (state.view, frame.error)
         paint(frame)
+        paint(replace(frame, figure=without_result(frame.figure)))
         assert all(plot.bare or (plot.x.label or plot.x.ticks) for plot in plots(frame))
         assert all(plot.bare or (plot.y.label or plot.y.ticks) for plot in plots(frame))
         lesson = Lesson((Scene(subject.id, state),))
         assert loads(dumps(lesson), load_topic) == lesson
+
+
+def test_no_legend_relies_on_colour_alone(subject):
+    pairs = {
+        (state.view, *pair)
+        for state in subject.topic.openings().values()
+        for plot in plots(subject.frame(state))
+        for pair in told_apart_by_colour_alone(plot)
+    }
+    assert not sorted(pairs)
 
 
 def test_a_b_a_equals_a_computed_afresh(subject):

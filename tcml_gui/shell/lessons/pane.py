@@ -29,6 +29,9 @@ class LessonPane(QWidget):
         self.scene_title = line_edit("Title of the scene")
         self.note = QPlainTextEdit(placeholderText="Note, for you and for the handout", tabChangesFocus=True)
         self.note.setAccessibleName("Note")
+        self.reveal = button(
+            "Reveal the result and the note", window.page.stage.toggle_concealed, tip="Once you have guessed"
+        )
         self.concealed = QCheckBox("Hide the result at first")
         self.add = button("Add this view", guarded(window, desk.add), tip="Add what is on screen as a scene")
         self.take_back = button("Take that back", desk.take_back, "link", "Restore the scene as it was")
@@ -51,9 +54,12 @@ class LessonPane(QWidget):
             row(*self.actions_on_scene.values(), gap=3),
             self.scene_title,
             self.note,
+            self.reveal,
             self.concealed,
             self.hide_controls,
+            None,
         )
+        fields.setStretchFactor(self.note, 100)
         self._fields = holder(fields)
         layout = column(
             self.title,
@@ -74,7 +80,15 @@ class LessonPane(QWidget):
         self.note.textChanged.connect(lambda: desk.edit(note=self.note.toPlainText()))
         self.concealed.clicked.connect(lambda on: desk.edit(concealed=on))
         desk.changed.connect(self._present)
+        window.page.stage.restaged.connect(self._withhold_note)
         self._present()
+        self._withhold_note()
+
+    def _withhold_note(self) -> None:
+        """A note answers its scene's question, so it waits with the result."""
+        hidden = self._window.page.stage.staging.concealed
+        self.note.setVisible(not hidden)
+        self.reveal.setVisible(hidden)
 
     def _present(self) -> None:
         desk, scene = self._desk, self._desk.scene

@@ -16,5 +16,6 @@ def draw_examples(plot: Plot, x: Array, y: Array, *, rows: tuple[float, float], 
     x, y = x[::stride], y[::stride]
     height = np.where(y > 0, rows[1], rows[0]) + spread * (2 * (np.arange(len(x)) * _GOLDEN % 1) - 1)
     xy, size = np.column_stack([x, height]), 0.8 if len(x) <= 100 else 0.55
-    plot.points(xy[y > 0], POSITIVE, size=size, observed=True)
-    plot.points(xy[y < 0], NEGATIVE, size=size, shape="triangle", observed=True)
+    with plot.given():
+        plot.points(xy[y > 0], POSITIVE, size=size)
+        plot.points(xy[y < 0], NEGATIVE, size=size, shape="triangle")

@@ -1,0 +1,75 @@
+"""Textures that say without colour what a colour says: hatching on fills, and minus signs on signed maps."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
+
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.kit.marks import Hatch, Picture
+from tcml_gui.kit.strokes import draw_lines
+from tcml_gui.kit.theme import Theme
+
+_SLOPES = {"plain": (), "rising": (-1,), "falling": (1,), "crossed": (-1, 1)}
+_HATCH_GAP, _SIGN_GAP, _SIGN_LENGTH = 8, 26, 5  # pixels at scale 1
+_CLEARLY_NEGATIVE = 0.44  # on a ramp from 0 to 1
+
+
+class Fill(Protocol):
+    @property
+    def role(self) -> Role: ...
+    @property
+    def strength(self) -> float: ...
+    @property
+    def hatch(self) -> Hatch: ...
+
+
+def draw_hatching(
+    painter: QPainter, shapes: Iterable[QPolygonF], window: QRectF, fill: Fill, theme: Theme, vector: bool
+) -> None:
+    outline = QPainterPath()
+    outline.setFillRule(Qt.FillRule.WindingFill)
+    for shape in shapes:
+        outline.addPolygon(shape)
+    box, gap = outline.boundingRect().intersected(window), theme.px(_HATCH_GAP)
+    if box.isEmpty():
+        return
+    colour = theme.colour(Role.PAPER, 0.8) if fill.strength > 0.55 else theme.colour(fill.role, 0.6)
+    painter.save()
+    painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
+    for slope in _SLOPES[fill.hatch]:
+        # The lines are x = foot + slope · y, fixed to the page, so that they hold still as a shape moves.
+        y = np.array([box.top(), box.bottom()])
+        first, last = box.left() - (slope * y).max(), box.right() - (slope * y).min()
+        feet = np.arange(first // gap, last // gap + 1)[:, None] * gap
+        _draw_strokes(painter, feet + slope * y, y, colour, box, theme, vector)
+    painter.restore()
+
+
+def draw_minus_signs(
+    painter: QPainter, picture: Picture, corners: Array, window: QRectF, theme: Theme, vector: bool
+) -> None:
+    """Strew signs where a map is negative. `corners` are the pixels of its first and last corner."""
+    cells, size = np.array(picture.values.shape[::-1]), corners[1] - corners[0]
+    wanted = np.clip(abs(size) / theme.px(_SIGN_GAP), 1, 200)
+    if not picture.smooth:  # one sign in the middle of each cell, where there is room
+        wanted = np.where(abs(size) >= cells * theme.px(9), cells, wanted)
+    across, up = np.meshgrid(*((np.arange(int(count)) + 0.5) / int(count) for count in wanted))
+    low, high = picture.limits
+    values = picture.values[(up * cells[1]).astype(int), (across * cells[0]).astype(int)]
+    negative = values < low + _CLEARLY_NEGATIVE * (high - low)
+    x, y = (corners[0] + np.column_stack([across[negative], up[negative]]) * size).round().T[..., None]
+    ends = x + np.array([-0.5, 0.5]) * theme.px(_SIGN_LENGTH)
+    _draw_strokes(painter, ends, y + 0.5, theme.colour(Role.DATA, 0.4), window, theme, vector)
+
+
+def _draw_strokes(
+    painter: QPainter, x: Array, y: Array, colour: QColor, window: QRectF, theme: Theme, vector: bool
+) -> None:
+    """Draw separate lines, whose ends are the rows of x and y."""
+    ends = np.stack(np.broadcast_arrays(x, y), axis=-1)
+    pixels = np.concatenate([ends, np.full((len(ends), 1, 2), np.nan)], axis=1).reshape(-1, 2)
+    draw_lines(painter, pixels, colour, theme.hairline, "solid", window, vector)
