@@ -40,8 +40,9 @@ def _survey(height: Height, across: Axis, up: Axis, cells: int) -> tuple[Array, 
 def terrain(plot: Plot, height: Height, cells: int = 96) -> None:
     """Shade the map by depth, under level lines. The map is kept for as long as `height` is the same."""
     depth, lines = _survey(height, plot.x, plot.y, cells)
-    plot.heat(depth, DEPTH, 0, 1)
-    plot.path(lines, Role.TEAL, width=0.4, strength=0.36)
+    with plot.given():
+        plot.heat(depth, DEPTH, 0, 1)
+        plot.path(lines, Role.TEAL, width=0.4, strength=0.36)
 
 
 def route(
