@@ -19,10 +19,11 @@ def density_histogram(
 
 
 def interval_ladder(plot: Plot, intervals: Array, truth: Array | float, label: str = "") -> None:
-    """Draw the first intervals upright at x = 1, 2, …, and those that miss in red."""
-    shown = intervals[:RUNGS]
+    """Draw the first intervals upright at x = 1, 2, …, with a cross under each that misses."""
+    low, high = intervals[:RUNGS].T
     hit = covers(intervals, truth)[:RUNGS]
-    at = np.arange(1, len(shown) + 1)
-    for own, role, name in ((hit, Role.EXPERIMENT, label or "covers"), (~hit, Role.DANGER, "misses")):
-        strength = 0.45 if role is Role.EXPERIMENT else 1
-        plot.bars(at[own], shown[own, 1], role, name, base=shown[own, 0], width=0.5, strength=strength)
+    at = np.arange(1, len(hit) + 1)
+    plot.bars(at[hit], high[hit], Role.EXPERIMENT, label or "covers", base=low[hit], width=0.5, strength=0.4)
+    plot.bars(at[~hit], high[~hit], Role.DANGER, base=low[~hit], width=0.5, strength=1)
+    crosses = np.column_stack(np.broadcast_arrays(at[~hit], plot.y.value(0.05)))
+    plot.points(crosses, Role.DANGER, "misses", shape="cross", size=0.8)
