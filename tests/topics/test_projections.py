@@ -52,7 +52,9 @@ def test_columns_of_wildly_different_scales_are_not_taken_for_a_line():
 
 
 @pytest.mark.parametrize("exercise", TOPIC.exercises[:2], ids=lambda exercise: exercise.title)
-def test_no_button_solves_an_exercise(exercise):
+@pytest.mark.parametrize("nudge", [-1, 0, 1])
+def test_no_button_solves_an_exercise(exercise, nudge):
     state = TOPIC.start(exercise.view, exercise.start)
     for action in TOPIC.view(exercise.view).actions:
-        assert not exercise.check(TOPIC.compute(TOPIC.change(state, action.changes(TOPIC.compute(state)))))
+        angle = action.changes(TOPIC.compute(state))["angle"] + nudge
+        assert not exercise.check(TOPIC.compute(TOPIC.change(state, {"angle": angle})))

@@ -39,7 +39,8 @@ def mean(x: Array) -> Array:
 
 
 def median(x: Array) -> Array:
-    return np.asarray(np.median(x, axis=-1))
+    ordered, l = np.sort(x, axis=-1), x.shape[-1]  # on short rows, far faster than np.median
+    return np.asarray((ordered[..., (l - 1) // 2] + ordered[..., l // 2]) / 2)
 
 
 def deviations(x: Array) -> Array:

@@ -7,7 +7,7 @@ from scipy.special import ndtri
 
 from tcml_gui.engine.base import Array, InputError, stream
 
-LATENTS = ("gaussian", "uniform", "laplace", "two clusters")
+LATENTS = ("gaussian", "uniform", "laplace", "two clusters", "four clusters")
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,8 +126,10 @@ def _latent(kind: str, uniform: Array) -> Array:
     if kind == "laplace":
         return np.asarray(-np.sign(u - 0.5) * np.log1p(-2 * np.abs(u - 0.5)) / np.sqrt(2))
     latent = np.asarray(ndtri(u))
-    if kind == "two clusters":
+    if kind != "gaussian":
         latent[:, 1] = 0.96 * np.sign(uniform[:, 2] - 0.5) + 0.28 * latent[:, 1]
+    if kind == "four clusters":  # the second binary digit is a coin of its own
+        latent[:, 0] = 0.936 * np.sign(2 * uniform[:, 2] % 1 - 0.5) + 0.352 * latent[:, 0]
     return latent
 
 

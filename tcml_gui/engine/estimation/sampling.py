@@ -45,7 +45,8 @@ class Experiment:
         """Return one sample of l points in each row."""
         if not 1 <= l <= LARGEST_SAMPLE:
             raise InputError(f"A sample has 1 to {LARGEST_SAMPLE} points, not {l}.")
-        return self.family.quantile(_uniforms(self.repetitions, self.seed)[:, :l], w)
+        rows = 1 << (self.repetitions - 1).bit_length()  # rounded up, so that nearby counts share one draw
+        return self.family.quantile(_uniforms(rows, self.seed)[: self.repetitions, :l], w)
 
     def estimates(self, estimator: Estimator, w: float, l: int, subsets: int = 1) -> Array:
         """Return each sample's estimate; with subsets, the average over that many disjoint parts (3.7)."""

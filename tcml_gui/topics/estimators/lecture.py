@@ -144,11 +144,12 @@ EXERCISES: tuple[Exercise[EstimatorsResult], ...] = (
     Exercise(
         title="Beat the bound",
         view="rivals",
-        goal="For the variance of six Gaussian points, shrink until the MSE is below 95% of the bound.",
+        goal="For the variance of six Gaussian points, find the c with the least MSE, to within 0.03. "
+        "It beats the bound.",
         start={"samples": 6, "estimator": "shrunk", "shrinkage": 1.1},
         check=lambda r: (
             (r.p.family, r.p.estimator, r.p.samples) == ("gaussian-variance", "shrunk", 6)
-            and r.mse < 0.95 * r.bound
+            and abs(r.p.shrinkage - 5 / 7) < 0.03
         ),
         hint="Drag the handle in the last row. Too much shrinking is as bad as none.",
         solution={"shrinkage": 0.71},

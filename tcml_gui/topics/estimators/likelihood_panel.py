@@ -49,13 +49,16 @@ def likelihood(fig: Figure, r: OneSample) -> None:
     if r.family.discrete:
         x = np.arange(r.setting.data[1] + 1.0)
         data.bars(x - 0.2, r.density(x, r.peak), Role.ESTIMATE, "at the MLE", width=0.36, strength=0.45)
-        data.bars(x + 0.2, r.density(x, r.guess), Role.USER, "at your w", width=0.36, strength=0.45)
+        with data.given():
+            yours = r.density(x, r.guess)
+            data.bars(x + 0.2, yours, Role.USER, "at your w", width=0.36, strength=0.25, hatch="rising")
     else:
         x = data.x.grid(400)
         data.band(x, 0, r.density(x, r.peak), Role.ESTIMATE, "at the MLE", strength=0.2)
         stems = np.column_stack([r.sample, r.density(r.sample, r.guess)])
         data.segments(stems * [1, 0], stems, Role.USER, width=0.6 if len(stems) < 60 else 0.4, strength=0.7)
-        data.curve(x, r.density(x, r.guess), Role.USER, "at your w")
+        with data.given():
+            data.curve(x, r.density(x, r.guess), Role.USER, "at your w")
     _editable_sample(data, r, 0, 0.035 * top)
 
     axis, w = _parameter_axis(r)
@@ -63,7 +66,9 @@ def likelihood(fig: Figure, r: OneSample) -> None:
     heights = fig.plot("Log-likelihood", axis, Axis.around("ln L", summit - depth, summit + 0.1 * depth))
     if r.family.regular and (information := r.value("information_at_mle")):
         parabola = summit - information / 2 * (w - r.peak) ** 2
-        heights.curve(w, parabola, Role.TRUTH, "parabola of the Fisher information", dash="dashed", width=0.7)
+        heights.curve(
+            w, parabola, Role.TRUTH, "parabola of the Fisher information", dash="dashdot", width=0.7
+        )
     heights.curve(w, np.maximum(r.log_likelihoods(w), summit - 100 * depth), Role.DATA)
     heights.points((r.peak, summit), Role.ESTIMATE, "MLE", shape="diamond", size=1.5)
 
@@ -93,8 +98,9 @@ def invariance(fig: Figure, r: OneSample) -> None:
     )
     u = np.linspace(*r.new_span, 300)
     for plot, x, heights in ((old, w, r.log_likelihoods(w)), (new, u, r.log_likelihoods_of_new(u))):
-        plot.band(x, 0, np.exp(heights - summit), Role.MUTED)
-        plot.curve(x, np.exp(heights - summit), Role.DATA)
+        with plot.given(plot is old):
+            plot.band(x, 0, np.exp(heights - summit), Role.MUTED)
+            plot.curve(x, np.exp(heights - summit), Role.DATA)
     old.vline(r.mle, Role.ESTIMATE)
     old.points((r.mle, 1), Role.ESTIMATE, "MLE ŵ", shape="diamond", size=1.5)
     with new.later():

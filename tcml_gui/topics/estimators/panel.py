@@ -1,5 +1,7 @@
 """The pictures of estimators over many samples."""
 
+from functools import partial
+
 import numpy as np
 
 from tcml_gui.core.numbers import show
@@ -19,6 +21,9 @@ _SIZES = Axis("samples l", 3.6, 220, log=True)
 
 def _truth_cursor(plot: Plot, r: EstimatorsResult) -> None:
     plot.xcursor(r.truth, r.setting.truth, Role.TRUTH, "True parameter")
+    with plot.given():
+        beside = plot.x.value(plot.x.fraction(r.truth) + 0.025), plot.y.value(0.975)
+        plot.text(beside, "true w", Role.TRUTH, anchor="right")
 
 
 def _size_cursor(plot: Plot, r: EstimatorsResult) -> None:
@@ -44,7 +49,7 @@ def information(fig: Figure, r: EstimatorsResult) -> None:
         Axis("ln L(w) − ln L(true w)", -5, 3),
     )
     with fan.later():
-        fan.curve(*r.likelihood_fan, Role.EXPERIMENT, "samples", width=0.4, strength=0.7)
+        fan.curve(*r.likelihood_fan, Role.EXPERIMENT, "samples", width=0.4, strength=0.5)
     if r.family.regular:
         offsets = 3.3 * r.bound**0.5 * np.linspace(-1, 1, 61)
         fan.curve(
@@ -52,6 +57,7 @@ def information(fig: Figure, r: EstimatorsResult) -> None:
             -r.information / 2 * offsets**2,
             Role.TRUTH,
             "parabola of the Fisher information",
+            width=1.4,
         )
     _truth_cursor(fan, r)
 
@@ -83,15 +89,13 @@ def rivals(fig: Figure, r: EstimatorsResult) -> None:
         "estimate ŵ", seen, min(r.p.shrinkage, 0.6) * r.truth, max(r.p.shrinkage, 1) * r.truth, pad=0.03
     )
     ridges = fig.plot(f"Estimates from {r.p.repetitions:,} samples", axis, Axis("", 4.3, -0.95, ticks=ticks))
-    ridges.vline(r.truth, Role.TRUTH, "true w", width=0.9)
-    with ridges.later():
+    with ridges.later(), ridges.found():
         edges = ridges.x.grid(71)
         for row, (name, estimates) in enumerate(r.rivals.items()):
             heights = _densities(estimates, edges)
             tops = row - 0.75 * heights / (heights.max() or 1)
-            role = Role.EXPERIMENT if name == r.p.estimator else Role.MUTED
-            outline = np.repeat(edges, 2)[1:-1]
-            ridges.band(outline, row, np.repeat(tops, 2), role, strength=0.5)
+            role, strength = (Role.EXPERIMENT, 0.65) if name == r.p.estimator else (Role.MUTED, 0.35)
+            ridges.band(np.repeat(edges, 2)[1:-1], row, np.repeat(tops, 2), role, strength=strength)
         means = np.column_stack([[r.truth + errors.bias for errors in r.errors.values()], rows])
         ridges.segments(means * [0, 1] + [r.truth, 0], means, Role.DANGER, "bias", width=1.4)
         ridges.points(means, Role.DATA, "mean")
@@ -101,6 +105,8 @@ def rivals(fig: Figure, r: EstimatorsResult) -> None:
             return {"shrinkage": x / (unshrunk or 1), "estimator": "shrunk"}
 
         ridges.handle(means[-1], shrink, name="Shrinkage")
+    with ridges.given():
+        ridges.vline(r.truth, Role.TRUTH, "true w")
 
     with fig.later():
         variances, totals = np.transpose([(errors.variance, errors.mse) for errors in r.errors.values()])
@@ -108,17 +114,12 @@ def rivals(fig: Figure, r: EstimatorsResult) -> None:
         bars = fig.plot(
             "MSE = variance + bias²", Axis.around("mean squared error", 0, 1.25 * widest), ridges.y
         )
-        for chosen, strength in (
-            (np.array(names) == r.p.estimator, 0.9),
-            (np.array(names) != r.p.estimator, 0.45),
-        ):
-            at, split, end = rows[chosen] - 0.15, variances[chosen], totals[chosen]
-            labels = ("variance", "bias²") if strength > 0.5 else ("", "")
-            bars.bars(at, split, Role.ESTIMATE, labels[0], width=0.5, horizontal=True, strength=strength)
-            bars.bars(
-                at, end, Role.DANGER, labels[1], width=0.5, base=split, horizontal=True, strength=strength
-            )
-        bars.vline(r.bound, Role.BOUND, "bound", width=0.9)
+        chosen = np.array(names) == r.p.estimator
+        for own, strength, labels in ((chosen, 0.9, ("variance", "bias²")), (~chosen, 0.35, ("", ""))):
+            draw = partial(bars.bars, rows[own] - 0.15, width=0.5, horizontal=True, strength=strength)
+            draw(variances[own], Role.ESTIMATE, labels[0])
+            draw(totals[own], Role.DANGER, labels[1], base=variances[own], hatch="rising")
+        bars.vline(r.bound, Role.BOUND, "bound", width=1)
         for row, total in enumerate(totals):
             clear = r.bound if 0 < r.bound - total < 0.22 * widest else min(total, widest)
             bars.text((clear, row - 0.15), show(total, 3), anchor="right")
@@ -176,7 +177,7 @@ def bound(fig: Figure, r: EstimatorsResult) -> None:
 
 def large_samples(fig: Figure, r: EstimatorsResult) -> None:
     fig.layout("ab/ac", widths=(1, 1))
-    z = Axis("standardised error (ŵ − w) √I", -4, 4)
+    z = Axis("standardised error (ŵ − w) × √information", -4, 4)
     shape = fig.plot(
         f"The MLE {'becomes' if r.family.regular else 'is never'} normal", z, Axis("density", 0, 0.65)
     )
@@ -189,8 +190,9 @@ def large_samples(fig: Figure, r: EstimatorsResult) -> None:
     with funnel.later():
         lowest, low, high, highest = r.error_quantiles
         funnel.band(SIZES, lowest, highest, Role.EXPERIMENT, "90% of samples")
-        funnel.band(SIZES, low, high, Role.EXPERIMENT, "50%", strength=0.4)
-    funnel.hline(-tolerance, Role.BOUND, "± ε", dash="solid")
+        funnel.band(SIZES, low, high, Role.EXPERIMENT, "50%", strength=0.5)
+    with funnel.given():
+        funnel.hline(-tolerance, Role.BOUND, "± ε", dash="solid")
     funnel.ycursor(min(tolerance, reach), "tolerance", Role.BOUND, "Tolerance ε")
     misses = fig.plot("Misses by more than ε die out", _SIZES, Axis("share of samples", -0.04, 1))
     misses.curve(_SIZES.grid(60), r.normal_misses(_SIZES.grid(60)), Role.TRUTH, "if normal", width=0.8)
@@ -212,8 +214,9 @@ def averaging(fig: Figure, r: EstimatorsResult) -> None:
         plot.stairs(edges, single, Role.ESTIMATE, "one subset", width=0.7)
         _truth_cursor(plot, r)
     counts = Axis("subsets N", 0.9, 22, log=True)
+    title = "Overlap spoils the law 1/N" if r.p.overlap else "The variance falls as 1/N"
     law = fig.plot(
-        "Overlap spoils the law 1/N" if r.p.overlap else "The variance falls as 1/N",
+        "An infinite variance obeys no law" if (r.p.family, r.p.estimator) == ("cauchy", "mean") else title,
         counts,
         Axis("variance, relative to one subset", 0.035, 1.3, log=True),
     )
@@ -235,11 +238,12 @@ def two_parameters(fig: Figure, r: EstimatorsResult) -> None:
     )
     with line.later():
         line_fan(line, r.line_estimates.weights, Role.EXPERIMENT, "fits")
-    line.line((TRUE_LINE[1], -1), TRUE_LINE[0], Role.TRUTH, "true line")
     rows = np.array(r.p.measurements)
     centres = np.column_stack([rows[:, 0], TRUE_LINE[0] + TRUE_LINE[1] * rows[:, 0]])
     tops = centres + rows * [0, 1]
-    line.segments(centres - rows * [0, 1], tops, Role.USER, "± noise", width=0.8)
+    with line.given():
+        line.line((TRUE_LINE[1], -1), TRUE_LINE[0], Role.TRUTH, "true line", width=1.2, dash="dashdot")
+        line.segments(centres - rows * [0, 1], tops, Role.USER, "± noise")
     line.points(tops, Role.USER, size=1.3)
 
     def measurement(t: float, x: float) -> tuple[float, float]:

@@ -45,7 +45,8 @@ def draw_hills(fig: Figure, task: Task, g: Discriminant, x: Axis, y: Axis, camer
     heights = task.joint(np.stack(np.meshgrid(across, up), axis=-1)).max(axis=0) / top
     side = np.tanh(g(across, up[:, None])) * np.minimum(heights * 6, 1) ** 0.6
     shown = np.where(heights > _FOOT, heights * top, np.nan)
-    space.surface(across, up, shown, Ramp(POSITIVE, NEGATIVE, 0.55), level=side / 2 + 0.5)
+    with space.flat.given():
+        space.surface(across, up, shown, Ramp(POSITIVE, NEGATIVE, 0.55), level=side / 2 + 0.5)
 
     fine = x.grid(56)
     seam = contour_lines(fine, fine, g(fine, fine[:, None]), [0])
@@ -54,4 +55,5 @@ def draw_hills(fig: Figure, task: Task, g: Discriminant, x: Axis, y: Axis, camer
     space.flat.path(points, Role.TRUTH, "Bayes boundary")
     for gaussian, role, name in ((task.pos, POSITIVE, "class +1"), (task.neg, NEGATIVE, "class −1")):
         summit = (*gaussian.mean, task.joint(gaussian.mean).max())
-        space.flat.text(space.project(summit), name, role, anchor="above", bold=True)
+        with space.flat.given():
+            space.flat.text(space.project(summit), name, role, anchor="above", bold=True)

@@ -59,7 +59,7 @@ VIEWS = (
         "bounds", "Bounds", "How tightly can the risk be bounded without integrating?",
         controls=("beta", "prior_pos"),
         more=(*_SHAPES, "seed"),
-        readouts=("bayes_risk", "monte_carlo_risk", "chernoff_bound", "bhattacharyya_bound"),
+        readouts=("bayes_risk", "monte_carlo_risk", "bound_at_beta", "chernoff_bound", "bhattacharyya_bound"),
         source=(gaussian.log_risk_bound, gaussian.chernoff_exponent),
     ),
 )  # fmt: skip
@@ -102,6 +102,14 @@ PRESETS = (
     Preset("Chernoff beats Bhattacharyya", "bounds", _UNEQUAL, section="5.1"),
 )
 
+_RARE = {**_SPHERES, "prior_pos": 0.15}
+
+
+def _task_is(r: GaussianResult, task: Changes) -> bool:
+    return all(
+        getattr(r.p, name) == task.get(name, getattr(Params, name)) for name in (*_SHAPES, "prior_pos")
+    )
+
 
 def _closed_in_sight(r: GaussianResult) -> bool:
     return (
@@ -126,9 +134,9 @@ EXERCISES: tuple[Exercise[GaussianResult], ...] = (
     Exercise(
         title="Close the red gap",
         view="decision-point",
-        goal="Class +1 is rare. Move the decision point until it adds less than 0.001 to the risk.",
-        start={**_SPHERES, "prior_pos": 0.15, "decision_point": -1.5},
-        check=lambda r: r.added_error < 0.001 and r.p.prior_pos < 0.2 and r.line_risk > 0.02,
+        goal="Class +1 is rare. Move only the decision point, until it adds less than 0.001 to the risk.",
+        start={**_RARE, "decision_point": -1.5},
+        check=lambda r: _task_is(r, _RARE) and r.added_error < 0.001,
         hint="The best point is not halfway between the means.",
         solution={"decision_point": 0.58},
         why="The risk is least where the two weighted densities cross. A small prior lowers one curve, which moves "
@@ -151,11 +159,11 @@ EXERCISES: tuple[Exercise[GaussianResult], ...] = (
     Exercise(
         title="Beat Bhattacharyya",
         view="bounds",
-        goal="Find a β whose bound is at least 10% below the Bhattacharyya bound.",
+        goal="The Bhattacharyya bound is 0.158. Move only β, until your bound is below 0.123.",
         start={**_UNEQUAL, "beta": 0.7},
-        check=lambda r: r.bound_at_beta < 0.9 * r.bhattacharyya_bound,
+        check=lambda r: _task_is(r, _UNEQUAL) and r.bound_at_beta < 0.123,
         hint="Drag the cursor to the bottom of the curve.",
-        solution={"beta": 0.27},
+        solution={"beta": 0.25},
         why="β = ½ is best only when the task is symmetric. With unequal covariances or priors the minimum moves away.",
     ),
 )

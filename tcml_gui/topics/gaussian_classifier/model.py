@@ -79,7 +79,8 @@ class GaussianResult(Result[Params]):
     @notice("boundary", "densities")
     def one_class_wins(self) -> str | None:
         if self.boundary_type == "none":
-            return "There is no boundary: one class is at least as probable everywhere, so x changes no decision."
+            winner = "+1" if self.bayes(*self.task.pos.mean) + self.bayes(*self.task.neg.mean) >= 0 else "−1"
+            return f"There is no boundary: class {winner} is at least as probable everywhere, so x changes no decision."
         return None
 
     @notice("boundary", "whitening")
@@ -112,7 +113,7 @@ class GaussianResult(Result[Params]):
 
     @readout("Added error", Role.DANGER, digits=3)
     def added_error(self) -> float:
-        """The red area: what your decision point loses against the best rule."""
+        """The hatched area: what your decision point loses against the best rule."""
         return max(self.point_risk - self.line_risk, 0.0)
 
     @stage

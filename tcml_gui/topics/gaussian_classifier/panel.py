@@ -15,8 +15,8 @@ from tcml_gui.kit.plot import Plot
 from tcml_gui.topics.gaussian_classifier.hills import draw_hills
 from tcml_gui.topics.gaussian_classifier.model import LEARNING_SIZES, GaussianResult
 
-_POSTERIOR = Ramp(POSITIVE, below=NEGATIVE, strength=0.17)
 _CLASSES = (("pos", POSITIVE, "+1"), ("neg", NEGATIVE, "−1"))
+_DASH: dict[Role, Dash] = {POSITIVE: "solid", NEGATIVE: "dashed"}
 
 
 def _reach(r: GaussianResult) -> float:
@@ -36,12 +36,15 @@ def _plane(fig: Figure, r: GaussianResult, title: str) -> Plot:
     return fig.plot(title, *_axes(r), equal=True)
 
 
-def _boundary(plot: Plot, g: Discriminant, role: Role, label: str = "", *, shade: bool = True) -> None:
+def _boundary(
+    plot: Plot, g: Discriminant, role: Role, label: str, *, shade: bool = True, signs: bool = False
+) -> None:
+    """Draw g = 0. Where no points tell the two sides apart, `signs` do."""
     x, y = plot.x.grid(80), plot.y.grid(80)
     log_odds = g(x, y[:, None])
     if shade:
-        plot.heat(np.tanh(log_odds / 2), _POSTERIOR, -1, 1)
-    plot.contours(x, y, log_odds, [0], role, label, width=1.1, dash="solid" if shade else "dashed")
+        plot.heat(np.tanh(log_odds / 2), Ramp(POSITIVE, NEGATIVE, 0.17, signs), -1, 1)
+    plot.contours(x, y, log_odds, [0], role, label, width=1.2, dash="solid" if shade else "dashdot")
 
 
 def _class_name(r: GaussianResult, index: int) -> str:
@@ -64,7 +67,8 @@ def _points(plot: Plot, r: GaussianResult, *, size: float = 0.72, mapped: bool =
 def _gaussians(plot: Plot, task: Task, *, draggable: bool = True) -> None:
     for name, role, sign in _CLASSES:
         gaussian = getattr(task, name)
-        plot.ellipse(gaussian.mean, gaussian.cov, role, radius=2, width=0.7 if draggable else 0.5)
+        with plot.given():
+            plot.ellipse(gaussian.mean, gaussian.cov, role, radius=2, width=0.7, dash=_DASH[role])
         if draggable:
             plot.covariance_handles(gaussian.mean, gaussian.cov, f"cov_{name}", role, radius=2)
             plot.handle(gaussian.mean, f"mean_{name}", role, f"Mean of class {sign}")
@@ -72,7 +76,7 @@ def _gaussians(plot: Plot, task: Task, *, draggable: bool = True) -> None:
 
 def _editor(fig: Figure, r: GaussianResult, title: str, *, points: bool = True) -> Plot:
     plot = _plane(fig, r, title)
-    _boundary(plot, r.bayes, Role.TRUTH, "Bayes boundary")
+    _boundary(plot, r.bayes, Role.TRUTH, "Bayes boundary", signs=not points)
     if points:
         _points(plot, r)
     _gaussians(plot, r.task)
@@ -80,25 +84,27 @@ def _editor(fig: Figure, r: GaussianResult, title: str, *, points: bool = True) 
 
 
 def boundary(fig: Figure, r: GaussianResult) -> None:
-    _editor(fig, r, "Drag the means, and the axes of the ellipses")
+    plane = _editor(fig, r, "Drag the means, and the axes of the ellipses")
     task = r.task
     gap = task.pos.mean - task.neg.mean
     distance = float(np.hypot(*gap))
     reach = max(6.0, np.ceil(distance / 2 + 2))
-    along = Axis("position along the line", -reach, reach)
+    along = Axis("position along the cut", -reach, reach)
     t = along.grid(100)
     xy = (task.pos.mean + task.neg.mean) / 2 + np.outer(t, gap / distance if distance else (1, 0))
     joint = task.joint(xy)
+    with plane.given():
+        plane.path(xy[[0, -1]], Role.MUTED, "cut", width=0.5, dash="dotted")
 
     slice_ = fig.plot("A cut through both means", along, Axis.around("p(x, y)", 0, joint))
-    slice_.band(t, 0, joint.min(axis=0), Role.DANGER, "errors", strength=0.3)
+    slice_.band(t, 0, joint.min(axis=0), Role.DANGER, "errors", strength=0.3, hatch="rising")
     posteriors = fig.plot("Posteriors along that cut", along, Axis("p(y | x)", -0.03, 1.03))
-    posteriors.hline(0.5, Role.TRUTH)
+    posteriors.hline(0.5)
     positive = (1 + np.tanh(r.bayes(*xy.T) / 2)) / 2
     for (_, role, sign), density, posterior in zip(_CLASSES, joint, (positive, 1 - positive), strict=True):
-        dash: Dash = "solid" if role is POSITIVE else "dashed"
-        slice_.curve(t, density, role, f"y = {sign}", dash=dash)
-        posteriors.curve(t, posterior, role, f"y = {sign}", dash=dash)
+        with slice_.given():
+            slice_.curve(t, density, role, f"y = {sign}", dash=_DASH[role])
+        posteriors.curve(t, posterior, role, f"y = {sign}", dash=_DASH[role])
 
 
 def densities(fig: Figure, r: GaussianResult) -> None:
@@ -121,22 +127,27 @@ def decision_point(fig: Figure, r: GaussianResult) -> None:
     fig.layout("a/b", heights=(3, 2))
 
     peaks = line.joint(np.array(line.means)).diagonal()
-    plot = fig.plot("Only x₁ is measured", axis, Axis.around("p(x₁, y)", 0, 1.3 * peaks))
+    plot = fig.plot("Only x₁ is measured", axis, Axis.around("p(x₁, y)", 0, 1.35 * peaks))
     plot.band(x, 0, joint.min(axis=0), Role.MUTED, "unavoidable error", strength=0.35)
-    plot.band(x, joint.min(axis=0), wrong, Role.DANGER, "added error", strength=0.55)
+    plot.band(x, joint.min(axis=0), wrong, Role.DANGER, "added error", strength=0.4, hatch="rising")
     for index, (name, role, sign) in enumerate(_CLASSES):
         summit = (line.means[index], peaks[index])
-        plot.curve(x, joint[index], role)
-        plot.text((summit[0], 1.05 * summit[1]), _class_name(r, index), role, anchor="above")
+        with plot.given():
+            plot.curve(x, joint[index], role, dash=_DASH[role])
+            plot.text((summit[0], 1.05 * summit[1]), _class_name(r, index), role, anchor="above")
         plot.handle(summit, partial(_shift, r, f"mean_{name}"), role, f"Mean of class {sign}")
+    left, right = ("−1", "+1")[:: line.side]
+    level, clear = plot.y.value(0.95), 0.025 * reach
+    plot.text((point - clear, level), f"say {left}", Role.USER, anchor="left")
+    plot.text((point + clear, level), f"say {right}", Role.USER, anchor="right")
     plot.xcursor(point, "decision_point", name="Decision point")
 
     risks = fig.plot(
         "The risk of each decision point",
         Axis("decision point x*", -reach, reach),
-        Axis.around("risk", 0, line.priors),
+        Axis.around("risk", 0, line.priors, r.point_risk),
     )
-    risks.hline(r.line_risk, Role.TRUTH, "least risk", dash="dashed")
+    risks.hline(r.line_risk, Role.TRUTH, "least risk")
     risks.curve(x, line.risk_at(x), Role.DATA)
     risks.points((point, r.point_risk), Role.USER, size=1.2)
     risks.xcursor(point, "decision_point", name="Decision point")
@@ -166,7 +177,8 @@ def plug_in(fig: Figure, r: GaussianResult) -> None:
     with plot.later():
         _boundary(plot, r.plug_in, Role.ESTIMATE, "plug-in")
     if r.p.origin is None:
-        _boundary(plot, r.bayes, Role.TRUTH, "Bayes", shade=False)
+        with plot.given():
+            _boundary(plot, r.bayes, Role.TRUTH, "Bayes", shade=False)
     _points(plot, r, size=1)
 
     with fig.later():
@@ -174,10 +186,10 @@ def plug_in(fig: Figure, r: GaussianResult) -> None:
         sizes = Axis("samples l", LEARNING_SIZES[0], LEARNING_SIZES[-1], log=True)
         curve = fig.plot("21 training sets of each size", sizes, Axis.around("true risk", 0, high))
         curve.band(LEARNING_SIZES, low, high, Role.EXPERIMENT)
-        curve.curve(LEARNING_SIZES, median, Role.EXPERIMENT, "median, quartiles")
-        curve.hline(r.bayes_risk, Role.TRUTH, "Bayes risk", width=1)
+        curve.curve(LEARNING_SIZES, median, Role.EXPERIMENT, "median")
+        curve.hline(r.bayes_risk, Role.TRUTH, "Bayes")
         with curve.later():
-            curve.points((len(r.sample), r.plug_in_risk), Role.ESTIMATE, size=1.3)
+            curve.points((len(r.sample), r.plug_in_risk), Role.ESTIMATE, "yours", size=1.3)
         if r.p.points is None:
             curve.xcursor(r.p.samples, "samples", name="Samples l")
     with fig.later():
@@ -191,8 +203,8 @@ def bounds(fig: Figure, r: GaussianResult) -> None:
     plot = fig.plot(
         "Every β gives a bound", betas, Axis.around("risk", bound, 0.7 * r.bayes_risk, 1, log=True)
     )
-    plot.curve(betas.grid(50), bound, Role.BOUND, "bound 5.4", dash="solid")
-    plot.hline(r.bayes_risk, Role.TRUTH, "Bayes risk", width=1)
+    plot.curve(betas.grid(50), bound, Role.BOUND, "bound 5.4")
+    plot.hline(r.bayes_risk, Role.TRUTH, "Bayes risk")
     plot.points((0.5, r.bhattacharyya_bound), Role.BOUND, shape="square", size=1.3)
     plot.text((0.5, r.bhattacharyya_bound), "Bhattacharyya", Role.BOUND, anchor="above")
     plot.points((r.chernoff_beta, r.chernoff_bound), Role.BOUND, shape="diamond", size=1.5)
@@ -203,9 +215,9 @@ def bounds(fig: Figure, r: GaussianResult) -> None:
     _editor(fig, r, "The task", points=False)
     counts = Axis("fresh points", 10, 2e5, log=True)
     running = fig.plot("Counting errors", counts, Axis.around("error rate", 0, 2.2 * r.bayes_risk))
-    running.hline(r.bayes_risk, Role.TRUTH, "Bayes risk", width=1)
+    running.hline(r.bayes_risk, Role.TRUTH, "Bayes risk")
     with running.later():
-        running.path(r.monte_carlo, Role.EXPERIMENT, "Monte Carlo", dash="solid", width=0.7)
+        running.path(r.monte_carlo, Role.EXPERIMENT, "Monte Carlo", dash="solid")
 
 
 PANEL = {

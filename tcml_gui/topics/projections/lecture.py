@@ -62,30 +62,31 @@ PRESETS = (
 )  # fmt: skip
 
 
-def _turned_by_hand(r: ProjectionsResult) -> bool:
-    return min(abs(r.p.angle - found) for found in (r.pursuit_angle, r.ica_angle)) > 1e-6
+def _new_direction(r: ProjectionsResult, cloud: str) -> bool:
+    """Tell whether the direction is well away from those that the buttons find in this cloud."""
+    away = min(projection.angle_between(r.p.angle, found) for found in (r.pursuit_angle, r.ica_angle))
+    return r.p.cloud == cloud and r.p.points is None and away > 20
 
 
 EXERCISES: tuple[Exercise[ProjectionsResult], ...] = (
     Exercise(
         title="Split the clusters",
         view="direction",
-        goal="Without the buttons, turn the direction until the non-Gaussianity is within 5% of its largest value.",
-        start={"angle": 24},
-        check=lambda r: (
-            r.non_gaussianity > max(0.95 * r.sweep.non_gaussianity.max(), 0.1) and _turned_by_hand(r)
-        ),
+        goal="Two directions split these clusters into pairs, and the buttons find only one. Turn to the other, "
+        "until the non-Gaussianity is above 0.15.",
+        start={"cloud": "four clusters", "angle": 24},
+        check=lambda r: _new_direction(r, "four clusters") and r.non_gaussianity > 0.15,
         hint="Watch the histogram. The widest one is not the most telling.",
-        solution={"angle": 115},
-        why="The clusters lie side by side across the cloud's short axis. Variance measures size, and says nothing "
-        "about shape.",
+        solution={"angle": 145},
+        why="Each way to split the clusters is a peak of the non-Gaussianity, so projection pursuit has local "
+        "optima. PCA finds neither: variance measures size, and says nothing about shape.",
     ),
     Exercise(
         title="Unmix two signals",
         view="independence",
-        goal="Without the button, come within 4° of a direction that recovers one of the cross's sources.",
+        goal="The button recovers one of the cross's two sources. Come within 3° of the other.",
         start={"cloud": "cross", "angle": 40},
-        check=lambda r: r.p.cloud == "cross" and r.source_error < 4 and _turned_by_hand(r),
+        check=lambda r: _new_direction(r, "cross") and r.source_error < 3,
         hint="Make the arms of the cross line up with the axes of the outputs.",
         solution={"angle": 103},
         why="To see one source alone, project at right angles to the arm of the other. The two directions that do "

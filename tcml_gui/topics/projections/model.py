@@ -28,6 +28,7 @@ class World:
 
 WORLDS = {
     "two clusters": World("two clusters", ((1.6, 0.75), (-0.25, 0.85))),
+    "four clusters": World("four clusters", ((1.7, 0.2), (0.9, 1.3))),
     "parallelogram": World("uniform", ((1.7, 0.3), (0.6, 1.3))),
     "cross": World("laplace", ((1.3, 0.3), (0.35, 1.1))),
     "gaussian": World("gaussian", ((1.5, 0.6), (-0.2, 0.8))),

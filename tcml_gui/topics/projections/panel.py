@@ -38,7 +38,8 @@ def _through_centre(
     plot: Plot, r: ProjectionsResult, angle: float, role: Role, label: str, dash: Dash = "solid"
 ) -> None:
     normal = directions(angle + 90)
-    plot.line(normal, -normal @ r.data.centre, role, label, width=0.8, dash=dash)
+    with plot.given():
+        plot.line(normal, -normal @ r.data.centre, role, label, width=0.8, dash=dash)
 
 
 def _turning_handle(plot: Plot, r: ProjectionsResult) -> None:
@@ -79,10 +80,10 @@ def direction(fig: Figure, r: ProjectionsResult) -> None:
         curves: tuple[tuple[Array, float, Role, str, Dash], ...] = (
             (sweep.variance, 0, Role.BLUE, "variance", "solid"),
             (sweep.non_gaussianity, 0.04, Role.ORANGE, "non-Gaussianity", "dashed"),
-            (sweep.dependence, 0.1, Role.PURPLE, "dependence", "dashdot"),
+            (sweep.dependence, 0.1, Role.PURPLE, "dependence", "dotted"),
         )
         for values, least, role, label, dash in curves:
-            scores.curve(sweep.angles, values / max(values.max(), least), role, label, dash=dash, width=0.8)
+            scores.curve(sweep.angles, values / max(values.max(), least), role, label, dash=dash)
     _angle_cursor(scores, r)
 
 
@@ -111,12 +112,13 @@ def generative(fig: Figure, r: ProjectionsResult) -> None:
     fig.layout("ab/ac", widths=(3, 2))
     p = r.p
     plot = _cloud(fig, r, "Drag the handles until the clouds match", "data")
-    plot.path(r.pushed(_GRID.reshape(-1, 2)).reshape(_GRID.shape), Role.ESTIMATE, width=0.4, strength=0.5)
+    with plot.given():
+        plot.path(r.pushed(_GRID.reshape(-1, 2)).reshape(_GRID.shape), Role.ESTIMATE, width=0.4, strength=0.5)
     plot.points(r.generated, Role.ESTIMATE, "model", size=0.6, shape="triangle", strength=0.5)
     centre, first, second = np.array([p.centre, p.first_axis, p.second_axis])
     plot.segments(centre, centre + np.array([first, second]), Role.USER, width=0.9)
-    plot.text(centre + first, "a₁", Role.USER, anchor="right")
-    plot.text(centre + second, "a₂", Role.USER, anchor="above")
+    for arm, name in ((first, "a₁"), (second, "a₂")):
+        plot.text(centre + arm * (1 + 0.45 / (np.hypot(*arm) + 1e-9)), name, Role.USER, bold=True)
     plot.handle(centre + first, lambda x, y: {"first_axis": (x, y) - centre}, name="Vector a₁", minor=True)
     plot.handle(centre + second, lambda x, y: {"second_axis": (x, y) - centre}, name="Vector a₂", minor=True)
 
@@ -129,13 +131,14 @@ def generative(fig: Figure, r: ProjectionsResult) -> None:
     plot.handle(centre, "centre", name="Centre")
 
     latent = fig.plot("The latent variables", Axis("u₁", -3.5, 3.5), Axis("u₂", -3.5, 3.5), equal=True)
-    latent.path(_GRID, Role.ESTIMATE, width=0.4, strength=0.5)
-    latent.points(r.latent_points, Role.ESTIMATE, size=0.5, shape="triangle", strength=0.7)
+    with latent.given():
+        latent.path(_GRID, Role.ESTIMATE, width=0.4, strength=0.5)
+        latent.points(r.latent_points, Role.ESTIMATE, size=0.5, shape="triangle", strength=0.5)
     latent.segments((0, 0), np.eye(2), Role.USER, width=0.9)
     gaps = fig.plot("Distance in each direction", _ANGLES, Axis.around("distance", 0, 0.4, r.slices))
     gaps.band(SLICES, 0, r.slices, Role.ESTIMATE)
     gaps.curve(SLICES, r.slices, Role.ESTIMATE)
-    gaps.hline(r.distance_by_chance, Role.EXPERIMENT, "by chance alone", width=0.9)
+    gaps.hline(r.distance_by_chance, Role.EXPERIMENT, "by chance alone", width=1)
 
 
 PANEL = {"direction": direction, "independence": independence, "generative": generative}

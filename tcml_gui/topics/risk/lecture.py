@@ -89,8 +89,8 @@ EXERCISES: tuple[Exercise[RiskResult], ...] = (
     Exercise(
         title="Perfect, and useless",
         view="fit",
-        goal="Bring the training error below 0.01 while the true risk is above 1.",
-        check=lambda r: r.training_error < 0.01 and r.true_risk > 1,
+        goal="With ten points or more, bring the training error below 0.01 while the true risk is above 1.",
+        check=lambda r: len(r.rows) >= 10 and r.training_error < 0.01 and r.true_risk > 1,
         hint="Use few points and a high degree.",
         solution={"samples": 12, "degree": 11},
         why="With as many coefficients as points the polynomial passes through them all, noise included, and swings "
@@ -99,19 +99,21 @@ EXERCISES: tuple[Exercise[RiskResult], ...] = (
     Exercise(
         title="Measure it to 5%",
         view="test-set",
-        goal="Make the test error's standard error less than 5% of the true risk.",
-        check=lambda r: r.test_standard_error < 0.05 * r.true_risk,
-        hint="Drag the cursor until the band is narrow.",
-        solution={"test_samples": 1500},
+        goal="Spend no more examples than needed: make the standard error 4.5% to 5% of the true risk.",
+        check=lambda r: 0.045 * r.true_risk < r.test_standard_error < 0.05 * r.true_risk,
+        hint="Work out 5% of the risk, then drag the cursor. Four times the examples halve the standard error.",
+        solution={"test_samples": 850},
         why="The standard error falls only like 1/√m. Measuring the risk well takes many times the data that the "
         "fit was learnt from, which is why cross-validation exists.",
     ),
     Exercise(
         title="Let the points choose",
         view="estimates",
-        goal="Find the degree with the least leave-one-out error.",
+        goal="For these 30 points, find the degree with the least leave-one-out error.",
         start={"degree": 11},
-        check=lambda r: _as_drawn(r) and r.p.degree == r.loo_errors.argmin(),
+        check=lambda r: (
+            _as_drawn(r) and r.p.samples == Params.samples and r.p.degree == r.loo_errors.argmin()
+        ),
         hint="Drag the cursor, and watch the leave-one-out readout rather than the training error.",
         solution={"degree": 4},
         why="Leave-one-out needs only the training points, and its minimum lies near that of the true risk. The "
@@ -120,11 +122,11 @@ EXERCISES: tuple[Exercise[RiskResult], ...] = (
     Exercise(
         title="Tame the variance",
         view="bias-variance",
-        goal="Keep the degree at 10 and the noise as it is, and bring the variance below 0.01.",
+        goal="Keep the degree at 10 and the noise as it is, and bring the variance to between 0.009 and 0.01.",
         start={"degree": 10},
-        check=lambda r: r.p.degree >= 10 and r.p.noise >= Params.noise and r.variance < 0.01,
+        check=lambda r: r.p.degree == 10 and r.p.noise == Params.noise and 0.009 < r.variance < 0.01,
         hint="One control lowers the variance and leaves the bias alone.",
-        solution={"samples": 200},
+        solution={"samples": 104},
         why="With well-spread inputs the variance is about σ² times the number of coefficients over l. More data pay "
         "for a richer model.",
     ),

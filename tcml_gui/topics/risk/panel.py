@@ -1,5 +1,7 @@
 """The pictures on risk."""
 
+from typing import Any
+
 import numpy as np
 
 from tcml_gui.core.intake import column_name, level_name
@@ -35,20 +37,20 @@ def _plane(fig: Figure, r: RiskResult, title: str) -> Plot:
 
 
 def _target(plot: Plot, r: RiskResult) -> None:
-    with plot.later():
+    with plot.later(), plot.given():
         label = "target f" if r.loss is Loss.QUADRATIC else "E(y | x)"
-        plot.curve(_X, r.task.mean(_X), Role.TRUTH, label, dash="dashed", width=0.9)
+        plot.curve(_X, r.task.mean(_X), Role.TRUTH, label, dash="dashdot", width=0.8)
 
 
 def _fitted(plot: Plot, r: RiskResult, coefficients: Array, label: str = "fit g") -> None:
-    output = evaluate(coefficients, _X)
     if r.loss is Loss.ZERO_ONE:
-        plot.heat(
-            np.where(output > 1e-9, 1.0, -1.0)[None], Ramp(POSITIVE, NEGATIVE, 0.1), -1, 1, smooth=False
-        )
+        sides = np.where(evaluate(coefficients, _X) > 1e-9, 1.0, -1.0)
+        plot.heat(sides[None], Ramp(POSITIVE, NEGATIVE, 0.1, signs=False), -1, 1, smooth=False)
         plot.hline(0)
     _target(plot, r)
-    plot.curve(_X, output, Role.ESTIMATE, label, width=1.2)
+    # A fit that swings through few points would miss them on an even grid.
+    x = np.union1d(_X, r.sample[0]) if len(r.rows) <= 2 * MOST_DEGREE else _X
+    plot.curve(x, evaluate(coefficients, x), Role.ESTIMATE, label, width=1.2)
 
 
 def _losses(plot: Plot, r: RiskResult, coefficients: Array, x: Array, y: Array, role: Role) -> None:
@@ -57,12 +59,14 @@ def _losses(plot: Plot, r: RiskResult, coefficients: Array, x: Array, y: Array, 
     if len(x) > _MOST_RESIDUALS:
         return
     if r.loss is Loss.QUADRATIC:
-        plot.segments(xy, np.column_stack([x, output]), role, width=0.5 if len(x) > 12 else 0.8, dash="solid")
+        with plot.found():
+            feet = np.column_stack([x, output])
+            plot.segments(xy, feet, role, width=0.5 if len(x) > 12 else 0.8, dash="solid")
     else:
         plot.points(xy[r.loss.of(y, output) > 0], Role.DANGER, "mistake", hollow=True, size=2)
 
 
-def _training_points(plot: Plot, r: RiskResult, *, strength: float = 1) -> None:
+def _training_points(plot: Plot, r: RiskResult, label: str = "", *, strength: float = 1) -> None:
     x, y = r.sample
     xy, size = np.column_stack([x, y]), 1 if len(x) <= 200 else 0.5
     strength = strength if len(x) <= 200 else 0.4  # so that the fit shows through
@@ -71,7 +75,7 @@ def _training_points(plot: Plot, r: RiskResult, *, strength: float = 1) -> None:
         names = [level_name(r.p.origin, "label", k, "") for k in (0, 1)]
         plot.classes(xy, y < 0, names, size=size, strength=strength)
     else:
-        plot.points(xy, size=size, strength=strength)
+        plot.points(xy, Role.DATA, label, size=size, strength=strength)
     plot.editable(
         r.rows,
         "points",
@@ -115,14 +119,15 @@ def fit(fig: Figure, r: RiskResult) -> None:
             "expected loss", 0, np.minimum(expected, 3), 1 if r.loss is Loss.ZERO_ONE else 0.3
         )
         local = fig.plot("The risk is this curve's mean height", Axis("x", -1, 1), losses)
-        local.band(_X, 0, expected, Role.TRUTH, strength=0.24)
-        local.hline(r.true_risk, Role.TRUTH, width=1)
+        local.band(_X, 0, expected, Role.TRUTH)
+        local.curve(_X, np.minimum(expected, 10), Role.TRUTH)
+        local.hline(r.true_risk, Role.TRUTH)
     plot = _by_degree(
         fig, r, "Training error and risk part ways" if known else "The training error by degree"
     )
-    _errors(plot, r, r.training_errors, Role.ESTIMATE, "training error", dash="dashdot")
+    _errors(plot, r, r.training_errors, Role.ESTIMATE, "training error", dash="dashed")
     with plot.later():
-        plot.hline(max(r.least_risk, 1e-9), Role.DATA, "noise", dash="dashed")
+        plot.hline(max(r.least_risk, 1e-9), Role.DATA, "noise")
         _errors(plot, r, r.risks, Role.TRUTH, "true risk", width=1.3)
 
 
@@ -134,8 +139,9 @@ def test_set(fig: Figure, r: RiskResult) -> None:
         x, y = (values[: min(r.p.test_samples, 1000)] for values in r.test_set)
         _losses(plot, r, coefficients, x, y, Role.EXPERIMENT)
         size = 0.9 if len(x) <= _MOST_RESIDUALS else 0.5
-        plot.points(np.column_stack([x, y]), Role.EXPERIMENT, "test set", shape="diamond", size=size)
-    _training_points(plot, r, strength=0.45)
+        with plot.given():
+            plot.points(np.column_stack([x, y]), Role.EXPERIMENT, "test set", shape="diamond", size=size)
+    _training_points(plot, r, "training", strength=0.35)
 
     with fig.later():
         risk, error = r.true_risk, 2 * r.loss_spread / np.sqrt(_TEST_SIZES)
@@ -144,47 +150,46 @@ def test_set(fig: Figure, r: RiskResult) -> None:
             "The test error settles on the risk", sizes, Axis.around("mean loss", 0, 3 * risk, 1e-3)
         )
         running.band(_TEST_SIZES, risk - error, risk + error, Role.TRUTH, "± 2 std. errors", strength=0.12)
-        running.hline(risk, Role.TRUTH, "true risk", width=1)
+        running.hline(risk, Role.TRUTH, "true risk")
         means = np.cumsum(r.test_losses)[_TEST_SIZES - 1] / _TEST_SIZES
-        running.curve(_TEST_SIZES, means, Role.EXPERIMENT, "test", dash="solid")
+        running.curve(_TEST_SIZES, means, Role.EXPERIMENT, "test", dash="solid", width=1.1)
         running.hline(r.training_error, Role.ESTIMATE, "training", dash="dashed")
         running.xcursor(r.p.test_samples, "test_samples", name="Test samples m")
 
 
+def _scheme(plot: Plot, n: int, run: int) -> None:
+    """Draw which folds each run learns from, and which it tests on."""
+
+    def cells(fold: Array | int, row: Array | int, role: Role, label: str = "", **style: Any) -> None:
+        plot.boxes(fold - 0.47, row - 0.4, fold + 0.47, row + 0.4, role, label, **style)
+
+    runs = np.arange(1, n + 1.0)
+    if n <= MOST_FOLDS:
+        across, down = (grid[~np.eye(n, dtype=bool)] for grid in np.meshgrid(runs, runs))
+        cells(across[down != run], down[down != run], Role.ESTIMATE, strength=0.1)
+        cells(runs[runs != run], run, Role.ESTIMATE, "learnt from", strength=0.45)
+    else:
+        plot.boxes(0.5, run - 0.5, n + 0.5, run + 0.5, Role.ESTIMATE, "learnt from", strength=0.45)
+    cells(runs, runs, Role.DANGER, strength=0.35)
+    cells(run, run, Role.DANGER, "left out", strength=1, hatch="rising")
+
+
 def folds(fig: Figure, r: RiskResult) -> None:
-    fig.layout("ab/ac", widths=(6, 5), heights=(2, 3))
+    fig.layout("ab/ac", widths=(6, 5), heights=(4, 5))
     (x, y), n, j = r.sample, r.fold_count, r.fold
     out = r.fold_numbers == j
     plot = _plane(fig, r, f"Fitted without fold {j + 1}")
     _fitted(plot, r, r.fold_fit, "fit to the other folds")
     _losses(plot, r, r.fold_fit, x[out], y[out], Role.DANGER)
-    _training_points(plot, r, strength=0.6)
-    plot.points(
-        np.column_stack([x[out], y[out]]),
-        Role.DANGER,
-        "left out",
-        shape="diamond",
-        size=1.4 if len(x) <= 200 else 0.7,
-    )
+    _training_points(plot, r, strength=0.45)
+    with plot.given():
+        size = 1.6 if len(x) <= 200 else 0.7
+        plot.points(np.column_stack([x[out], y[out]]), Role.DANGER, "left out", shape="diamond", size=size)
 
     numbers = Axis("fold", 0.5, n + 0.5, integer=True)
     scheme = fig.plot("Each fold is left out once", numbers, Axis("run", n + 0.5, 0.5, integer=True))
-    runs = np.arange(1, n + 1)
-    if n <= MOST_FOLDS:
-        across, down = (cells[~np.eye(n, dtype=bool)] for cells in np.meshgrid(runs, runs))
-        for rows, strength in ((down != j + 1, 0.13), (down == j + 1, 0.7)):
-            scheme.boxes(
-                across[rows] - 0.47,
-                down[rows] - 0.4,
-                across[rows] + 0.47,
-                down[rows] + 0.4,
-                Role.ESTIMATE,
-                strength=strength,
-            )
-    else:
-        scheme.boxes(0.5, j + 0.5, n + 0.5, j + 1.5, Role.ESTIMATE, strength=0.7)
-    for tested, strength in ((runs, 0.3), (j + 1, 1)):
-        scheme.boxes(tested - 0.47, tested - 0.4, tested + 0.47, tested + 0.4, Role.DANGER, strength=strength)
+    with scheme.given():
+        _scheme(scheme, n, j + 1)
     scheme.on_press(lambda _, run: {"@step": round(run) - 1})
 
     with fig.later():
@@ -192,11 +197,11 @@ def folds(fig: Figure, r: RiskResult) -> None:
         bars = fig.plot(
             "The error on each", numbers, Axis.around("mean loss", 0, errors, r.value("true_risk") or 1e-3)
         )
-        bars.bars(runs[:j], errors[:j], Role.DANGER, strength=0.3)
-        bars.bars(j + 1, errors[j], Role.DANGER)
+        bars.bars(np.arange(1, j + 1), errors[:j], Role.DANGER, strength=0.25)
+        bars.bars(j + 1, errors[j], Role.DANGER, strength=0.5, hatch="rising")
         bars.hline(r.running_error, Role.BOUND, "mean so far", width=1)
         if r.p.origin is None:
-            bars.hline(r.true_risk, Role.TRUTH, "true risk", width=1)
+            bars.hline(r.true_risk, Role.TRUTH, "true risk")
         bars.on_press(lambda fold, _: {"@step": round(fold) - 1})
 
 
@@ -225,22 +230,28 @@ def bias_variance(fig: Figure, r: RiskResult) -> None:
     with plot.later():
         fan = r.fan_at_degree
         plot.curve(_X[::3], evaluate(fan[:40], _X[::3]), Role.EXPERIMENT, "fits", width=0.4, strength=0.35)
-        plot.curve(_X, evaluate(fan.mean(axis=0), _X), Role.BOUND, "their mean", dash="solid", width=1.2)
+        plot.curve(_X, evaluate(fan.mean(axis=0), _X), Role.BOUND, "their mean", dash="solid", width=1.4)
     _target(plot, r)
     if not r.p.new_inputs:
         inputs = np.column_stack([r.rows[:, 0], np.full(len(r.rows), 0.93 * plot.y.low)])
-        plot.points(inputs, Role.DATA, "inputs: drag them", size=0.9)
+        plot.points(inputs, Role.DATA, "inputs", size=0.9)
+
+        def on_target(x: float, _: float = 0) -> tuple[float, float]:
+            return x, float(r.task.target.at(np.array(x)))
+
         plot.editable(
             r.rows,
             "points",
             at=inputs,
-            moved=lambda row, x, _: (x, row[1] + r.task.target.at(np.array(x)) - r.task.target.at(row[0])),
+            moved=lambda row, x, _: (x, row[1] + on_target(x)[1] - on_target(row[0])[1]),
+            new=on_target if len(inputs) < MOST_POINTS else None,
+            name="input",
         )
 
     title = "Simulated" if r.p.new_inputs else "Lines: the formula. Markers: simulated"
     chart = fig.plot(title, _DEGREE_AXIS, Axis("mean squared error", 1e-3, 4, log=True))
     noise = r.noise_variance
-    chart.hline(max(noise, 1e-9), Role.DATA, "noise", dash="dashed")
+    chart.hline(max(noise, 1e-9), Role.DATA, "noise")
     for exact in (True, False):
         with chart.later():
             parts = r.exact if exact else r.simulated
@@ -273,7 +284,7 @@ def unbiased(fig: Figure, r: RiskResult) -> None:
             Axis("folds n", 1.8, 1.25 * r.size, log=True, ticks=ticks),
             Axis.around("mean loss", 0, 1.25 * np.minimum(means, 5 * risk), 1e-3),
         )
-        plot.hline(risk, Role.DATA, "risk, all examples", dash="dashed")
+        plot.hline(risk, Role.DATA, "risk, all examples")
         plot.curve(counts, means[:, 1], Role.TRUTH, "one fold fewer")
         ends = [np.column_stack([counts, means[:, 0] + side * reach]) for side in (-1, 1)]
         plot.segments(ends[0], ends[1], Role.BOUND, dash="solid", width=0.7)
@@ -287,7 +298,7 @@ def unbiased(fig: Figure, r: RiskResult) -> None:
             Axis("true risk of the fit", 0, top, follows_data=True),
             Axis("its cross-validation risk", 0, top, follows_data=True),
         )
-        cloud.curve([0, 2 * top], [0, 2 * top], Role.TRUTH, "a perfect estimate", width=0.8)
+        cloud.curve([0, 2 * top], [0, 2 * top], Role.TRUTH, "a perfect estimate", width=0.6)
         cloud.points(pairs, Role.BOUND, "one training set", size=0.55, strength=0.5)
 
 
