@@ -27,7 +27,8 @@ from tcml_gui.engine.estimation.mixture import Sample, fit_mixture, round_start
 from tcml_gui.engine.kernels.kernel import Kernel, Kind
 from tcml_gui.engine.kernels.svm import fit_svm
 from tcml_gui.engine.penalised.enet import ElasticNet
-from tcml_gui.engine.penalised.lars import fit_path
+from tcml_gui.engine.penalised.lars import knot_path
+from tcml_gui.engine.penalised.scaling import Squares
 from tests.benchmarks import workloads
 
 FRAME_MS = 15
@@ -158,7 +159,10 @@ def elastic_net(rng, scale):
 def paths(rng, scale):
     X, y = workloads.arrays(workloads.sparse(rng, 1000 * scale))
     pairs = {
-        "LASSO": (lambda: fit_path(X, y), lambda: lars_path(X, y, Gram="auto", method="lasso")),
+        "LASSO": (
+            lambda: knot_path(Squares.of(X, y), "lasso"),
+            lambda: lars_path(X, y, Gram="auto", method="lasso"),
+        ),
         "Elastic-net": (lambda: ElasticNet(X, y, alpha=0.5).path(), lambda: enet_path(X, y, l1_ratio=0.5)),
     }
     for name, runners in pairs.items():

@@ -4,9 +4,14 @@ import pytest
 from tcml_gui.engine.base import InputError
 from tcml_gui.engine.penalised import enet
 from tcml_gui.engine.penalised.enet import ElasticNet
-from tcml_gui.engine.penalised.lars import METHODS, fit_path
+from tcml_gui.engine.penalised.lars import METHODS, knot_path
 from tcml_gui.engine.penalised.ridge import Ridge, fit_ridge, noisy_responses, refit_ridge
+from tcml_gui.engine.penalised.scaling import Squares
 from tcml_gui.engine.penalised.validation import fold_rows
+
+
+def fit_path(X, y, method="lasso", weights=None, max_steps=None):
+    return knot_path(Squares.of(X, y, weights), method, max_steps=max_steps)
 
 
 def awkward(seed):

@@ -242,7 +242,10 @@ class KnotPath:
 
 
 def knot_path(squares: Squares, method: str, *, max_steps: int | None = None, scale: bool = True) -> KnotPath:
-    """Follow a whole path. `scale` says whether `squares` was made with it."""
+    """Follow a whole path. `scale` says whether `squares` was made with it.
+
+    A LASSO knot minimises ``RSS / 2 + level |g|_1``, g being the coefficients of columns of length 1.
+    """
     if method not in METHODS:
         raise InputError(f"There is no path method {method!r}. Choose from {', '.join(METHODS)}.")
     if max_steps is not None and max_steps < 0:
@@ -273,19 +276,3 @@ def knot_path(squares: Squares, method: str, *, max_steps: int | None = None, sc
         level=squares.level,
         scaling=squares.scaling,
     )
-
-
-def fit_path(
-    X: Array,
-    y: Array,
-    method: str = "lasso",
-    *,
-    weights: Array | None = None,
-    max_steps: int | None = None,
-    scale: bool = True,
-) -> KnotPath:
-    """Follow the path of y (n,) on X (n, p), with a free intercept.
-
-    A LASSO knot minimises ``RSS / 2 + level |g|_1``, g being the coefficients of columns of length 1.
-    """
-    return knot_path(Squares.of(X, y, weights, scale=scale), method, max_steps=max_steps, scale=scale)
