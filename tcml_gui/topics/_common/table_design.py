@@ -25,6 +25,10 @@ def formula_text(help: str) -> Text:
     )
 
 
+def drawn_rows(n: int, most: int) -> Array:
+    return np.arange(n) if n <= most else np.sort(stream(0).choice(n, most, replace=False))
+
+
 class _OnTable(Protocol):
     @property
     def formula(self) -> str: ...
@@ -53,5 +57,4 @@ class DesignResult(Result[P]):
     @stage
     def rows(self) -> Array:
         """The rows that are drawn."""
-        n = self.design.n
-        return np.arange(n) if n <= POINTS else np.sort(stream(0).choice(n, POINTS, replace=False))
+        return drawn_rows(self.design.n, POINTS)

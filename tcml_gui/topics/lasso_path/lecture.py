@@ -172,9 +172,19 @@ PRESETS = (
 )
 
 
+_QUIET = 1.06  # the noise at which the best γ barely reaches a third
+
+
 def _left_again(r: LassoResult) -> set[int]:
     passed = (event for event in r.track.events(0) if r.track.positions[event.sample] <= r.stop.position)
     return {event.column for event in passed if not event.entering} - set(r.chosen.tolist())
+
+
+def _just_last(r: LassoResult) -> bool:
+    if (r.p.dataset, r.names) != ("toy_irrelevant", ("x1", "x2", "x3")):
+        return False
+    first, *others = r.in_data_units[1][0]
+    return bool(0.35 < first < min(others))
 
 
 EXERCISES: tuple[Exercise[LassoResult], ...] = (
@@ -218,27 +228,26 @@ EXERCISES: tuple[Exercise[LassoResult], ...] = (
     Exercise(
         title="A third of the error",
         view="ridge-error",
-        goal="Without changing the predictors, find a γ at which ridge has under a third of the MSE of least squares.",
-        start={"ridge_penalty": 0.02},
+        goal="Change only γ, and find one at which ridge has under a third of the MSE of least squares.",
+        start={"ridge_penalty": 0.02, "noise": _QUIET},
         check=lambda r: (
-            (r.p.collinearity, r.p.rows) == (Params.collinearity, Params.rows)
+            (r.p.collinearity, r.p.rows, r.p.truth) == (Params.collinearity, Params.rows, Params.truth)
+            and r.p.noise == _QUIET
             and r.ridge_mse < r.least_squares_mse / 3
         ),
         hint="The variance falls at once, while the squared bias starts flat.",
-        solution={"ridge_penalty": 2},
+        solution={"ridge_penalty": 2.2},
         why="At γ = 0 the squared bias has slope zero and the variance a negative slope, so a small penalty always "
         "helps. With correlated columns it helps a lot.",
     ),
     Exercise(
         title="The first shall be last",
         view="path",
-        goal="Here x1 is the most correlated with t. Find a fit that explains everything without it.",
+        goal="x1 enters first. Stop where it has just become last: the smallest coefficient, but still over 0.35.",
         start={**_IRRELEVANT, "position": 0.2, "against": "step"},
-        check=lambda r: (
-            r.p.dataset == "toy_irrelevant" and r.explained > 0.9999 and abs(r.stop.coef[0, 0]) < 0.01
-        ),
-        hint="Follow x1 to the end of the path.",
-        solution={"position": 1},
+        check=_just_last,
+        hint="Follow x1 over its peak, until both other curves have crossed it.",
+        solution={"position": 0.82},
         why="t = x2 + x3 exactly. x1 only resembles that sum, so it enters first and is driven out as the true "
         "pair takes over. The order of entry is no ranking of importance.",
     ),

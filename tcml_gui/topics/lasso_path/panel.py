@@ -1,5 +1,7 @@
 """The pictures of the LASSO path."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tcml_gui.core.numbers import show
@@ -15,19 +17,27 @@ from tcml_gui.topics.lasso_path.params import KNOT_METHODS
 from tcml_gui.topics.lasso_path.paths import Ruler, coefficient_label, path_plot
 
 
-def _bars(fig: Figure, r: LassoResult, title: str, axis: Axis, values: Array) -> Plot:
+def _beside_bars(fig: Figure, r: LassoResult) -> None:
+    """Lay out a main plot and two small ones, which are wider if the columns have long names."""
+    longest = max(len(r.names[j]) for j in r.cast.named)
+    fig.layout("ab/ac", widths=(7, 4) if longest <= 13 else (5, 4), heights=(4, 3))
+
+
+def _bars(fig: Figure, r: LassoResult, title: str, axis: Axis, values: Array, *, thin: bool = False) -> Plot:
     named = r.cast.named
-    plot = fig.plot(title, axis, Axis.categories("", [short(r.names[j]) for j in named], reverse=True))
+    names = Axis.categories("", [short(r.names[j]) for j in named], reverse=True)
+    by_entry = not np.array_equal(named, np.arange(len(r.names)))  # that order is part of the result
+    plot = fig.plot(title, axis, replace(names, follows_data=by_entry))
     plot.vline(0)
     for k, value in enumerate(values[named]):
-        plot.bars(k, value, series(k), horizontal=True, width=min(0.7, 0.2 * len(named)))
+        plot.bars(k, value, series(k), horizontal=True, width=min(0.7, 0.2 * len(named)) / (1 + 3 * thin))
     return plot
 
 
 def _coefficient_bars(fig: Figure, r: LassoResult) -> None:
     values, named = r.stop.coef[r.owner] * r.factor, r.cast.named
     reach = np.abs(r.curves[: len(named)]).max() or 1.0
-    plot = _bars(fig, r, "At the cursor", Axis(coefficient_label(r), -1.05 * reach, 1.05 * reach), values)
+    plot = _bars(fig, r, "At the cursor", Axis.around(coefficient_label(r), -reach, reach, pad=0.025), values)
     for k, value in enumerate(values[named].tolist()):
         role = Role.DATA if value else Role.MUTED
         plot.text((0, k), show(value), role, anchor="left" if value > 0 else "right", fixed=True)
@@ -50,14 +60,14 @@ def _fit(fig: Figure, r: LassoResult) -> None:
 
 
 def path(fig: Figure, r: LassoResult) -> None:
-    fig.layout("ab/ac", widths=(7, 4), heights=(4, 3))
-    path_plot(fig, r, main=True)
+    _beside_bars(fig, r)
+    path_plot(fig, r, main=True, given=False)
     _coefficient_bars(fig, r)
     _fit(fig, r)
 
 
 def correlations(fig: Figure, r: LassoResult) -> None:
-    fig.layout("ab/ac", widths=(7, 4), heights=(4, 3))
+    _beside_bars(fig, r)
     ruler, named, stop = Ruler.of(r), r.cast.named, r.stop
     curves, pulls = np.abs(r.pull_curves), r.pulls[r.owner]
     plot = fig.plot(
@@ -73,11 +83,12 @@ def correlations(fig: Figure, r: LassoResult) -> None:
         first = sample[curve == k][0] if k in curve else 0
         if curves[k, first] > 0.05 * plot.y.high:
             plot.text((ruler.x[first], curves[k, first]), short(r.names[named[k]]), series(k), anchor="right")
-    dots(plot, ruler.here, np.abs(pulls[named]))
+    dots(plot, ruler.here, np.abs(pulls[named]), 1.2)
     ruler.cursor(plot)
 
     reach = max(np.abs(pulls[named]).max(), stop.l1, 1e-4 * curves.max())
-    bars = _bars(fig, r, "At the cursor", Axis.around("2 xᵀr", -1.2 * reach, 1.2 * reach), pulls)
+    bars = _bars(fig, r, "At the cursor", Axis.around("2 xᵀr", -1.2 * reach, 1.2 * reach), pulls, thin=True)
+    dots(bars, pulls[named], np.arange(len(named)), 1.1)
     if stop.l1:
         bars.vline(-stop.l1, Role.BOUND, "±γ", width=0.9)
         bars.vline(stop.l1, Role.BOUND, width=0.9)
@@ -93,19 +104,21 @@ def methods(fig: Figure, r: LassoResult) -> None:
         max(track.norms.max() for track in tracks.values()) or 1.0,
     )
     names = [r.names[j] for j in cast.named]
-    x = Axis("L1 norm", -0.02 * widest, (1.1 + 0.025 * max(len(short(name)) for name in names)) * widest)
+    x = Axis("", -0.02 * widest, (1.11 + 0.025 * max(len(short(name)) for name in names)) * widest)
     y = Axis.around(
         "β, data's units" if r.p.units == "data" else "standardised β",
         *(c[: len(names)] for c in curves.values()),
         -0.01 * curves["lasso"].max(),
     )
     for method, track in tracks.items():
-        plot = fig.plot(f"{KNOT_METHODS[method]}, {track.last} steps", x, y)
+        title = KNOT_METHODS[method]
+        plot = fig.plot(f"{title}, {track.last} steps", replace(x, label=f"{title}: L1 norm"), y)
         plot.curve([0, track.norms[-1]], 0, Role.MUTED, width=0.6)
         fan(plot, track.norms, curves[method], len(names), jumps=method == "stepwise", width=0.8)
-        name_ends(plot, track.norms[-1], curves[method][: len(names), -1], names, rows=12)
+        with plot.given(track.ends_at_least_squares and not len(cast.others)):
+            name_ends(plot, track.norms[-1], curves[method][: len(names), -1], names, rows=12)
         coef = r.four_stops[method].coef[0]
-        dots(plot, r.allowed_norm, (coef * factor)[cast.named], 0.8)
+        dots(plot, r.allowed_norm, (coef * factor)[cast.named])
         plot.xcursor(r.allowed_norm, lambda norm: {"budget": norm / whole}, name="L1 budget")
 
 
@@ -116,7 +129,8 @@ def choosing(fig: Figure, r: LassoResult) -> None:
     training, label = track.deviance / total, "mean squared error" if gaussian else "mean deviance"
     heights = Axis.around(label, training, 1.1 * training[0], pad=0.09)
     plot = fig.plot(f"{min(r.p.folds, r.design.n)}-fold cross-validation", ruler.axis, heights)
-    plot.curve(ruler.x, training, Role.MUTED, "on the training rows")
+    with plot.given():
+        plot.curve(ruler.x, training, Role.MUTED, "on the training rows", dash="dashdot")
     with plot.later():
         found = r.validation
         plot.band(ruler.x, found.mean - found.se, found.mean + found.se, Role.EXPERIMENT)
@@ -159,8 +173,8 @@ def refit(fig: Figure, r: LassoResult) -> None:
             title, Axis("p-value after the refit", 0, 1), Axis.around("% of tests", 0, 25, shares)
         )
         plot.histogram(edges[1:], shares[1:], Role.EXPERIMENT, strength=0.55)
-        plot.histogram(edges[:2], shares[:1], Role.DANGER, "false alarms", strength=0.75)
-        plot.hline(5, Role.TRUTH, "honest tests", width=1)
+        plot.histogram(edges[:2], shares[:1], Role.DANGER, "false alarms", strength=0.75, hatch="rising")
+        plot.hline(5, Role.TRUTH, "honest tests")
 
 
 def geometry(fig: Figure, r: LassoResult) -> None:
@@ -181,13 +195,17 @@ def geometry(fig: Figure, r: LassoResult) -> None:
         plot.hline(0)
         plot.vline(0)
         edge = budget.edge(np.linspace(0, 4, 129))
-        plot.polygon(edge, Role.BOUND, "allowed", strength=0.25)
-        plot.path(edge, Role.BOUND, dash="solid")
+        with plot.given():
+            plot.polygon(edge, Role.BOUND, strength=0.25)
+            plot.path(edge, Role.BOUND, dash="solid")
+            plot.text((0, -budget.reach), "allowed", Role.BOUND, anchor="below")
+            for level in (0.6, 1.2, 1.8):
+                plot.ellipse(
+                    best, spread, Role.ESTIMATE, "equal error", radius=level, width=0.4, strength=0.6
+                )
         radius = float(np.sqrt((point - best) @ r.gram @ (point - best)))
-        for share in (1 / 3, 2 / 3, 4 / 3):
-            plot.ellipse(best, spread, Role.ESTIMATE, radius=share * (radius or 1), width=0.4, strength=0.6)
-        plot.ellipse(best, spread, Role.ESTIMATE, "equal error", radius=radius)
-        plot.points(point, Role.ESTIMATE, size=1.6, shape="diamond")
+        plot.ellipse(best, spread, Role.ESTIMATE, radius=radius)
+        plot.points(point, Role.ESTIMATE, "estimate", size=1.6, shape="diamond")
         plot.text(best, "least squares", Role.USER, anchor="above")
 
         def resize(x: float, y: float) -> Changes:
@@ -205,7 +223,9 @@ def ridge_error(fig: Figure, r: LassoResult) -> None:
         Axis("penalty γ", 0.01, 1000, log=True),
         Axis.around("squared error in β", 0, top),
     )
-    plot.hline(r.least_squares_mse, Role.MUTED, "least squares", dash="dashed")
+    with plot.given():
+        plot.hline(r.least_squares_mse, Role.SLATE)
+        plot.text((plot.x.low, r.least_squares_mse), "least squares", Role.SLATE, anchor="above")
     plot.curve(PENALTIES, bias, Role.ORANGE, "bias²", dash="dashed")
     plot.curve(PENALTIES, variance, Role.BLUE, "variance", dash="dashdot")
     plot.curve(PENALTIES, bias + variance, Role.TRUTH, "MSE", width=1.3)
@@ -216,10 +236,11 @@ def ridge_error(fig: Figure, r: LassoResult) -> None:
     plot = fig.plot("The estimates from 250 samples", Axis("β₁", -2, 4), Axis("β₂", -3, 3.9), equal=True)
     plot.hline(0)
     plot.vline(0)
-    plot.points(r.least_squares_cloud[:250], Role.MUTED, "least squares", size=0.55, strength=0.7)
+    with plot.given():
+        plot.points(r.least_squares_cloud[:250], Role.MUTED, "least squares", size=0.65, hollow=True)
+        plot.text(r.p.truth, "true β", Role.TRUTH, anchor="right")
     plot.points(r.ridge_cloud[:250], Role.EXPERIMENT, "ridge", size=0.55, strength=0.8)
     plot.arrows(r.p.truth, r.ridge_cloud.mean(axis=0), Role.ORANGE, "bias")
-    plot.text(r.p.truth, "true β", Role.TRUTH, anchor="right")
     plot.handle(r.p.truth, "truth", Role.TRUTH, "True β")
 
 

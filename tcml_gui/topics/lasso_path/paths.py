@@ -9,6 +9,7 @@ from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Shape
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.coefficient_curves import dots, fan, name_ends, short
 from tcml_gui.topics.lasso_path.model import LassoResult
@@ -78,11 +79,32 @@ def coefficient_label(r: LassoResult) -> str:
     return "coefficient, in the data's units" if r.p.units == "data" else "standardised coefficient"
 
 
-def path_plot(fig: Figure, r: LassoResult, *, main: bool) -> Plot:
-    """Draw the coefficients along the path. A plot that is not the `main` one has no names or events."""
+def _events(plot: Plot, r: LassoResult, ruler: Ruler) -> None:
+    named, curves = r.cast.named, r.curves
+    marks = r.marks if len(r.marks) <= 40 else r.marks[r.marks[:, 1] < len(named)]
+    for entering, word in ((1, "enters"), (0, "leaves")):
+        sample, curve, _ = marks[marks[:, 2] == entering].T
+        if len(sample):
+            xy = np.column_stack([ruler.x[sample], curves[curve, sample]])
+            role = Role.DATA if entering else Role.DANGER
+            shape: Shape = "circle" if entering else "diamond"
+            plot.points(xy, role, word, hollow=True, shape=shape, size=1.0 if entering else 1.6)
+    sample, curve, entering = marks.T
+    plot.pickable(
+        np.column_stack([ruler.x[sample], curves[curve, sample]]),
+        lambda k: {"position": ruler.positions[sample[k]], "penalty": None},
+        tip=lambda k: f"{r.names[r.cast.all[curve[k]]]} {'enters' if entering[k] else 'leaves'}",
+    )
+
+
+def path_plot(fig: Figure, r: LassoResult, *, main: bool, given: bool = True) -> None:
+    """Draw the coefficients along the path. A plot that is not the `main` one has no names or events.
+
+    In most views the path is `given`: the question is what to make of it.
+    """
     named, curves = r.cast.named, r.curves
     names = [r.names[j] for j in named]
-    ruler = Ruler.of(r, margin=main * (0.06 + 0.019 * max(len(short(name)) for name in names)))
+    ruler = Ruler.of(r, margin=main * (0.07 + 0.019 * max(len(short(name)) for name in names)))
     label = coefficient_label(r) if main else "β, data's units" if r.p.units == "data" else "standardised β"
     if classes := r.response.classes:
         label += f", {short(classes[r.owner])}"
@@ -92,29 +114,15 @@ def path_plot(fig: Figure, r: LassoResult, *, main: bool) -> Plot:
         Axis.around(label, 0, curves[: len(named)], -1e-3 * curves.max()),
     )
     plot.curve(ruler.x[[0, -1]], 0, Role.MUTED, width=0.6)
-    fan(plot, ruler.x, curves, len(named), jumps=ruler.jumps, width=1 if main else 0.7)
+    with plot.given(given):
+        fan(plot, ruler.x, curves, len(named), jumps=ruler.jumps, width=1 if main else 0.7)
     if main:
-        marks = r.marks if len(r.marks) <= 40 else r.marks[r.marks[:, 1] < len(named)]
-        for entering, word in ((1, "enters"), (0, "leaves")):
-            sample, curve, _ = marks[marks[:, 2] == entering].T
-            if len(sample):
-                xy = np.column_stack([ruler.x[sample], curves[curve, sample]])
-                role = Role.DATA if entering else Role.DANGER
-                plot.points(
-                    xy,
-                    role,
-                    word,
-                    hollow=bool(entering),
-                    shape="circle" if entering else "diamond",
-                    size=1.0 if entering else 1.4,
-                )
-        sample, curve, entering = marks.T
-        plot.pickable(
-            np.column_stack([ruler.x[sample], curves[curve, sample]]),
-            lambda k: {"position": ruler.positions[sample[k]], "penalty": None},
-            tip=lambda k: f"{r.names[r.cast.all[curve[k]]]} {'enters' if entering[k] else 'leaves'}",
-        )
-        name_ends(plot, ruler.x[-1], curves[: len(named), -1], names, rows=22)
-        dots(plot, ruler.here, (r.stop.coef[r.owner] * r.factor)[named])
+        # Least squares is where the question starts, unless the choice of names tells who entered first.
+        with plot.given(given or (r.track.ends_at_least_squares and not len(r.cast.others))):
+            if r.track.ends_at_least_squares:
+                plot.vline(ruler.x[-1], Role.MUTED, "least squares", dash="dotted")
+            name_ends(plot, ruler.x[-1], curves[: len(named), -1], names, rows=22)
+        with plot.given(given):
+            _events(plot, r, ruler)
+        dots(plot, ruler.here, (r.stop.coef[r.owner] * r.factor)[named], 1.2)
     ruler.cursor(plot)
-    return plot

@@ -70,6 +70,10 @@ class Track(ABC):
     def events(self, owner: int) -> list[Event]:
         return []
 
+    @property
+    def ends_at_least_squares(self) -> bool:
+        return False
+
     @cached_property
     def norms(self) -> Array:
         return np.asarray(np.abs(self.coefs).sum(axis=(1, 2)))
@@ -125,6 +129,11 @@ class KnotTrack(_SquaresTrack):
         self._moving = squares.X[:, self.columns]
         self.deviance = ((squares.y - self.coefs[:, 0] @ self._moving.T) ** 2).sum(axis=1)
         self.dof = path.dof[np.ceil(self.steps).astype(int)]
+
+    @property
+    def ends_at_least_squares(self) -> bool:
+        """Whether the path was followed to its end, and every column has a part in that."""
+        return self.path.complete and self.path.dof[-1] == self.squares.X.shape[1]
 
     def _penalty_at(self, steps: Array | float) -> Array:
         return np.asarray(self._unit * np.interp(steps, np.arange(self.last + 1), self.path.levels))

@@ -13,8 +13,9 @@ from tcml_gui.data.fitting.report import TRY_A_PENALTY, Options
 from tcml_gui.data.formula.design import Design, row_list
 from tcml_gui.data.formula.syntax import Name
 from tcml_gui.data.table import Table
-from tcml_gui.engine.base import Array, InputError, stream
+from tcml_gui.engine.base import Array, InputError
 from tcml_gui.topics._common.all_columns import design_cells
+from tcml_gui.topics._common.table_design import drawn_rows
 from tcml_gui.topics.model_fitter import profiles
 from tcml_gui.topics.model_fitter.fits import Means, Mixed, Model, Penalised, fit_model
 from tcml_gui.topics.model_fitter.params import Params, Recipe, family_of
@@ -23,6 +24,11 @@ from tcml_gui.topics.model_fitter.profiles import Cells, Cut, Held, Predictors
 MOST_POINTS = 1500
 MOST_CURVES = 6
 _LINK_TEXT = {"identity": "μ", "log": "ln μ", "sqrt": "√μ", "inverse": "1/μ", "1/mu^2": "1/μ²"}
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def _times(column: str) -> str:
+    return "" if column == "(Intercept)" else f"\u00a0{column}"
 
 
 def is_slow(r: "FitResult") -> bool:
@@ -181,6 +187,7 @@ class FitResult(Result[Params]):
         left = [_LINK_TEXT.get(model.link, f"{model.link} μ")]
         if model.kind == "multinomial":
             left = [f"ln({name} / {model.outcomes[0]})" for name in model.outcomes[1:]]
+        effects = [(term.group, name) for term in self.design.random for name in term.names]
         lines = []
         for side, estimates in zip(left[:3], found.estimate.reshape(len(left), -1), strict=False):
             known = [
@@ -189,12 +196,14 @@ class FitResult(Result[Params]):
                 if value == value
             ]
             parts = [
-                f"{'−' if value < 0 else '+'}\u00a0{show(abs(value))}"
-                + f"\u00a0{name}" * (name != "(Intercept)")
+                f"{'−' if value < 0 else '+'}\u00a0{show(abs(value))}{_times(name)}"
                 for name, value in known[:10]
             ]
             parts += ["+ …"] * (len(known) > 10) + [f"+ {offset}" for offset in self.design.formula.offsets]
-            parts += [f"+ u({group})" for group in dict.fromkeys(term.group for term in self.design.random)]
+            parts += [
+                f"+\u00a0u{str(k).translate(_SUBSCRIPTS) * (len(effects) > 1)}({group}){_times(name)}"
+                for k, (group, name) in enumerate(effects)
+            ]
             lines.append(f"{side} = " + (" ".join(parts).removeprefix("+\u00a0") or "0"))
         return "\n".join(lines).replace("= −\u00a0", "= −")
 
@@ -245,15 +254,15 @@ class FitResult(Result[Params]):
         return self.p.factor if self.p.factor in few else next(iter(few), "")
 
     def cut_of(self, other: Model) -> Cut:
-        """The same cut through another model of the table."""
+        """The same cut through another model of the table, whose further numbers stay at their means."""
         predictors, shown = Predictors.of(other.design), self.cut
         try:
             held = predictors.held(self.held)
         except InputError as error:
             raise Unavailable(str(error)) from None
         by = shown.by if shown.by in predictors.factors else "" if shown.by else self._by(predictors)
-        if shown.along in predictors.factors or not set(held) <= {*self.held, by}:
-            raise Unavailable("The other model depends on predictors that this plot does not account for.")
+        if shown.along in predictors.factors or not set(predictors.factors) <= {*self.held, by}:
+            raise Unavailable("The other model depends on factors that this plot does not account for.")
         return profiles.cut(other, predictors, held, self.p.level, shown.along, by, shown.x)
 
     @costly(is_large)
@@ -273,8 +282,7 @@ class FitResult(Result[Params]):
     @stage
     def shown(self) -> Array:
         """Which of the rows used are drawn."""
-        n = self.design.n
-        return np.arange(n) if n <= MOST_POINTS else np.sort(stream(0).choice(n, MOST_POINTS, replace=False))
+        return drawn_rows(self.design.n, MOST_POINTS)
 
     @notice("fit", "formula", "diagnostics", "compare")
     def sampled(self) -> str | None:

@@ -8,6 +8,7 @@ from scipy import special
 from tcml_gui.core.result import Grid, Unavailable, costly, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
+from tcml_gui.engine.linear.model import critical
 from tcml_gui.topics.model_fitter.base import is_large
 from tcml_gui.topics.model_fitter.inference import InferenceResult
 
@@ -108,6 +109,11 @@ class CorrelationResult(InferenceResult):
         return TwoEstimates(
             [names[i], names[j]], (i, j), found.estimate[own], found.se[own], correlation, found.df[own].min()
         )
+
+    @property
+    def box_reach(self) -> float:
+        """How far each separate interval reaches, in standard errors."""
+        return critical(self.two.df, self.p.level)
 
     @stage
     def region_radius(self) -> float:

@@ -10,8 +10,9 @@ from tcml_gui.core.roles import Role, series
 from tcml_gui.engine.base import Array
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import SHAPES, Dash
+from tcml_gui.kit.marks import DASHES, SHAPES, Shape
 from tcml_gui.kit.plot import Plot
+from tcml_gui.topics._common.coefficient_curves import name_ends, short
 from tcml_gui.topics.model_fitter.fits import Means
 from tcml_gui.topics.model_fitter.model import FitterResult
 from tcml_gui.topics.model_fitter.profiles import (
@@ -25,11 +26,7 @@ from tcml_gui.topics.model_fitter.profiles import (
 
 _MOST_CELLS = 26
 _RIVAL_ROLES = (Role.PURPLE, Role.GREEN, Role.SLATE)
-_RIVAL_DASHES: tuple[Dash, ...] = ("dashed", "dotted", "dashdot")
-
-
-def short(text: str, most: int = 26) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+_RIVAL_SHAPES: tuple[Shape, ...] = ("diamond", "square", "triangle", "down", "star", "plus")
 
 
 def dot_size(count: int) -> float:
@@ -39,7 +36,7 @@ def dot_size(count: int) -> float:
 def _response_axis(r: FitterResult, data: Array, *bands: Array) -> Axis:
     model = r.model
     if model.kind == "multinomial":
-        return Axis("probability", -0.04, 1.04)
+        return Axis("probability", -0.04, 1.1)
     name, data = short(model.outcomes[0], 40), np.ravel(data)
     data = data[np.isfinite(data)]
     low, high = (data.min(), data.max()) if len(data) else (0, 1)
@@ -52,13 +49,16 @@ def _response_axis(r: FitterResult, data: Array, *bands: Array) -> Axis:
 def _curve(
     plot: Plot, x: Array, means: Means, roles: Sequence[Role], names: Sequence[str], band: str = ""
 ) -> None:
-    """Draw each outcome's mean with its confidence band."""
+    """Draw each outcome's mean with its confidence band. Several are named where they peak."""
     limits = 2 * plot.y.low - plot.y.high, 2 * plot.y.high - plot.y.low
     for k, (role, name) in enumerate(zip(roles, names, strict=False)):
         known = ~np.isnan(means.low[:, k] + means.high[:, k])
         low, high = (np.clip(end[known, k], *limits) for end in (means.low, means.high))
         plot.band(x[known], low, high, role, band, strength=0.14)
-        plot.curve(x, means.fit[:, k], role, name)
+        plot.curve(x, means.fit[:, k], role, name * (len(roles) == 1))
+        if len(roles) > 1:
+            peak = np.nan_to_num(means.fit[:, k]).argmax()
+            plot.text((x[peak], means.fit[peak, k]), name, role, anchor="above")
 
 
 def _class_roles(r: FitterResult) -> list[Role]:
@@ -124,7 +124,12 @@ def _excluded(r: FitterResult, along: str) -> tuple[Array, Array]:
 
 def mark_chosen(plot: Plot, r: FitterResult, xy: Array, rows: Array) -> None:
     chosen = xy[rows + 1 == (r.p.row or 0)]
-    plot.points(chosen, Role.USER, size=2.1, hollow=True)
+    with plot.given():
+        plot.points(chosen, Role.USER, size=2.1, hollow=True)
+
+
+def _rival_points(plot: Plot, k: int, xy: Array) -> None:
+    plot.points(xy, _RIVAL_ROLES[k % 3], f"model {k + 1}", shape=_RIVAL_SHAPES[k], hollow=True)
 
 
 def _along(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None:
@@ -138,9 +143,13 @@ def _along(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None:
         f"At {held}" + "; points adjusted" * (r.adjustment is not None) if held else "The data and the fit"
     )
     ends = [end for curve in cut.curves for end in (curve.low, curve.high)]
+    levels = r.predictors.factors[cut.by].levels if cut.by else ()
+    tags = [short(level, 11) for level in levels]
+    margin = (1.5 if small else 1) * (0.02 + 0.017 * max(map(len, tags))) if tags else 0
+    reach = cut.x[[0, -1]] + np.ptp(cut.x) * np.array([-0.01, margin])
     plot = fig.plot(
         "The fit" if small else title,
-        Axis.around(short(cut.along, 40), cut.x, ghosts[:, 0], cut.x[0] - 0.01 * np.ptp(cut.x), pad=0.04),
+        Axis.around(short(cut.along, 40), reach, ghosts[:, 0], pad=0.04),
         _response_axis(r, np.append(xy[:, 1], ghosts[:, 1]), *ends),
     )
     if model.kind == "multinomial":
@@ -151,17 +160,20 @@ def _along(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None:
         centres, *shares = weighted_means(
             np.column_stack([x, model.observed[shown]]), model.sizes[shown], bins
         ).T
-        for k, share in enumerate(shares[:8]):
-            plot.points(np.column_stack([centres, share]), series(k), shape=SHAPES[k])
+        with plot.given():
+            for k, (name, share) in enumerate(zip(model.outcomes[:8], shares, strict=False)):
+                plot.points(np.column_stack([centres, share]), series(k), short(name), shape=SHAPES[k])
         return
     if model.kind == "mixed" and not rivals:
-        plot.curve(cut.x, r.group_curves, Role.SLATE, "" if small else "groups", width=0.45, strength=0.7)
-    levels = r.predictors.factors[cut.by].levels if cut.by else ()
+        plot.curve(cut.x, r.group_curves, Role.SLATE, "" if small else "groups", width=0.45, strength=0.5)
     band = "" if levels or small or rivals or r.penalised else f"{show(100 * r.p.level, trim=True)}% band"
     for k, curve in enumerate(cut.curves):
         name = "" if levels or small else "now" if rivals else "fit"
         _curve(plot, cut.x, curve, [series(k) if levels else Role.ESTIMATE], [name], band)
-    with plot.later():
+    if levels:
+        last = np.nan_to_num([curve.fit[-1, 0] for curve in cut.curves])
+        name_ends(plot, cut.x[-1], last, tags, rows=9 if small else 14)
+    with plot.found(), plot.later():
         others = (
             {f"model {k}": other for k, other in r.rival_cuts.items()}
             if rivals
@@ -170,10 +182,12 @@ def _along(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None:
         for k, (name, other) in enumerate(others.items()):
             fits = np.array([curve.fit[:, 0] for curve in other.curves])
             role = _RIVAL_ROLES[k % 3] if rivals else Role.MUTED
-            plot.curve(other.x, fits, role, "" if small else name, dash=_RIVAL_DASHES[k % 3], width=0.7)
+            further = describe_held({key: value for key, value in other.held.items() if key not in r.held}, 2)
+            label = "" if small else f"{name}, at {further}" if further else name
+            plot.curve(other.x, fits, role, label, dash=DASHES[1 + k % 3], width=0.7 if k < 3 else 1.3)
     size = dot_size(len(xy)) * (0.8 if small else 1)
     if levels:
-        names = ["" if small else short(level) for level in levels]
+        names = [short(level, 11 if small else 26) for level in levels]
         plot.classes(xy, r.predictors.factors[cut.by].codes[shown], names, size=size)
     else:
         plot.points(xy, size=size, strength=1 if len(xy) < 100 else 0.6)
@@ -192,7 +206,8 @@ def _finish(
     small: bool,
 ) -> None:
     if len(gone):
-        plot.points(ghosts, Role.DANGER, "" if small else "excluded", shape="cross", size=1.2)
+        with plot.given():
+            plot.points(ghosts, Role.DANGER, "" if small else "excluded", shape="cross", size=1.2)
         plot.pickable(
             ghosts,
             lambda i: r.toggled(int(gone[i]) + 1),
@@ -214,19 +229,19 @@ def _by_cell(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None
         plot = fig.plot(
             "Each cell's mean", Axis("fitted", value.low, value.high), Axis("observed", value.low, value.high)
         )
-        plot.line((1, -1), 0, Role.ESTIMATE, width=0.7)
+        plot.line((1, -1), 0, Role.MUTED, width=0.6)
         xy = np.column_stack([means.fit.ravel(), cells.observed.ravel()])[:3000]
         with plot.later():
             for k, theirs in r.rival_cells.items() if rivals else ():
-                theirs = np.column_stack([theirs, cells.observed[:, 0]])[:3000]
-                plot.points(theirs, _RIVAL_ROLES[k % 3], f"model {k + 1}", shape="diamond", hollow=True)
-        plot.points(xy, label="now" * rivals, size=dot_size(len(xy)))
-        plot.pickable(xy, tip=lambda index: cells.names[index // means.fit.shape[1]])
+                _rival_points(plot, k, np.column_stack([theirs, cells.observed[:, 0]])[:3000])
+        with plot.found():
+            plot.points(xy, label="now" * rivals, size=dot_size(len(xy)))
+            plot.pickable(xy, tip=lambda index: cells.names[index // means.fit.shape[1]])
         return
     upright = count <= 6
     turn = slice(None, None, 1 if upright else -1)
     places = Axis.categories(
-        short(cells.title, 50) or "rows", [short(name) for name in cells.names], reverse=not upright
+        short(cells.title, 50) or "rows", [short(name, 26) for name in cells.names], reverse=not upright
     )
     gone, ghosts = _excluded(r, "")
     value = _response_axis(r, np.append(observed, ghosts[:, 1]), means.low, means.high)
@@ -246,17 +261,19 @@ def _by_cell(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None
         labelled = len(roles) == 1 and not small
         interval = f"{show(100 * r.p.level, trim=True)}% interval" * bool(labelled and known.any())
         plot.boxes(low[known, 0], low[known, 1], high[known, 0], high[known, 1], role, interval)
-        name = "fitted" if labelled else "" if small else short(model.outcomes[k])
+        name = "fitted" * labelled
         plot.segments(
             pairs(place - half, means.fit[:, k]), pairs(place + half, means.fit[:, k]), role, name, width=1.2
         )
         if len(roles) > 1:
-            plot.points(pairs(place, cells.observed[:, k]), role, shape=SHAPES[k])
+            with plot.given():
+                plot.points(
+                    pairs(place, cells.observed[:, k]), role, short(model.outcomes[k]), shape=SHAPES[k]
+                )
     if len(roles) == 1:
         with plot.later():
             for k, theirs in r.rival_cells.items() if rivals else ():
-                theirs = pairs(np.arange(count), theirs)
-                plot.points(theirs, _RIVAL_ROLES[k % 3], f"model {k + 1}", shape="diamond", hollow=True)
+                _rival_points(plot, k, pairs(np.arange(count), theirs))
         crowded = np.bincount(cells.index)[cells.index[shown]] > 1
         jitter = ((rows * 0.618) % 1 - 0.5) * 0.4 * crowded
         xy = pairs(cells.index[shown] + jitter, observed)
@@ -299,7 +316,9 @@ def slice_plot(fig: Figure, r: FitterResult, cut: Cut, value: Axis) -> None:
             )
             plot.boxes(x - 0.2, ends[0], x + 0.2, ends[1], role, "mean" * (len(roles) == 1))
             left, right = (np.column_stack([cut.x + side, means.fit[:, k]]) for side in (-0.2, 0.2))
-            plot.segments(left, right, role, names[k])
+            plot.segments(left, right, role)
+            if len(roles) > 1:
+                plot.points(left, role, names[k], shape=SHAPES[k])
         place = float(levels.index(str(r.held[name])))
         plot.xcursor(place, lambda x: hold(levels[int(np.clip(round(x), 0, len(levels) - 1))]), name=name)
     else:
@@ -313,15 +332,17 @@ def slice_plot(fig: Figure, r: FitterResult, cut: Cut, value: Axis) -> None:
             )
         else:
             foot, top = (np.column_stack([x, np.full(len(x), value.value(f))]) for f in (0, 0.03))
-            plot.segments(foot, top, Role.DATA, width=0.4)
+            with plot.given():
+                plot.segments(foot, top, Role.DATA, width=0.4)
         if means.single is not None:
             plot.curve(cut.x, means.single.T, Role.BOUND, "new row", width=0.6)
         _curve(plot, cut.x, means, roles, names, "mean" * (len(roles) == 1))
         digits = 3 - int(np.floor(np.log10(axis.high - axis.low)))
         plot.xcursor(place, lambda x: hold(round(float(np.clip(x, axis.low, axis.high)), digits)), name=name)
-    if len(roles) == 1:
-        plot.hline(float(r.here.fit[0, 0]), Role.USER, width=0.4)
-    plot.points([(place, height) for height in r.here.fit[0, :8]], Role.USER, size=1.25)
+    with plot.found():
+        if len(roles) == 1:
+            plot.hline(float(r.here.fit[0, 0]), Role.USER, width=0.4)
+        plot.points([(place, height) for height in r.here.fit[0, :8]], Role.USER, size=1.25)
 
 
 def slices_axis(r: FitterResult) -> Axis:

@@ -1,5 +1,7 @@
 """Draws the tests and intervals: coefficients, terms, pairs, and their check by simulation."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import special
 
@@ -13,8 +15,10 @@ from tcml_gui.engine.linear.model import two_sided
 from tcml_gui.engine.linear.tukey import range_quantile, range_tail
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Button, Figure
+from tcml_gui.kit.marks import HATCHES
 from tcml_gui.kit.plot import Plot
-from tcml_gui.topics.model_fitter.fit_plots import fit_plot, short
+from tcml_gui.topics._common.coefficient_curves import short
+from tcml_gui.topics.model_fitter.fit_plots import fit_plot
 from tcml_gui.topics.model_fitter.model import FitterResult
 
 _MOST_LINES = 18
@@ -51,7 +55,7 @@ def _forest(
         np.nanmin(values, initial=float(ratios)) - 1e-9 * (not ratios),
         log=ratios,
     )
-    plot = fig.plot(title, axis, Axis.categories("", [short(name) for name in names], reverse=True))
+    plot = fig.plot(title, axis, Axis.categories("", [short(name, 26) for name in names], reverse=True))
     plot.vline(float(ratios), Role.TRUTH)
     place = np.arange(len(names))
     for own, role, name in (
@@ -63,6 +67,15 @@ def _forest(
             plot.segments(low, high, role, width=1.1)
             plot.points(estimate, role, name, size=1.15, hollow=role is Role.SLATE)
     return plot, values
+
+
+def _end_handles(
+    plot: Plot, drawn: Array, line: int, stretch: Callable[[int, float, float], Changes]
+) -> None:
+    with plot.found():
+        plot.handles(
+            [(end, line) for end in drawn[1:, line]], stretch, name="End of the interval", minor=True
+        )
 
 
 def _references(r: FitterResult, design: Design) -> list[Button]:
@@ -102,9 +115,11 @@ def coefficients(fig: Figure, r: FitterResult) -> None:
         r.corrected_p[lines] < 1 - r.p.level,
         ratios=bool(r.ratio_name),
     )
-    plot.pickable(
-        np.column_stack([drawn[0], np.arange(len(lines))]), lambda i: {"coefficient": found.names[lines[i]]}
-    )
+    with plot.found():
+        plot.pickable(
+            np.column_stack([drawn[0], np.arange(len(lines))]),
+            lambda i: {"coefficient": found.names[lines[i]]},
+        )
     if chosen in lines and found.se[chosen] * r.steps[chosen] > 0:
 
         def stretch(_: int, x: float, y: float) -> Changes:
@@ -113,9 +128,7 @@ def coefficients(fig: Figure, r: FitterResult) -> None:
             return {"level": round(1 - float(tail) * (1 - r.p.level) / (1 - r.interval_level), 3)}
 
         line = int(np.flatnonzero(lines == chosen)[0])
-        plot.handles(
-            [(end, line) for end in drawn[1:, line]], stretch, name="End of the interval", minor=True
-        )
+        _end_handles(plot, drawn, line, stretch)
     fig.table("Coefficients", r.coefficients)
     if r.model.kind == "mixed":
         fig.table("Random effects", r.variances)
@@ -144,10 +157,14 @@ def anova(fig: Figure, r: FitterResult) -> None:
         for kind, tests in r.term_tests.items()
     }
     plot = fig.plot(
-        "What each term adds",
+        "What each term adds, by type of test",
         Axis.around("F" if mixed else r.ss_name.lower(), 0, 1.06 * np.array([*sizes.values()])),
         Axis.categories("", [short(name, 20) for name in names], reverse=True),
     )
+    if r.term in names:
+        line = names.index(r.term)
+        plot.boxes(plot.x.low, line - 0.46, plot.x.high, line + 0.46, Role.MUTED, strength=0.1)
+    few = len(names) <= 5  # then each bar has room for its name
     for k, (kind, heights) in enumerate(sizes.items()):
         place = np.arange(len(names)) + (k - (len(sizes) - 1) / 2) * 0.24
         strength = 0.9 if kind == r.p.anova_type else 0.35
@@ -155,12 +172,13 @@ def anova(fig: Figure, r: FitterResult) -> None:
             place,
             np.nan_to_num(heights),
             series(k),
-            f"type {kind}",
+            "" if few else f"type {kind}",
             width=0.21,
             horizontal=True,
             strength=strength,
+            hatch="plain" if few else HATCHES[k],
         )
-        if len(names) <= 5:
+        if few:
             for height, level in zip(np.nan_to_num(heights), place, strict=True):
                 plot.text((height, level), kind, series(k), anchor="right", fixed=True)
     plot.on_press(lambda x, y: {"term": names[int(np.clip(round(y), 0, len(names) - 1))]})
@@ -183,15 +201,15 @@ def anova(fig: Figure, r: FitterResult) -> None:
     null = fig.plot(
         f"If {short(r.term, 20)} had no effect", axis, Axis("density", 0, 1.15 * density[6:].max())
     )
-    null.band(x[x >= limit], 0, density[x >= limit], Role.DANGER, "rejected", strength=0.4)
-    null.curve(x, density, Role.TRUTH)
-    beyond = test.statistic > axis.high
-    null.vline(
-        min(test.statistic, axis.value(0.995)),
-        Role.USER,
-        f"{letter} = {show(test.statistic)}" + " →" * beyond,
-        width=1,
-    )
+    with null.given():
+        null.boxes(limit, 0, max(limit, axis.high), null.y.high, Role.DANGER, "rejected", strength=0.06)
+        null.band(x[x >= limit], 0, density[x >= limit], Role.DANGER, strength=0.4)
+        null.curve(x, density, Role.TRUTH)
+    tip = (min(test.statistic, axis.value(0.995)), null.y.value(0.5))
+    with null.found():
+        null.arrows(tip, (tip[0], 0), Role.USER)
+        seen = f"{letter} = {show(test.statistic)}" + " →" * (test.statistic > axis.high)
+        null.text(tip, seen, Role.USER, anchor="above", bold=True)
 
     def move(x: float) -> Changes:
         level = (
@@ -223,7 +241,7 @@ def pairs(fig: Figure, r: FitterResult) -> None:
             q = abs(x - values[0, 0]) / width * range_quantile(r.p.level, groups, df)
             return {"level": round(1 - range_tail(q, groups, df), 3)}
 
-        plot.handles([(end, 0) for end in drawn[1:, 0]], stretch, name="End of the interval", minor=True)
+        _end_handles(plot, drawn, 0, stretch)
     fit_plot(fig, r, small=True)
     fig.table("Tukey's pairs", r.tukey)
 
@@ -235,15 +253,17 @@ def simulate(fig: Figure, r: FitterResult) -> None:
     with fig.later(2):
         estimate, se = r.refits[:60].T
         scale = r.claimed_se
-        axis = Axis(short(found.names[chosen], 40), truth - 7 * scale, truth + 7 * scale)
+        axis = Axis(f"coefficient of {short(found.names[chosen], 26)}", truth - 7 * scale, truth + 7 * scale)
         plot = fig.plot(
-            "Intervals from the first 60 samples", axis, Axis("sample", len(se) + 1, 0, integer=True)
+            "Intervals from the first 60 samples", axis, Axis("sample", len(se) + 1, -5, integer=True)
         )
-        plot.vline(truth, Role.TRUTH, "truth", width=1)
         missed, place = np.abs(r.pivots[:60]) > limit, np.arange(1, len(se) + 1)
         for own, role, name in ((~missed, Role.EXPERIMENT, "holds it"), (missed, Role.DANGER, "misses it")):
             low, high = (np.column_stack([estimate + side * limit * se, place])[own] for side in (-1, 1))
             plot.segments(low, high, role, name, dash="solid", width=1.3 if role is Role.DANGER else 0.5)
+        with plot.given():
+            plot.vline(truth, Role.TRUTH)
+            plot.text((truth, plot.y.high), "truth", Role.TRUTH, anchor="below")
 
         errors = Axis("(estimate − truth) / standard error", -6, 6)
         edges, x = np.linspace(-6, 6, 37), errors.grid()
@@ -252,7 +272,8 @@ def simulate(fig: Figure, r: FitterResult) -> None:
             edges, np.histogram(r.pivots, edges)[0] * 3 / len(r.pivots), Role.EXPERIMENT, "simulation"
         )
         theory = np.abs(x + 1e-9) * _null_density((x + 1e-9) ** 2, 1, df)  # the square of t is F
-        plot.curve(x, theory, Role.TRUTH, "normal" if np.isinf(df) else f"t with {df:.0f} df")
+        with plot.given():
+            plot.curve(x, theory, Role.TRUTH, "normal" if np.isinf(df) else f"t with {df:.0f} df")
         for side in (-1, 1):
             plot.xcursor(
                 side * min(limit, 6),
@@ -262,5 +283,5 @@ def simulate(fig: Figure, r: FitterResult) -> None:
     names = [found.names[j] for j in np.flatnonzero(~np.isnan(found.estimate))[:40]]
     fig.buttons(
         "Coefficient",
-        [Button(short(name), {"coefficient": name}, name == found.names[chosen]) for name in names],
+        [Button(short(name, 26), {"coefficient": name}, name == found.names[chosen]) for name in names],
     )

@@ -77,7 +77,7 @@ VIEWS = (
     ),
     View(
         "diagnostics", "Diagnostics", "Which rows misbehave? Click one to find it, and again to exclude it.",
-        banner=_FORMULA, controls=("drop_rows",), more=(*_MODEL, "weights", "dispersion", "ml"),
+        banner=_FORMULA, controls=("checks", "drop_rows"), more=(*_MODEL, "weights", "dispersion", "ml"),
         actions=(Action("Exclude or restore the chosen row", lambda r: r.toggled(r.params.row)), _RESTORE),
         readouts=("largest_cook", "most_influential", "movement"),
         source=(diagnostics.diagnose,),
@@ -148,7 +148,7 @@ EXERCISES: tuple[Exercise[FitterResult], ...] = (
         title="One row, much pull",
         view="diagnostics",
         goal="Exclude a single row so that the fit moves by more than 0.2.",
-        start={"dataset": "carbohydrate", "formula": "carb ~ age + wgt + prot"},
+        start={"dataset": "carbohydrate", "formula": "carb ~ age + wgt + prot", "checks": "influence"},
         check=lambda r: (
             r.p.dataset == "carbohydrate" and len(r.p.drop_rows) == 1 and not r.p.moved and r.movement > 0.2
         ),
@@ -159,9 +159,9 @@ EXERCISES: tuple[Exercise[FitterResult], ...] = (
     Exercise(
         title="Likely alone, unlikely together",
         view="correlations",
-        goal="Keep your guess inside both separate intervals, and bring its p-value below 0.001.",
+        goal="Keep your guess inside both separate 95% intervals, and bring its p-value below 0.001.",
         start={"dataset": "hematology", "formula": "y ~ x1 + x2 + x3 + x4 + x5", "guess": (-1, 1)},
-        check=lambda r: r.p.level <= 0.95 and max(map(abs, r.p.guess)) < 2 and r.guess_p < 0.001,
+        check=lambda r: r.p.level <= 0.95 and max(map(abs, r.p.guess)) < r.box_reach and r.guess_p < 0.001,
         hint="Two corners of the box lie far from the ellipse.",
         solution={"guess": (1.8, 1.8)},
         why="x1 and x2 rise together, so the data know the sum of their effects well. Either may be higher than "
@@ -170,14 +170,18 @@ EXERCISES: tuple[Exercise[FitterResult], ...] = (
     Exercise(
         title="Order matters",
         view="anova",
-        goal="Without removing a term, make x1 look useless: a p-value above 0.3.",
+        goal="Reorder the formula so that x1 comes second, and its type I p-value is above 0.3.",
         start={"dataset": "gas_vapor", "formula": "y ~ x1 + x2 + x3 + x4"},
         check=lambda r: (
-            _whole(r, "gas_vapor", "y") and set(r.tests) == {"x1", "x2", "x3", "x4"} and r.tests["x1"].p > 0.3
+            _whole(r, "gas_vapor", "y")
+            and r.p.anova_type == "I"
+            and set(r.tests) == {"x1", "x2", "x3", "x4"}
+            and list(r.tests)[1] == "x1"
+            and r.tests["x1"].p > 0.3
         ),
-        hint="Type I credits the first term with all that it shares with the later ones.",
-        solution={"formula": "y ~ x4 + x3 + x2 + x1"},
-        why="The predictors are strongly correlated. Tested after the others, x1 has almost nothing left to explain.",
+        hint="Type I credits the first term with all that it shares with the later ones. Which is most like x1?",
+        solution={"formula": "y ~ x3 + x1 + x2 + x4"},
+        why="x1 and x3 are strongly correlated. Tested after x3, x1 has almost nothing left to explain.",
     ),
 )
 

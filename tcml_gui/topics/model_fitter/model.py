@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.special import ndtri
 
 from tcml_gui.core.numbers import show
 from tcml_gui.core.params import Changes
@@ -51,8 +52,15 @@ class FitterResult(CorrelationResult):
         return np.unique(np.concatenate([self.shown, *worst]))
 
     @costly(is_large)
-    def residual_ranks(self) -> Array:
-        return np.asarray(self.diagnostics.studentised.argsort().argsort())
+    def normal_quantiles(self) -> Array:
+        """Where each row's studentised residual would lie, by its rank, if the noise were normal."""
+        studentised = self.diagnostics.studentised
+        known = max(int((~np.isnan(studentised)).sum()), 1)
+        return np.asarray(ndtri((studentised.argsort().argsort() + 0.5) / known))
+
+    @costly(is_large)
+    def root_residuals(self) -> Array:
+        return np.asarray(np.sqrt(np.abs(self.diagnostics.studentised)))
 
     @costly(is_large)
     def row_columns(self) -> dict[str, Any]:

@@ -198,6 +198,13 @@ class Params:
         tuple[tuple[str, int, float], ...], Structured("Moved responses", _read_moved, of_table=True)
     ] = ()
     row: Annotated[int | None, Range("Chosen row", 1, 10**9, slider=(1, 100), of_table=True)] = None
+    checks: Annotated[
+        str,
+        Choice(
+            "Plots",
+            {"all": "All four", "influence": "Influence, with the fit", "noise": "Noise, with the fit"},
+        ),
+    ] = "all"
     along: Annotated[str, Choice("Plot along", _numeric_predictors, of_table=True)] = ""
     at: Annotated[
         str,

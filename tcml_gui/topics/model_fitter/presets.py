@@ -67,7 +67,7 @@ PRESETS = (
     _preset("9.6.5.6", "Reaction, y1: reduced", "compare", "chemical", "y1 ~ x1 + x3", pinned=[f"y1 {_THREE}"]),
     _preset("9.6.5.6", "Reaction, y2", "coefficients", "chemical", f"y2 {_THREE}"),
     _preset("9.6.5.6", "Reaction, y2: reduced", "compare", "chemical", "y2 ~ x1 + x3", pinned=[f"y2 {_THREE}"]),
-    _preset("9.6.5.7", "Land rent", "diagnostics", "land_rent", f"y {_THREE}"),
+    _preset("9.6.5.7", "Land rent", "diagnostics", "land_rent", f"y {_THREE}", checks="influence"),
     _preset("9.6.5.7", "Land rent: reduced", "compare", "land_rent", "y ~ x1 + x2", pinned=[f"y {_THREE}"]),
     _preset("9.6.5.2", "Diabetes: ten predictors", "coefficients", "diabetes", "y ~ .", correction="bh"),
     _preset("9.4", "Sleep: a line for each subject", "fit", "sleepstudy", "Reaction ~ Days + (Days | Subject)"),

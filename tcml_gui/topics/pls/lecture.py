@@ -95,9 +95,9 @@ EXERCISES: tuple[Exercise[PlsResult], ...] = (
     Exercise(
         title="Blind the principal component",
         view="directions",
-        goal="Make the principal component explain under 2% of y, while CCA still explains over 80%.",
+        goal="Make the principal component explain under 1% of y, while CCA still explains over 80%.",
         start=_ALIGNED,
-        check=lambda r: r.r2_pca < 0.02 and r.r2_cca > 0.8,
+        check=lambda r: r.r2_pca < 0.01 and r.r2_cca > 0.8,
         hint="Drag the true β across the cloud rather than along it.",
         solution={"signal": (-2.0, 2.3)},
         why="PCA never looks at y. If the response lives on the short axis, PCR throws away exactly what matters.",
@@ -105,8 +105,8 @@ EXERCISES: tuple[Exercise[PlsResult], ...] = (
     Exercise(
         title="Beat PLS by hand",
         view="directions",
-        goal="Turn your direction until it explains at least 15 points more of y than PLS does.",
-        check=lambda r: r.r2_yours > r.r2_pls + 0.15,
+        goal="PLS explains a third of y here. Leave the cloud as it is, and turn your direction to explain over 91%.",
+        check=lambda r: r.r2_yours > 0.91 and r.r2_pls < 0.35,
         hint="Which of the three curves is R² itself?",
         solution={"angle": 112},
         why="On the training points nothing beats the direction of largest correlation. PLS gives up some of that "
@@ -115,12 +115,10 @@ EXERCISES: tuple[Exercise[PlsResult], ...] = (
     Exercise(
         title="Make PLS agree with CCA",
         view="directions",
-        goal="Bring PLS within 10° of CCA, with PCA at least 20° away from both.",
-        check=lambda r: (
-            _apart(r, "PLS", "CCA") < 10 and min(_apart(r, "PCA", "PLS"), _apart(r, "PCA", "CCA")) > 20
-        ),
+        goal="Bring PLS within 5° of CCA, with PCA between 30° and 80° away from it.",
+        check=lambda r: _apart(r, "PLS", "CCA") < 5 and 30 < _apart(r, "PCA", "CCA") < 80,
         hint="Covariance is correlation times spread. Reshape the ellipse.",
-        solution={"covariance": ((1.5, -0.2), (-0.2, 1.5))},
+        solution={"covariance": ((1.5, -0.2), (-0.2, 1.4))},
         why="In a round cloud every direction has the same variance, so covariance and correlation peak together. "
         "They also agree when β lies exactly on an axis of the ellipse.",
     ),

@@ -27,7 +27,7 @@ LINES = (
     ("A ← A − t pᵀ, B ← B − d t qᵀ", "take t out"),
 )
 START, WEIGHTS, SCORES, RESPONSE_WEIGHTS, RESPONSE_SCORES, DEFLATE = range(6)
-NAMED, _PICTURED_ROWS = 12, 36
+NAMED, _PICTURED_ROWS = 12, 16
 
 
 @dataclass(frozen=True, eq=False)

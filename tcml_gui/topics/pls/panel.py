@@ -7,7 +7,7 @@ from tcml_gui.core.roles import SERIES, Role, series
 from tcml_gui.engine.base import Array
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Dash, Ramp
+from tcml_gui.kit.marks import SHAPES, Dash, Ramp
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.coefficient_curves import dots, fan, name_ends, short
 from tcml_gui.topics.pls import model
@@ -26,9 +26,8 @@ _LOW, _HIGH = Role.TEAL, Role.PURPLE
 def _coloured_by(plot: Plot, xy: Array, y: Array, name: str) -> None:
     """Draw points whose shape tells the response's side of its mean, and whose size tells how far."""
     z = (y - y.mean()) / (y.std() or 1) if len(y) else y
-    sizes = (0.5 + 0.4 * np.minimum(np.abs(z), 2)).round(1) * (
-        1.3 if len(y) < 50 else 1 if len(y) < 200 else 0.75
-    )
+    unit = 1.3 if len(y) < 50 else 1 if len(y) < 200 else 0.75
+    sizes = unit * (0.55 + 0.2 * np.minimum(2 * np.abs(z), 4).round())  # few sizes are quick to paint
     plot.points(xy[z < 0], _LOW, f"low {name}", size=sizes[z < 0], shape="down", strength=0.75)
     plot.points(xy[z >= 0], _HIGH, f"high {name}", size=sizes[z >= 0], strength=0.75)
 
@@ -47,7 +46,8 @@ def directions(fig: Figure, r: PlsResult) -> None:
         plot.ellipse((0, 0), p.covariance, Role.MUTED, radius=2, width=0.6)
         plot.covariance_handles(np.zeros(2), p.covariance, "covariance", Role.DATA, radius=2)
         plot.handle(p.signal, "signal", Role.TRUTH, "True coefficients")
-        plot.text(p.signal, "true β", Role.TRUTH, anchor="left")
+        with plot.given():
+            plot.text(p.signal, "true β", Role.TRUTH, anchor="left")
     with plot.later():
         for name, angle in r.directions.items():
             (role, _, dash), tip = _LOOKS[name], 3.6 * unit_vectors(angle)
@@ -55,6 +55,7 @@ def directions(fig: Figure, r: PlsResult) -> None:
             plot.text(tip, name, role, anchor="above", bold=True)
     tip = 3.2 * unit_vectors(p.angle)
     plot.segments(-tip, tip, Role.USER, width=0.6)
+    plot.text(-1.06 * tip, "yours", Role.USER, anchor="below")
     plot.handles(
         [tip, -tip], lambda _, x, y: {"angle": np.degrees(np.arctan2(y, x)) % 180}, name="Your direction"
     )
@@ -76,7 +77,8 @@ def directions(fig: Figure, r: PlsResult) -> None:
         scores, along = A @ unit_vectors(p.angle), Axis("projection on your direction", -4, 4)
         plot = fig.plot("What your direction knows of the response", along, Axis.around(response, B))
         plot.points(np.column_stack([scores, B]), Role.DATA, size=0.55, strength=0.6)
-        plot.line((B[:, 0] @ scores, -scores @ scores), 0, Role.USER)
+        with plot.found():
+            plot.line((B[:, 0] @ scores, -scores @ scores), 0, Role.USER)
 
 
 def algorithm(fig: Figure, r: PlsResult) -> None:
@@ -89,7 +91,7 @@ def algorithm(fig: Figure, r: PlsResult) -> None:
         return {"@step": next((k for k in found if k > here), found[0])}
 
     lines = {"Line": [line for line, _ in LINES], "Gives": [gives for _, gives in LINES]}
-    fig.table("Algorithm 9.1", Grid(lines, marked=(now.line,), pick=next_time))
+    fig.table("Algorithm 9.1", Grid(lines, marked=(now.line,), pick=next_time), given=True)
 
     names = [short(r.names[j]) for j in r.named] + [short(name) for name in r.response_names[:NAMED]]
     columns, split = Axis.categories("", names), len(r.named)
@@ -98,8 +100,9 @@ def algorithm(fig: Figure, r: PlsResult) -> None:
         columns,
         Axis(f"rows, by {names[split]}", 0, 1, ticks=()),
     )
-    plot.heat(now.left, Ramp(_HIGH, _LOW, 0.9), -1, 1, smooth=False)
-    plot.vline(split - 0.5, Role.DATA, width=1)
+    with plot.given(now.left_share == 1):  # until a component is taken out, it is the data
+        plot.heat(now.left, Ramp(_HIGH, _LOW, 0.7), -1, 1, smooth=False)
+        plot.vline(split - 0.5, Role.DATA, width=1)
 
     # Until its line has run in this round, each quantity keeps what the round before left.
     before = moments[here - now.line].round if now.number > 1 else None
@@ -113,14 +116,17 @@ def algorithm(fig: Figure, r: PlsResult) -> None:
     plot = fig.plot(
         "The scores of the rows", Axis("t", -reach, reach), Axis.around("u", -height, height, pad=0)
     )
-    plot.points(np.column_stack([scores, u]), Role.DATA, size=0.55 if len(u) > 100 else 0.9, strength=0.6)
+    with plot.found():
+        plot.points(np.column_stack([scores, u]), Role.DATA, size=0.55 if len(u) > 100 else 0.9, strength=0.6)
     if now.line == model.DEFLATE:
         plot.line((step.d, -1), 0, Role.ESTIMATE, "u ≈ d t")
 
     plot = fig.plot("The weights of the columns", columns, Axis("weight", -1.05, 1.05))
     plot.hline(0)
-    plot.bars(np.arange(split), 0 if w is None else w.w[r.named], Role.BLUE, "w")
-    plot.bars(np.arange(split, len(names)), 0 if q is None else q.q[:NAMED], Role.ORANGE, "q")
+    plot.bars(np.arange(split), 0 if w is None else w.w[r.named], Role.BLUE, "w, of X")
+    plot.bars(
+        np.arange(split, len(names)), 0 if q is None else q.q[:NAMED], Role.ORANGE, "q, of Y", hatch="rising"
+    )
 
 
 def _count_cursor(plot: Plot, r: PlsResult) -> None:
@@ -136,7 +142,8 @@ def scores(fig: Figure, r: PlsResult) -> None:
     xy = fit.scores[:, r.rows][pair].T * np.sqrt(r.design.n)
     plot = fig.plot("Scores T: the rows", Axis.around(first, xy[:, 0]), Axis.around(second, xy[:, 1]))
     _coloured_by(plot, xy, r.Y[r.rows, 0], short(r.response_names[0]))
-    plot.pickable(xy, tip=lambda k: f"Row {r.design.rows[r.rows[k]] + 1}")
+    with plot.found():
+        plot.pickable(xy, tip=lambda k: f"Row {r.design.rows[r.rows[k]] + 1}")
 
     plot = fig.plot(
         "Loadings P: the columns, as correlations",
@@ -153,7 +160,7 @@ def scores(fig: Figure, r: PlsResult) -> None:
         (of_y[:NAMED], Role.BLUE, r.response_names),
         (of_x[: len(r.named)], Role.ORANGE, [r.names[j] for j in r.named]),
     ):
-        plot.arrows((0, 0), tips, role, width=1.1 if role is Role.BLUE else 0.6)
+        plot.arrows((0, 0), tips, role, width=1.4 if role is Role.BLUE else 0.6)
         for tip, name in zip(tips, names, strict=False):
             plot.text(
                 tip, short(name), role, anchor="right" if tip[0] >= 0 else "left", bold=role is Role.BLUE
@@ -178,8 +185,12 @@ def components(fig: Figure, r: PlsResult) -> None:
     plot = fig.plot(
         f"{min(r.p.folds, r.design.n)}-fold cross-validation, ±1 SE",
         Axis("components l", -0.2, r.most + 0.2, integer=True),
-        Axis.around("held-out error, as a share of the variance", max(0.9 - r.fit.r2[-1].mean(), 0), 1.25),
+        Axis.around("error, as a share of the variance", max(0.9 - r.fit.r2[-1].mean(), 0), 1.25),
     )
+    with plot.given():
+        training = 1 - r.fit.r2.mean(axis=1)
+        label = f"{METHODS[r.p.method]} on the training rows"
+        plot.curve(np.arange(len(training)), training, Role.MUTED, label, dash="dashdot", width=0.8)
     with plot.later():
         for method, role in (("pcr", Role.ORANGE), ("pls", Role.BLUE)):
             found = r.validation[method]
@@ -192,7 +203,7 @@ def components(fig: Figure, r: PlsResult) -> None:
     _count_cursor(plot, r)
 
     curves, names, last = r.coefficient_curves, [r.names[j] for j in r.named], r.fit.count
-    room = 1.1 + 0.03 * max(len(short(name)) for name in names)
+    room = 1.11 + 0.03 * max(len(short(name)) for name in names)
     axis = Axis(
         "components l", 0, last * room, ticks=tuple((k, str(k)) for k in range(0, last + 1, 1 + last // 8))
     )
@@ -212,9 +223,8 @@ def components(fig: Figure, r: PlsResult) -> None:
     plot.line((1, -1), 0, Role.MUTED, width=0.6)
     for k, name in enumerate(r.response_names[: len(SERIES)]):
         xy = np.column_stack([Y[:, k], r.fitted[count, :, k]])
-        plot.points(
-            xy, series(k), short(name) * (Y.shape[1] > 1), size=0.5 if len(Y) > 100 else 0.9, strength=0.7
-        )
+        size = 0.5 if len(Y) > 100 else 0.9
+        plot.points(xy, series(k), short(name) * (Y.shape[1] > 1), size=size, shape=SHAPES[k], strength=0.7)
 
 
 PANEL = {"directions": directions, "algorithm": algorithm, "scores": scores, "components": components}
