@@ -7,7 +7,6 @@ from tcml_gui.engine.linear.families import FAMILIES
 from tcml_gui.engine.linear.irls import fit_glm
 from tcml_gui.engine.linear.model import Problem
 from tcml_gui.engine.linear.repeated import (
-    VIOLATIONS,
     Line,
     chi_squared_density,
     covers,
@@ -15,9 +14,10 @@ from tcml_gui.engine.linear.repeated import (
     refit,
     variance_estimator_error,
 )
+from tcml_gui.topics.regression.params import ASSUMPTIONS
 
 
-@pytest.mark.parametrize("violation", VIOLATIONS)
+@pytest.mark.parametrize("violation", ASSUMPTIONS)
 def test_each_violation_keeps_the_mean_square_of_the_errors(violation):
     line = Line(1, 2, 0.5, 20, violation, 0.7)
     errors = line.responses(normal_draws(5000, 20, 0)) - 1 - 2 * line.x

@@ -9,8 +9,6 @@ from tcml_gui.engine.base import Array, stream
 from tcml_gui.engine.linear.least_squares import fit_linear
 from tcml_gui.engine.linear.model import critical
 
-VIOLATIONS = ("exogeneity", "independence", "homoscedasticity", "autocorrelation", "normality")
-
 
 @dataclass(frozen=True)
 class Line:

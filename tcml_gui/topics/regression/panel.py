@@ -51,16 +51,18 @@ def squares(fig: Figure, r: RegressionResult) -> None:
     (x, y), (intercept, slope) = r.points[:: len(r.points) // _MOST_SQUARES + 1].T, r.p.own_line
     on_line = intercept + slope * x
     far = x * stretch - np.copysign(y - on_line, (y - on_line) * (slope or 1))
-    plot.boxes(x * stretch, y, far, on_line, Role.USER, strength=0.2 if len(x) < 30 else 0.1)
-    plot.segments(
-        np.column_stack([x * stretch, y]), np.column_stack([x * stretch, on_line]), Role.USER, width=0.5
-    )
-    if len(x) < len(r.points):
-        plot.caption(f"{len(x)} of the {len(r.points):,} squares are drawn")
+    with plot.given():
+        plot.boxes(x * stretch, y, far, on_line, Role.USER, strength=0.2 if len(x) < 30 else 0.1)
+        plot.segments(
+            np.column_stack([x * stretch, y]), np.column_stack([x * stretch, on_line]), Role.USER, width=0.5
+        )
+        if len(x) < len(r.points):
+            plot.caption(f"{len(x)} of the {len(r.points):,} squares are drawn")
     if r.p.show_best:
         with plot.later():
             _line(plot, r.fit.coef / (1, stretch), Role.ESTIMATE, "least squares", dashed=True)
-    _line(plot, np.array([intercept, slope / stretch]), Role.USER, "your line")
+    with plot.given():
+        _line(plot, np.array([intercept, slope / stretch]), Role.USER, "your line")
     at = r.points * (stretch, 1)
     plot.points(at, size=dot_size(len(at)), strength=dot_strength(len(at)))
     plot.editable(
@@ -109,8 +111,9 @@ def bands(fig: Figure, r: RegressionResult) -> None:
         x = across.grid(60)
         band = r.band(x)
         wide, narrow = np.asarray(band.prediction), band.confidence
-        plot.band(x, wide[:, 0], wide[:, 1], Role.BOUND, "prediction band", strength=0.13)
+        plot.band(x, wide[:, 0], wide[:, 1], Role.BOUND, strength=0.08)
         plot.band(x, narrow[:, 0], narrow[:, 1], Role.ESTIMATE, "confidence band", strength=0.25)
+        plot.curve(x, wide.T, Role.BOUND, "prediction band", width=0.7)
     with plot.later():
         _line(plot, r.fit.coef, Role.ESTIMATE)
     _edit(plot, r)
@@ -127,7 +130,7 @@ def bands(fig: Figure, r: RegressionResult) -> None:
             Axis.around(up.label, centre - near, centre + near),
         )
         interval_ladder(means, trial.confidence, trial.mean)
-        means.hline(trial.mean, Role.TRUTH, "true mean", width=1)
+        means.hline(trial.mean, Role.TRUTH, "true mean")
         news = fig.plot("New samples: intervals for a new y", samples, heights)
         interval_ladder(news, trial.prediction, trial.new)
         news.points(np.column_stack([np.arange(1, RUNGS + 1), trial.new[:RUNGS]]), label="new y", size=0.6)
@@ -154,10 +157,10 @@ def influence(fig: Figure, r: RegressionResult) -> None:
             Axis("leverage", 0, top),
             Axis("studentised", -reach, reach),
         )
-        h = np.linspace(0.01, 1, 80)
-        edge = np.sqrt(2 * (1 - h) / h)
-        lever.band(h, edge, 20, Role.DANGER, "Cook's distance over 1", strength=0.13)
-        lever.band(h, -20, -edge, Role.DANGER, strength=0.13)
+        h = top * np.linspace(0.01, 1, 80)
+        edge = np.minimum(np.sqrt(2 * (1 - h) / h), reach)
+        lever.band(h, edge, reach, Role.DANGER, "Cook's distance over 1", strength=0.13)
+        lever.band(h, -reach, -edge, Role.DANGER, strength=0.13)
         places = np.column_stack([found.leverage, found.studentised])
         lever.points(places, size=0.75 * dot_size(len(r.points)))
         lever.points(places[r.chosen], Role.USER, size=1.7, hollow=True)
@@ -183,14 +186,16 @@ def hat(fig: Figure, r: RegressionResult) -> None:
     with plot.later():
         _line(plot, r.fit.coef, Role.ESTIMATE)
         plot.points((r.points[r.chosen, 0], r.fitted_value), Role.ESTIMATE, shape="diamond", size=1.4)
-    _edit(plot, r, choose=True)
+    with plot.given():
+        _edit(plot, r, choose=True)
     with fig.later():
         row, x = r.hat_row[r.hat_points], r.points[r.hat_points, 0]
         weights = fig.plot(
             f"The weight of each y in fitted value {r.chosen + 1}", across, Axis.around("weight", 0, row)
         )
         width = (across.high - across.low) * (0.025 if len(x) < 60 else 0.006)
-        weights.hline(0)
+        with weights.found():  # its height would tell whether any weight is negative
+            weights.hline(0)
         weights.bars(x[row >= 0], row[row >= 0], POSITIVE, width=width)
         weights.bars(x[row < 0], row[row < 0], NEGATIVE, width=width)
     with fig.later():
@@ -215,10 +220,11 @@ def projection(fig: Figure, r: RegressionResult) -> None:
     x, y = points.T
     plot = fig.plot("Three points…", Axis("x", -2, 2), Axis("y", -1.5, 2.8))
     _line(plot, fit.solution, Role.ESTIMATE)
-    plot.segments(points, np.column_stack([x, fit.fitted]), Role.DANGER)
+    plot.segments(points, np.column_stack([x, fit.fitted]), Role.DANGER, dash="dashed")
     plot.points(np.column_stack([x, fit.fitted]), Role.ESTIMATE, shape="diamond")
-    for point, name in zip(points, ("y₁", "y₂", "y₃"), strict=True):
-        plot.text(point + np.array([0.1, 0]), name, anchor="right")
+    with plot.given():
+        for point, name in zip(points, ("y₁", "y₂", "y₃"), strict=True):
+            plot.text(point + np.array([0.1, 0]), name, anchor="right")
 
     def move(index: int, x: float, y: float) -> Changes:
         return {"triple": [(x, y) if k == index else point for k, point in enumerate(r.p.triple)]}
@@ -232,23 +238,21 @@ def projection(fig: Figure, r: RegressionResult) -> None:
     first, second = basis[0] * np.sign(basis[0].sum()), basis[-1] * np.sign(basis[-1] @ x) * (fit.rank == 2)
     steps = [0.5 * k * first + np.outer([-1.5, 2], second) for k in range(-1, 7)]
     lines = [0.5 * k * second + np.outer([-0.5, 3], first) for k in range(-3, 5)]
-    flat.polygon(
-        project([*steps[0], *steps[-1][::-1]]),
-        Role.ESTIMATE,
-        "all lines: the plane of 1 and x",
-        strength=0.12,
-    )
-    flat.path(project(steps + lines), Role.ESTIMATE, width=0.4, strength=0.35)
-    for column, name in ((np.ones(3), "1"), (x, "x")):
-        flat.arrows(project(zero), project(column), Role.MUTED, width=0.7)
-        flat.text(project(1.12 * column), name, Role.MUTED, bold=True)
+    with flat.given():
+        outline = project([*steps[0], *steps[-1][::-1]])
+        flat.polygon(outline, Role.ESTIMATE, "all lines: the plane of 1 and x", strength=0.12)
+        flat.path(project(steps + lines), Role.ESTIMATE, width=0.4, strength=0.35)
+        for column, name in ((np.ones(3), "1"), (x, "x")):
+            flat.arrows(project(zero), project(column), Role.MUTED, width=0.7)
+            flat.text(project(1.12 * column), name, Role.MUTED, bold=True)
     if min(r.residual_squared, r.fitted_squared) > 0.05:
         back, off = (0.2 * v / np.linalg.norm(v) for v in (-fit.fitted, fit.residuals))
         flat.path(project(fit.fitted + np.array([back, back + off, off])), Role.DANGER, width=0.5)
     flat.arrows(project(zero), project(fit.fitted), Role.ESTIMATE, width=1.2)
-    flat.path(project([fit.fitted, y]), Role.DANGER, "residual", width=1.2)
-    flat.arrows(project(zero), project(y), Role.DATA, width=1.2)
-    flat.text(project(1.08 * y), "y", bold=True)
+    flat.path(project([fit.fitted, y]), Role.DANGER, "residual", width=1.2, dash="dashed")
+    with flat.given():
+        flat.arrows(project(zero), project(y), Role.DATA, width=1.2)
+        flat.text(project(1.08 * y), "y", bold=True)
     flat.text(project(1.1 * fit.fitted), "ŷ", Role.ESTIMATE, bold=True)
 
 

@@ -6,7 +6,7 @@ from tcml_gui.core.roles import Role
 from tcml_gui.engine.linear.repeated import chi_squared_density, variance_estimator_error
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Dash
+from tcml_gui.kit.marks import Dash, Shape
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.repeated_samples import RUNGS, density_histogram, interval_ladder
 from tcml_gui.topics.regression.repeats import STRENGTHS, RepeatsResult
@@ -19,10 +19,10 @@ _BREACHES = {
     "normality": "how skewed the errors are",
     "independence": "how close a second regressor comes to x",
 }
-_INTERVALS: tuple[tuple[str, Role, Dash], ...] = (
-    ("t", Role.BLUE, "solid"),
-    ("large-sample", Role.ORANGE, "dashed"),
-    ("for σ²", Role.PURPLE, "dashdot"),
+_INTERVALS: tuple[tuple[str, Role, Dash, Shape], ...] = (
+    ("t", Role.BLUE, "solid", "circle"),
+    ("large-sample", Role.ORANGE, "dashed", "triangle"),
+    ("for σ²", Role.PURPLE, "dashdot", "square"),
 )
 
 
@@ -34,13 +34,16 @@ def sampling(fig: Figure, r: RepeatsResult) -> None:
     slope, sigma = r.p.slope, r.p.sigma
     fig.layout("ab/ac", widths=(5, 4))
     plot = _sample_plot(fig, "Each sample gives another line")
-    plot.band(_ENDS, slope * _ENDS - sigma, slope * _ENDS + sigma, Role.TRUTH, strength=0.08)
+    with plot.given():
+        plot.band(_ENDS, slope * _ENDS - sigma, slope * _ENDS + sigma, Role.TRUTH, strength=0.1)
     with plot.later():
         coef = r.refits.coef[:50]
         plot.curve(
             _ENDS, coef[:, :1] + coef[:, 1:2] * _ENDS, Role.EXPERIMENT, "50 fits", width=0.4, strength=0.5
         )
-    plot.curve(_ENDS, slope * _ENDS, Role.TRUTH, "truth ± σ", width=1.2)
+    with plot.given():
+        plot.curve(_ENDS, slope * _ENDS, Role.TRUTH, "truth ± σ", width=1.4)
+        plot.text((0, sigma + 0.15), "σ", Role.TRUTH, anchor="above")
     plot.points(r.first_sample, Role.DATA, "one sample", size=1 if r.p.n < 60 else 0.6)
     plot.handle((1.08, 1.08 * slope), lambda x, y: {"slope": y / 1.08}, Role.TRUTH, "True slope")
     plot.handle((0, sigma), lambda x, y: {"sigma": y}, Role.TRUTH, "Noise σ", minor=True)
@@ -65,8 +68,8 @@ def sampling(fig: Figure, r: RepeatsResult) -> None:
 
 def variance(fig: Figure, r: RepeatsResult) -> None:
     n = r.p.n
-    fig.layout("ab/ac", widths=(5, 4))
-    axis = Axis("divisor", n - 6, n + 4, integer=True)
+    fig.layout("ab/ac", widths=(5, 4), heights=(3, 2))
+    axis = Axis(f"divisor, for n = {n} points", n - 6, n + 4, integer=True)
     bias, spread = variance_estimator_error(r.wide_df, axis.grid())
     plot = fig.plot(
         "The mean squared error of S ÷ divisor", axis, Axis("error, in units of σ⁴", 0, 3.8 / r.wide_df)
@@ -77,10 +80,11 @@ def variance(fig: Figure, r: RepeatsResult) -> None:
     with plot.later():
         whole = np.arange(n - 6, n + 5)
         plot.points(np.column_stack([whole, r.observed_mse(whole)]), Role.EXPERIMENT, "simulation")
-    for divisor in sorted(set(r.named_divisors.values())):
-        name = " = ".join(name for name, value in r.named_divisors.items() if value == divisor)
-        plot.segments((divisor, 0), (divisor, 1.2 * r.mse(divisor)), Role.MUTED, width=0.5)
-        plot.text((divisor, 1.2 * r.mse(divisor)), name, anchor="above")
+    with plot.found():
+        for divisor in sorted(set(r.named_divisors.values())):
+            name = " = ".join(name for name, value in r.named_divisors.items() if value == divisor)
+            plot.segments((divisor, 0), (divisor, 1.2 * r.mse(divisor)), Role.MUTED, width=0.5)
+            plot.text((divisor, 1.2 * r.mse(divisor)), name, anchor="above")
     plot.xcursor(r.divisor, lambda x: {"divisor_shift": x - n}, name="Divisor")
 
     axis = Axis("estimate / σ²", 0, 3)
@@ -89,8 +93,9 @@ def variance(fig: Figure, r: RepeatsResult) -> None:
     with estimates.later():
         density_histogram(estimates, r.relative_rss / r.divisor, "")
     estimates.curve(axis.grid(), density, Role.TRUTH)
-    estimates.vline(1, Role.DATA, "truth", dash="dashed")
-    estimates.vline(1 + r.divisor_bias, Role.USER, "their mean", width=1)
+    with estimates.given():
+        estimates.vline(1, Role.TRUTH, "true σ²")
+    estimates.vline(1 + r.divisor_bias, Role.USER, "their mean", width=1, dash="dashed")
     with fig.later():
         fig.table("The three estimators", r.estimators)
 
@@ -99,20 +104,23 @@ def coverage(fig: Figure, r: RepeatsResult) -> None:
     fig.layout("ab/ac", widths=(5, 4), heights=(4, 5))
     broken = Axis(_BREACHES[r.p.assumption], -0.03, 1.03)
     plot = fig.plot("How often each interval holds the truth", broken, Axis("coverage, %", 0, 108))
-    plot.hline(100 * r.p.level, Role.TRUTH, "promised", width=0.7)
+    with plot.given():
+        plot.hline(100 * r.p.level, Role.TRUTH, "promised")
     with plot.later():
-        for (name, role, dash), curve in zip(_INTERVALS, r.coverage_curves, strict=True):
-            plot.curve(STRENGTHS, 100 * curve, role, name, dash=dash)
+        for (name, role, dash, _), curve in zip(_INTERVALS, r.coverage_curves, strict=True):
+            plot.curve(STRENGTHS, 100 * curve, role, name, dash=dash, width=1.1)
     with plot.later():
-        for (_, role, _), share in zip(_INTERVALS, r.coverages, strict=True):
-            plot.points((r.p.broken, 100 * share), role, size=1.2)
+        for (_, role, _, shape), share in zip(_INTERVALS, r.coverages, strict=True):
+            plot.points((r.p.broken, 100 * share), role, size=1.3, shape=shape)
     plot.xcursor(r.p.broken, "broken", name="How badly broken")
 
     sample = _sample_plot(fig, "One sample")
-    sample.curve(_ENDS, r.p.slope * _ENDS, Role.TRUTH)
+    with sample.given():
+        sample.curve(_ENDS, r.p.slope * _ENDS, Role.TRUTH, "true line", width=0.6)
     sample.points(r.first_sample, size=0.8 if r.p.n < 60 else 0.5)
     slopes = Axis.around("slope", r.p.slope + r.slope_sd * np.array([-6.5, 6.5]))
     ladder = fig.plot("The t intervals of 40 samples", Axis("sample", 0, RUNGS + 1), slopes)
     with ladder.later():
         interval_ladder(ladder, r.slope_intervals, r.p.slope)
-    ladder.hline(r.p.slope, Role.TRUTH, "true slope", width=1)
+    with ladder.given():
+        ladder.hline(r.p.slope, Role.TRUTH, "true slope")

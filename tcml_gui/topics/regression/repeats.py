@@ -183,7 +183,11 @@ class RepeatsResult(Result[Params]):
 
     @notice("sampling", "variance", "coverage")
     def what_breaks(self) -> str | None:
-        return _WHAT_BREAKS[self.p.assumption] if self.p.broken > 0 else None
+        if self.p.broken > 0:
+            return _WHAT_BREAKS[self.p.assumption]
+        if self.p.assumption == "independence":
+            return "To break this takes two regressors, so the model has at least one more than x."
+        return None
 
     @notice("sampling", "variance", "coverage")
     def own_samples(self) -> str | None:
