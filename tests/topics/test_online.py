@@ -38,3 +38,8 @@ def test_only_a_constant_rate_tracks_a_moving_target():
     np.testing.assert_allclose(
         moving.tried_errors, moving.tracking_errors(np.geomspace(0.01, 1, 11)), rtol=0.25
     )
+
+
+def test_without_noise_a_constant_rate_is_not_said_to_jitter():
+    result = compute("online", {"power": 0, "noise": 0})
+    assert result.late_stray < 1e-9 and "jitter" not in result.failure

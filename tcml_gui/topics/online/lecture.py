@@ -95,9 +95,9 @@ EXERCISES: tuple[Exercise[OnlineResult], ...] = (
     Exercise(
         title="As good as batch",
         view="likelihood",
-        goal="For the Cauchy density, find the gain whose limiting variance is within 2% of the Cramér-Rao bound.",
+        goal="For the Cauchy density, find the gain whose limiting variance is within 1% of the Cramér-Rao bound.",
         start={"family": "cauchy", "gain": 7},
-        check=lambda r: r.p.family == "cauchy" and r.limiting_ratio < 1.02,
+        check=lambda r: r.p.family == "cauchy" and r.limiting_ratio < 1.01,
         hint="The Fisher information of one Cauchy sample is ½.",
         solution={"gain": 2},
         why="With a = 1/I each update is a Newton step on the log-likelihood of all the samples so far. In the "
@@ -106,10 +106,10 @@ EXERCISES: tuple[Exercise[OnlineResult], ...] = (
     Exercise(
         title="The middle way",
         view="batches",
-        goal="From this start, with η at least 0.1, let mini-batches average an error below 0.005 over the last pass.",
+        goal="From this start, with η at least 0.1, let mini-batches average an error below 0.0025 over the last pass.",
         start={"batch": 60},
         check=lambda r: (
-            r.p.rate >= 0.1 and r.p.first_weights == Params.first_weights and r.mini_batch_error < 0.005
+            r.p.rate >= 0.1 and r.p.first_weights == Params.first_weights and r.mini_batch_error < 0.0025
         ),
         hint="Large batches do not arrive in time; small ones jitter too much.",
         solution={"batch": 8},
@@ -119,11 +119,11 @@ EXERCISES: tuple[Exercise[OnlineResult], ...] = (
     Exercise(
         title="Keep up",
         view="drift",
-        goal="The target moves fast. Change only the rate, and come within 5% of the least error in theory.",
+        goal="The target moves fast. Change only the rate, and come within 1% of the least error in theory.",
         start={"drift": 0.015, "wander": 0.15, "constant": 0.02},
         check=lambda r: (
-            (r.p.wander, r.p.noise) == (0.15, 1)
-            and r.expected_tracking < 1.05 * r.tracking_errors(r.best_constant)
+            (r.p.drift, r.p.wander, r.p.noise) == (0.015, 0.15, 1)
+            and r.expected_tracking < 1.01 * r.tracking_errors(r.best_constant)
         ),
         hint="Drag the cursor to the bottom of the curve.",
         solution={"constant": 0.16},

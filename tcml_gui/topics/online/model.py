@@ -67,6 +67,11 @@ class OnlineResult(Result[Params]):
         )
 
     @stage
+    def fan_errors(self) -> Array:
+        """Return the root mean square distance from the root at each step."""
+        return np.asarray(np.sqrt(np.mean(self.fan**2, axis=1)))
+
+    @stage
     def moments(self) -> tuple[Array, Array]:
         return stochastic.linear_moments(self.p.start, SLOPE, self.p.noise, self.rates)
 
@@ -78,7 +83,7 @@ class OnlineResult(Result[Params]):
     @readout("Error after 1000 steps", Role.EXPERIMENT, digits=3)
     def final_error(self) -> float:
         """The root mean square distance from the root, over 100 runs."""
-        return float(np.sqrt(np.mean(self.fan[-1] ** 2)))
+        return float(self.fan_errors[-1])
 
     @readout("In theory", Role.TRUTH, digits=3)
     def expected_error(self) -> float:
@@ -86,7 +91,7 @@ class OnlineResult(Result[Params]):
         mean, variance = self.moments
         return float(np.sqrt(mean[-1] ** 2 + variance[-1]))
 
-    @readout("Farthest after step 500", Role.DANGER, digits=3)
+    @readout("Farthest after step 500", Role.EXPERIMENT, digits=3)
     def late_stray(self) -> float:
         """The farthest that any run is from the root during the last 500 steps."""
         return float(abs(self.fan[STEPS // 2 :]).max())
@@ -94,6 +99,12 @@ class OnlineResult(Result[Params]):
     @notice("conditions")
     def failure(self) -> str | None:
         vanishes, reaches, calms = stochastic.conditions(self.p.power)
+        if not self.p.noise and reaches:
+            return (
+                None
+                if calms
+                else "Without noise the rate need not shrink: only the second condition matters."
+            )
         if not vanishes:
             return "The rate never shrinks, so the runs jitter around the root for ever."
         if not reaches:
@@ -133,10 +144,11 @@ class OnlineResult(Result[Params]):
         return np.array([stochastic.batch_likelihood(self.family, self.samples[:size, 0]) for size in SIZES])
 
     @costly()
-    def spreads(self) -> Array:
-        """Return the squared error at each of SIZES over 600 streams, from the median so that strays do not rule."""
+    def variance_ratios(self) -> Array:
+        """Return the squared error over the Cramér-Rao bound at each of SIZES, in 600 streams."""
         estimates = self._streamed(self.family.draw(stream(self.p.seed, 2), (STREAM_STEPS, 600)))
-        return np.asarray((np.median(abs(estimates[SIZES]), axis=1) / 0.6745) ** 2)
+        spreads = np.median(abs(estimates[SIZES]), axis=1) / 0.6745  # so that a few strays do not rule
+        return np.asarray(spreads**2 * SIZES * self.family.information)
 
     @readout("On-line estimate", Role.ESTIMATE, digits=3)
     def online_estimate(self) -> float:
@@ -151,7 +163,7 @@ class OnlineResult(Result[Params]):
     @readout("Variance ÷ Cramér-Rao", Role.EXPERIMENT, digits=3)
     def variance_ratio(self) -> float:
         """After 500 samples, over 600 streams, relative to the Cramér-Rao bound."""
-        return float(self.spreads[-1] * STREAM_STEPS * self.family.information)
+        return float(self.variance_ratios[-1])
 
     @readout("Its limit in theory", Role.TRUTH, digits=3)
     def limiting_ratio(self) -> float:
@@ -196,8 +208,11 @@ class OnlineResult(Result[Params]):
         """The number of samples that each method has used at the playback position."""
         return min(self.step, PASSES * DATA_SIZE)
 
-    def noise_floor(self, batch: int) -> float:
-        return stochastic.batch_noise_floor(*self.regression, self.p.rate, batch)
+    @stage
+    def noise_floors(self) -> dict[int, float]:
+        """Return where single samples and mini-batches settle, by batch size."""
+        X, y = self.regression
+        return {size: stochastic.batch_noise_floor(X, y, self.p.rate, size) for size in (1, self.p.batch)}
 
     def _recent_excess(self, batch: int) -> float:
         recent = self.paths[batch][: self.spent // batch + 1][-(DATA_SIZE // batch) :]
@@ -221,7 +236,7 @@ class OnlineResult(Result[Params]):
     @readout("Their floor, in theory", Role.TRUTH, digits=3)
     def mini_batch_floor(self) -> float:
         """The mean error at which theory says that mini-batches settle, for a small rate."""
-        return self.noise_floor(self.p.batch)
+        return self.noise_floors[self.p.batch]
 
     def _moving(self, purpose: int, shape: tuple[int, ...]) -> tuple[Array, Array]:
         """Return moving targets and their noisy observations, with time on the first axis."""
