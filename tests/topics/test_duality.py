@@ -63,3 +63,11 @@ def test_the_method_says_when_there_is_no_interior():
     r = compute("duality", {"constraints": [[0, 0, 0, 0], [0, 0, 180, 0], [0, 1, 90, 0]]})
     assert r.minimiser == pytest.approx((0, 1))
     assert r.not_converged or r.interior_value == pytest.approx(r.primal_value, abs=1e-4)
+
+
+def test_no_single_wall_opens_the_way_out():
+    (exercise,) = (exercise for exercise in TOPIC.exercises if exercise.title == "Run away")
+    walls = exercise.start["constraints"]
+    for index in range(len(walls)):
+        fewer = {**exercise.start, "constraints": walls[:index] + walls[index + 1 :]}
+        assert compute("duality", fewer).status == "solved"

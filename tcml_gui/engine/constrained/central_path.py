@@ -9,6 +9,8 @@ from tcml_gui.engine.constrained.interior import Iterate, Step, predictor_correc
 from tcml_gui.engine.constrained.program import Program
 from tcml_gui.engine.iterate import Outcome, Trace, drive
 
+_IDENTITY = np.eye(2)
+
 
 class KktSystem:
     """Equalities need no slack: a step restores them, and otherwise moves only along them."""
@@ -17,7 +19,8 @@ class KktSystem:
         self._walls = program.only(np.flatnonzero(~program.equality).tolist())
         self._rails = program.only(np.flatnonzero(program.equality).tolist())
         self._restore = np.linalg.pinv(self._rails.A, rtol=1e-9).T
-        self._along = np.eye(2) - self._rails.A.T @ self._restore  # projects onto their common directions
+        self._across = self._rails.A.T @ self._restore
+        self._along = _IDENTITY - self._across  # projects onto their common directions
 
     def start(self, x: Array) -> Iterate:
         """Start at any x. Outside a constraint, ξ is positive all the same and 7.132 is not yet met."""
@@ -39,7 +42,7 @@ class KktSystem:
         curvature = self._walls.K + (normals.T * stiffness[..., None, :]) @ normals
         size = np.trace(curvature, axis1=-2, axis2=-1)[..., None, None]
         # The damping keeps a step finite where no constraint stops x.
-        padding = (1 + size) * (np.eye(2) - self._along) + (1e-10 + 1e-14 * size) * np.eye(2)
+        padding = (1 + size) * self._across + (1e-10 + 1e-14 * size) * _IDENTITY
         system, back = self._along @ curvature @ self._along + padding, -astray @ self._restore
         balance = balance + np.vecdot(curvature, back[..., None, :])
 
@@ -58,7 +61,7 @@ def follow_central_path(program: Program, x: Array, *, shrink: float | None = No
     system = KktSystem(program)
 
     def settled(point: Iterate) -> Array:
-        return np.asarray((point.gap < 1e-5) & (system.residual(point) < 1e-6))
+        return np.asarray(point.gap < 1e-5 and system.residual(point) < 1e-6)
 
     def verdict(previous: Step, step: Step) -> Outcome | None:
         point = step.point

@@ -11,15 +11,16 @@ from tcml_gui.engine.constrained.program import Infeasible, Unbounded
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.plot import Plot
-from tcml_gui.topics.duality.model import MET, DualityResult
+from tcml_gui.topics.duality.model import DualityResult
+from tcml_gui.topics.duality.program_model import MET
 
 
 def forces_at(plot: Plot, r: DualityResult, x: Array, multipliers: Array) -> None:
     """Draw the pull of f and the pushes of the constraints at x, shortened alike to fit."""
     pull, pushes = -r.program.gradient(x), -(multipliers[:, None] * r.program.A)[np.abs(multipliers) > MET]
     scale = 1.3 / max(float(np.linalg.norm([pull, *pushes], axis=1).max()), 1.3)
-    plot.arrows(x, x + scale * pushes, Role.BOUND, "pushes" * bool(len(pushes)), width=1.1)
-    plot.arrows(x, x + scale * pull, Role.PURPLE, "pull −∇f", width=1.1)
+    plot.arrows(x, x + scale * pushes, Role.BOUND, "pushes" * bool(len(pushes)), width=0.85)
+    plot.arrows(x, x + scale * pull, Role.PURPLE, "pull −∇f", width=1.5)
 
 
 def _tip_to_tail(fig: Figure, title: str, arrows: Array, sides: Sequence[tuple[str, Role]]) -> None:
@@ -37,7 +38,8 @@ def _tip_to_tail(fig: Figure, title: str, arrows: Array, sides: Sequence[tuple[s
     turning = -1 if area < -1e-9 else 1
     for tail, head, (name, role) in zip(corners, corners[1:], sides, strict=False):
         outward = turning * (head - tail)[::-1] * (1, -1) / (np.hypot(*(head - tail)) or 1)
-        plot.arrows(tail + 0.02 * outward, head + 0.02 * outward, role, width=1.2)
+        width = 1.5 if role is Role.PURPLE else 0.85  # as in the plane
+        plot.arrows(tail + 0.02 * outward, head + 0.02 * outward, role, width=width)
         plot.text((tail + head) / 2 + outward * (0.26, 0.12), name, role)
 
 
@@ -71,13 +73,20 @@ def contradiction(fig: Figure, r: DualityResult, found: Infeasible) -> None:
 
 
 def way_out(fig: Figure, r: DualityResult, found: Unbounded) -> None:
-    distances = Axis("distance along the red arrow", 0, 6)
-    ends = found.start + np.outer([0, distances.high], found.ray)
+    distances = np.array([0, 6])
+    ends = found.start + np.outer(distances, found.ray)
     values, levels = r.program.value(ends), r.program.constraints(ends).T
-    plot = fig.plot("The way out", distances, Axis.around("value", 0, values, levels))
-    plot.hline(0)
-    plot.curve([0, distances.high], levels, Role.BOUND, "constraints", width=0.6)
-    plot.curve([0, distances.high], values, Role.DANGER, "f")
+    heights = Axis.around("value", 0, values, levels, pad=0.15)
+    # Bare, since named axes would tell that there is a way out while the result is hidden.
+    plot = fig.plot("What changes along the thick arrow", Axis("distance", -0.4, 6.7), heights, bare=True)
+    with plot.found():
+        plot.arrows((0, 0), (distances[1], 0), Role.MUTED, width=0.6)
+        plot.text((0, 0), "0", Role.MUTED, anchor="left")
+        plot.curve(distances, levels, Role.BOUND, width=0.6)
+        plot.curve(distances, values, Role.DANGER, width=1.4)
+        plot.text((distances[1], values[1]), "f", Role.DANGER, anchor="right", bold=True)
+        for name, level in zip(r.names, levels, strict=True):
+            plot.text((distances[1], level[1]), name, Role.BOUND, anchor="right")
     fig.note(
         "So there is no optimum", "No constraint rises along the arrow, so none can push against the pull."
     )

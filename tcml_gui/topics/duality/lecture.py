@@ -3,7 +3,8 @@
 from tcml_gui.core.topic import Exercise, Playback, Preset, Topic, View
 from tcml_gui.engine.constrained import central_path, interior, program
 from tcml_gui.engine.constrained.saddle import TwoWells
-from tcml_gui.topics.duality.model import DualityResult, Params
+from tcml_gui.topics.duality.model import DualityResult
+from tcml_gui.topics.duality.params import Params
 
 _PROGRAM = ("centre", "shape", "downhill", "constraints")
 
@@ -50,6 +51,7 @@ _LINEAR = {"objective": "linear"}
 _ON_A_LINE = (*_FENCE, (-1.4, -1.3, 115, 1))
 _CONFLICT = ((-0.8, -0.4, 0, 0), (0.5, -0.9, 120, 0), (0.6, 1.2, 240, 0), (-0.8, -3, 265, 0))
 _ABOVE_AN_EDGE = {"centre": (-0.6, 3), "candidate": (-2, -1.5)}
+_DEAD_END = ((2.2, -1.2, -15, 0), (2, 0.4, 20, 0), (0.9, 1.7, 65, 0), (-0.9, 2, 100, 0), (-1.6, -1.6, 220, 0))
 _MANY = ((2.5, -1.2, -5, 0), (2.1, 1.5, 35, 0), (-0.3, 2.7, 85, 0), (-3, 0.5, 165, 0), (-0.8, -2.8, 260, 0))
 
 PRESETS = (
@@ -100,20 +102,20 @@ EXERCISES: tuple[Exercise[DualityResult], ...] = (
     Exercise(
         title="Run away",
         view="program",
-        goal="Keep all four constraints, and make the problem unbounded.",
-        start=_LINEAR,
-        check=lambda r: len(r.rows) >= 4 and r.status == "unbounded",
-        hint="Turn the constraints by their small handles, until the feasible set opens downhill.",
-        solution={"constraints": ((1.3, -1.2, -80, 0), (-0.8, 1.1, 140, 0), *_FENCE[2:])},
+        goal="Keep all five constraints, and make the problem unbounded.",
+        start={**_LINEAR, "constraints": _DEAD_END},
+        check=lambda r: len(r.rows) >= 5 and r.status == "unbounded",
+        hint="Turn constraints by their small handles, until the feasible set opens downhill. One is not enough.",
+        solution={"constraints": ((2.2, -1.2, -130, 0), (2, 0.4, 80, 0), *_DEAD_END[2:])},
         why="If no weights α ≥ 0 on the normals can cancel the pull, the dual has no feasible point, and nothing "
         "bounds f from below.",
     ),
     Exercise(
         title="Find the price",
         view="saddle",
-        goal="With the limit at 0.5, find the α whose bound is within 0.02 of the primal optimum.",
+        goal="With the limit at 0.5, find the α whose bound is within 0.005 of the primal optimum.",
         start={"limit": 0.5, "alpha": 4.5},
-        check=lambda r: abs(r.p.limit - 0.5) < 0.05 and r.primal_optimum - r.dual_at_alpha < 0.02,
+        check=lambda r: abs(r.p.limit - 0.5) < 0.05 and r.primal_optimum - r.dual_at_alpha < 0.005,
         hint="Move α until the lowest point of L lies on the edge of the forbidden zone.",
         solution={"alpha": 1.6},
         why="At the right price, the unconstrained minimum of L obeys the constraint of its own accord.",
@@ -121,11 +123,11 @@ EXERCISES: tuple[Exercise[DualityResult], ...] = (
     Exercise(
         title="Not convex, yet no gap",
         view="saddle",
-        goal="Keep the hump above 1.3, and close the gap while the limit still binds.",
-        start={"hump": 1.5, "alpha": 2},
-        check=lambda r: r.p.hump > 1.3 and r.duality_gap < 1e-6 and r.saddle[1] > 0.1,
-        hint="Move the limit out of the region between the two wells of L.",
-        solution={"limit": 1.4},
+        goal="Keep the hump above 2.3, and close the gap with a saddle at an α over 1.",
+        start={"hump": 2.5, "alpha": 3},
+        check=lambda r: r.p.hump > 2.3 and r.duality_gap < 1e-6 and r.saddle[1] > 1,
+        hint="Move the limit just out of the region between the two wells of L.",
+        solution={"limit": 1.65},
         why="A saddle point needs only a tangent at the optimum that stays below f everywhere. Convexity "
         "guarantees one, but is not necessary.",
     ),

@@ -12,7 +12,9 @@ from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import Ramp
 from tcml_gui.topics.duality.forces import contradiction, force_polygon, forces_at, way_out
-from tcml_gui.topics.duality.model import ALPHAS, MAX_ALPHA, SHIFTS, DualityResult
+from tcml_gui.topics.duality.model import ALPHAS, DualityResult
+from tcml_gui.topics.duality.params import MAX_ALPHA
+from tcml_gui.topics.duality.program_model import SHIFTS
 from tcml_gui.topics.duality.region import constraint_handles, mark_optimum, objective_handles, region
 
 _SNAP = 0.18
@@ -57,8 +59,9 @@ def kkt(fig: Figure, r: DualityResult) -> None:
     forces_at(plot, r, x, r.check.multipliers)
     constraint_handles(plot, r)
     objective_handles(plot, r)
-    role = Role.TRUTH if r.conditions_met == 4 else Role.USER
-    plot.handle(x, lambda *to: {"candidate": snapped(r, np.array(to))}, role, "Your point")
+    if r.conditions_met == 4:
+        plot.points(x, Role.TRUTH, "optimum", shape="star", size=4)
+    plot.handle(x, lambda *to: {"candidate": snapped(r, np.array(to))}, name="Your point")
     force_polygon(fig, r, x, r.check.multipliers)
     fig.table("The KKT conditions at your point", r.conditions)
 
@@ -117,14 +120,15 @@ def saddle(fig: Figure, r: DualityResult) -> None:
         Role.DANGER if open_gap else Role.TRUTH,
         anchor="right",
     )
-    plot.hline(p.alpha, Role.USER)
-    plot.handle((r.floor[0], p.alpha), lambda x, y: {"alpha": y}, name="Multiplier α")
+    plot.points((r.floor[0], p.alpha), Role.USER, size=1.2)
+    plot.ycursor(p.alpha, "alpha", name="Multiplier α")
 
     lowest = min(float(wells.value(x).min()), r.dual_optimum)
     values = Axis.around("value", lowest - 1.5, middle + 3)
     cut = fig.plot("f and L, at your α", xs, values)
-    cut.boxes(p.limit, values.low - 99, xs.high, values.high + 99, Role.MUTED, "forbidden")
-    cut.curve(x, wells.value(x), Role.DATA, "f")
+    with cut.given():
+        cut.boxes(p.limit, values.low - 99, xs.high, values.high + 99, Role.MUTED, "forbidden")
+        cut.curve(x, wells.value(x), Role.DATA, "f")
     cut.curve(x, wells.lagrangian(x, p.alpha), Role.USER, "L", dash="dashed")
     cut.points((best_x, middle), Role.TRUTH, shape="star", size=1.6)
     cut.points(r.floor, Role.USER, size=1.2)
@@ -135,7 +139,7 @@ def saddle(fig: Figure, r: DualityResult) -> None:
     )
     if open_gap:
         dual.boxes(0, r.dual_optimum, MAX_ALPHA, middle, Role.DANGER, "gap")
-    dual.hline(middle, Role.TRUTH, "primal optimum", width=1)
+    dual.hline(middle, Role.TRUTH, "primal optimum")
     dual.curve(ALPHAS, r.dual_path[0], Role.BOUND, "dual g(α)")
     dual.points((p.alpha, r.dual_at_alpha), Role.USER, size=1.2)
     dual.xcursor(p.alpha, "alpha", name="Multiplier α")
@@ -146,11 +150,10 @@ def interior(fig: Figure, r: DualityResult) -> None:
     with plot.later():
         plot.path(r.path, Role.TRUTH, "central path", width=1.8, strength=0.35)
     with plot.later():
-        steps = r.trace.steps[: r.step + 1]
-        visited = np.array([step.point.free for step in steps])
+        visited = r.iterates.free[: r.step + 1]
         if r.step < r.steps:
             plot.arrows(
-                visited[-1], r.trace.steps[r.step + 1].predicted.free, Role.PURPLE, "predictor", width=0.7
+                visited[-1], r.trace.steps[r.step + 1].predicted.free, Role.PURPLE, "predictor", width=0.9
             )
         plot.path(visited, Role.ESTIMATE, width=0.7)
         plot.points(visited, Role.ESTIMATE, "steps", size=0.9)
@@ -169,20 +172,22 @@ def interior(fig: Figure, r: DualityResult) -> None:
         )
         curves.curve(range(len(gaps)), gaps, Role.ESTIMATE, "gap αᵀξ")
         curves.curve(range(len(gaps)), np.maximum(residuals, 1e-10), Role.DANGER, "residual", dash="dashed")
-        curves.xcursor(min(r.step, r.steps), lambda at: {"@step": round(at)}, name="Step")
+        with curves.found():  # at the end it tells the number of steps
+            curves.xcursor(min(r.step, r.steps), lambda at: {"@step": round(at)}, name="Step")
 
         pairs = fig.plot(
             "Each product αξ is held near η",
             Axis("slack ξ", 1e-8, 1e2, log=True),
             Axis("multiplier α", 1e-8, 1e2, log=True),
         )
-        history = np.array(
-            [(step.point.slack, step.point.multiplier) for step in r.trace.steps[: r.step + 1]]
-        )
-        pairs.path(history.transpose(2, 0, 1), Role.MUTED, width=0.5)
+        history = np.dstack([r.iterates.slack, r.iterates.multiplier])[: r.step + 1]
+        with pairs.found():
+            pairs.path(history.swapaxes(0, 1), Role.MUTED, width=0.5)
         ends = np.array([1e-8, 1e2])
         pairs.curve(ends, np.maximum(now.target, 1e-30) / ends, Role.BOUND, "αξ = η", width=0.7)
-        pairs.points(history[-1].T, Role.ESTIMATE, "each constraint", size=1.1)
+        pairs.points(history[-1], Role.ESTIMATE, "each constraint", size=1.1)
+        pairs.caption("← touched walls", at=(0, 0.45))
+        pairs.caption("idle walls ↓", at=(0.5, 0))
 
 
 PANEL = {"program": program, "kkt": kkt, "price": price, "saddle": saddle, "interior": interior}

@@ -12,7 +12,8 @@ from tcml_gui.engine.kernels.hyperplanes import directions
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.plot import Plot
-from tcml_gui.topics.duality.model import MAX_CONSTRAINTS, REACH, DualityResult
+from tcml_gui.topics.duality.model import DualityResult
+from tcml_gui.topics.duality.params import MAX_CONSTRAINTS, REACH
 
 _FRAME = REACH * np.array([(-1.0, -1), (1, -1), (1, 1), (-1, 1)])
 _COMPASS = np.array([-2.7, 2.7])  # where the arrow of a linear objective starts
@@ -49,7 +50,18 @@ def _levels(r: DualityResult, values: Array) -> Array:
 
 def region(fig: Figure, r: DualityResult, title: str) -> Plot:
     plot = fig.plot(title, Axis("x₁", -REACH, REACH), Axis("x₂", -REACH, REACH), equal=True)
-    program, found = r.program, r.solution
+    lines, found = _lines(r.program.A, r.program.d), r.solution
+    with plot.given():
+        _problem(plot, r, lines)
+    if isinstance(found, Infeasible):
+        plot.path(lines[list(found.conflict)], Role.DANGER, "in conflict", width=1.1)
+    if isinstance(found, Unbounded):
+        plot.arrows(found.start, found.start + 3 * found.ray, Role.DANGER, "f falls for ever", width=1.8)
+    return plot
+
+
+def _problem(plot: Plot, r: DualityResult, lines: Array) -> None:
+    program = r.program
     steps = (
         np.arange(-5, 6) * np.hypot(*program.c) if r.p.objective == "linear" else np.arange(1, 10) ** 2 / 2
     )
@@ -59,20 +71,12 @@ def region(fig: Figure, r: DualityResult, title: str) -> Plot:
         plot.path(corners, Role.BLUE, "feasible", width=3, strength=0.45)
     elif len(corners):
         plot.polygon(corners, Role.BLUE, "feasible", strength=0.13)
-    lines = _lines(program.A, program.d)
-    shadows = np.concatenate(
-        [lines, lines[:, ::-1] + 0.14 * program.A[:, None]], axis=1
-    )  # on the forbidden side
-    plot.polygons(shadows[~equal], Role.BOUND, strength=0.16)
+    forbidden_sides = np.concatenate([lines, lines[:, ::-1] + 0.14 * program.A[:, None]], axis=1)
+    plot.polygons(forbidden_sides[~equal], Role.BOUND, strength=0.16)
     plot.path(lines[~equal], Role.BOUND, width=0.5)
     plot.path(lines[equal], Role.BOUND, width=0.7, dash="dashdot")
-    if isinstance(found, Infeasible):
-        plot.path(lines[list(found.conflict)], Role.DANGER, "in conflict", width=1.1)
     for place, normal, name in zip(r.rows[:, :2], program.A, r.names, strict=True):
         plot.text(place + 0.35 * (normal[::-1] * (1, -1) - normal), name, Role.BOUND, bold=True, fixed=True)
-    if isinstance(found, Unbounded):
-        plot.arrows(found.start, found.start + 3 * found.ray, Role.DANGER, "f falls for ever", width=1.4)
-    return plot
 
 
 def mark_optimum(plot: Plot, r: DualityResult) -> None:
@@ -84,8 +88,10 @@ def mark_optimum(plot: Plot, r: DualityResult) -> None:
 def objective_handles(plot: Plot, r: DualityResult, *, shape: bool = False) -> None:
     p = r.p
     if p.objective == "linear":
-        plot.arrows(_COMPASS, _COMPASS + p.downhill, Role.PURPLE, width=0.7)
-        plot.text(_COMPASS, "downhill", Role.PURPLE, anchor="below" if p.downhill[1] > 0 else "above")
+        with plot.given():
+            short = 1 - 0.25 / max(np.hypot(*p.downhill), 0.25)  # the handle would cover the head
+            plot.arrows(_COMPASS, _COMPASS + np.multiply(short, p.downhill), Role.PURPLE, width=0.9)
+            plot.text(_COMPASS, "downhill", Role.PURPLE, anchor="below" if p.downhill[1] > 0 else "above")
         plot.handle(
             _COMPASS + p.downhill,
             lambda x, y: {"downhill": (x, y) - _COMPASS},
@@ -95,7 +101,8 @@ def objective_handles(plot: Plot, r: DualityResult, *, shape: bool = False) -> N
         return
     if shape:
         plot.covariance_handles(p.centre, p.shape, "shape", Role.PURPLE)
-    plot.text(np.add(p.centre, (0, 0.2)), "lowest f", Role.PURPLE, anchor="above", fixed=True)
+    with plot.given():
+        plot.text(np.add(p.centre, (0, 0.2)), "lowest f", Role.PURPLE, anchor="above", fixed=True)
     plot.handle(p.centre, "centre", Role.PURPLE, "Lowest point of f")
 
 
@@ -113,8 +120,9 @@ def constraint_handles(
         return x, y, round(np.degrees(np.arctan2(y, x))), 0
 
     tips = rows[:, :2] + _ARM * r.program.A
-    plot.segments(rows[:, :2], tips, Role.BOUND, width=0.5)
-    plot.points(rows[:, :2], Role.BOUND, shape="square", size=1.3)
+    with plot.given():
+        plot.segments(rows[:, :2], tips, Role.BOUND, width=0.5)
+        plot.points(rows[:, :2], Role.BOUND, shape="square", size=1.3)
     new = facing_out if len(rows) < MAX_CONSTRAINTS else None
     plot.editable(rows, "constraints", new=new, click=click, name="constraint")
     plot.handles(tips, turn, Role.BOUND, "Normal of a constraint", minor=True)
