@@ -15,6 +15,25 @@ from tcml_gui.kit.plot import Plot
 REACH = 1.46  # half the width of the flat plot; the box spans ±1
 _DEGREES_PER_UNIT = 70
 _LAMP = np.array([-0.35, 0.55, 0.76])  # right, up, towards the viewer
+_AROUND = np.array([(down, across) for down in (-1, 0, 1) for across in (-1, 0, 1)])
+
+
+def cells_of(nodes: Array) -> Array:
+    """Turn nodes (rows, columns, k) into the four corners of each cell, (cells, 4, k)."""
+    corners = [nodes[:-1, :-1], nodes[:-1, 1:], nodes[1:, 1:], nodes[1:, :-1]]
+    return np.stack(corners, axis=2).reshape(-1, 4, nodes.shape[-1])
+
+
+def cells_where(nodes: Array, excess: Array) -> Array:
+    """Return the cells where `excess` is positive. Corners outside slide to where it is 0, for a smooth edge."""
+    inside = excess > 0
+    around = np.clip(np.argwhere(~inside)[:, None] + _AROUND, 0, np.subtract(inside.shape, 1))
+    best = excess[around[..., 0], around[..., 1]].argmax(axis=1)
+    goal = tuple(around[np.arange(len(around)), best].T)
+    lack = -excess[~inside]
+    moved = nodes.copy()
+    moved[~inside] += (lack / (lack + abs(excess[goal]) + 1e-100))[:, None] * (nodes[goal] - nodes[~inside])
+    return np.asarray(cells_of(moved)[cells_of(inside[..., None]).any(axis=(1, 2))])
 
 
 class Space:
@@ -61,22 +80,25 @@ class Space:
 
         About 30×30 fits a frame.
         """
-        boxed = self._boxed(np.stack([*np.meshgrid(x, y), z], axis=-1))
-        boxed[..., 2] = np.clip(boxed[..., 2], -self._box[2], self._box[2])
-        nodes = np.dstack([boxed, boxed[..., 2] / (2 * self._box[2]) + 0.5 if level is None else level])
-        cells = np.stack([nodes[:-1, :-1], nodes[:-1, 1:], nodes[1:, 1:], nodes[1:, :-1]], axis=2).reshape(
-            -1, 4, 4
-        )
+        up = self._axes[2]
+        z = np.clip(z, min(up.low, up.high), max(up.low, up.high))
+        cells = cells_of(np.dstack([*np.meshgrid(x, y), z, up.fraction(z) if level is None else level]))
         cells = cells[np.isfinite(cells).all(axis=(1, 2))]
-        quads, colour = cells[..., :3], cells[..., 3].mean(axis=1)
-        seen = quads @ self._view.T
+        self.sheet(cells[..., :3], cells[..., 3].mean(axis=1), ramp, opacity=opacity)
+
+    def sheet(self, cells: Array, level: Array, ramp: Ramp, *, opacity: float = 1, shadow: float = 1) -> None:
+        """Draw (n, 4, 3) cells of a height field, each coloured by its `level` (0 to 1)."""
+        if not len(cells):
+            return
+        boxed = self._boxed(cells)
+        seen = (boxed.reshape(-1, 3) @ self._view.T).reshape(boxed.shape)
         normals = np.cross(seen[:, 2] - seen[:, 0], seen[:, 3] - seen[:, 1])
-        light = abs(normals @ _LAMP) / (np.linalg.norm(normals, axis=1) + 1e-12)
+        light = 1 - shadow * (1 - abs(normals @ _LAMP) / (np.linalg.norm(normals, axis=1) + 1e-12))
         # A height field hides itself only along the floor, so the floor's depth gives the order.
-        order = np.argsort(quads[..., :2].sum(axis=1) @ self._view[2, :2], kind="stable")
+        order = np.argsort(boxed[..., :2].sum(axis=1) @ self._view[2, :2], kind="stable")
         self.flat.marks.append(
             Mesh(
-                quads=seen[order, :, :2], level=colour[order], light=light[order], ramp=ramp, strength=opacity
+                quads=seen[order, :, :2], level=level[order], light=light[order], ramp=ramp, strength=opacity
             )
         )
 

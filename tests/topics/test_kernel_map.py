@@ -4,10 +4,10 @@ from sklearn.svm import SVC
 
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import Mesh
+from tcml_gui.kit.space import cells_where
 from tcml_gui.topics import compute
-from tcml_gui.topics.kernel_map.lift import UPRIGHT, projected_space, wrapped
+from tcml_gui.topics.kernel_map.lift import UPRIGHT, cut_of_box, projected_space, wrapped
 from tcml_gui.topics.kernel_map.model import SQUARES
-from tcml_gui.topics.kernel_map.sheets import cells_on_side
 
 
 def test_the_corners_of_xor_are_root_two_from_the_plane():
@@ -52,9 +52,16 @@ def test_the_decision_map_matches_scikit_learn():
 @pytest.mark.parametrize("side", [1, -1])
 def test_a_sheet_ends_on_the_level_zero(side):
     x, y = np.meshgrid(np.linspace(-1, 1, 8), np.linspace(-1, 1, 8))
-    corners = cells_on_side(np.dstack([x, y, x + 0.3 * y - 0.1]), side).reshape(-1, 3)
+    z = x + 0.3 * y - 0.1
+    corners = cells_where(np.dstack([x, y, z]), side * z).reshape(-1, 3)
     assert (side * corners[:, 2]).min() == pytest.approx(0, abs=1e-12)
     assert corners @ (1, 0.3, -1) == pytest.approx(0.1)
+
+
+def test_a_plane_across_the_diagonal_cuts_the_box_in_a_regular_hexagon():
+    corners = cut_of_box(np.ones(3), 0)
+    assert np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1) == pytest.approx([np.sqrt(2)] * 6)
+    assert not len(cut_of_box(np.ones(3), 4))
 
 
 def test_a_surface_wholly_on_one_side_can_be_drawn():

@@ -1,7 +1,5 @@
 """Views, presets and exercises of the kernel mapper."""
 
-import numpy as np
-
 from tcml_gui.core.topic import Exercise, Playback, Preset, Topic, View
 from tcml_gui.engine.kernels import dual, kernel, svm
 from tcml_gui.topics._common.kernel_choice import KERNEL_CONTROLS
@@ -102,8 +100,8 @@ EXERCISES: tuple[Exercise[KernelMapResult], ...] = (
     Exercise(
         title="Orthogonal in ten dimensions",
         view="trick",
-        goal="With the map 6.3, bring ⟨Φ(x), Φ(y)⟩ within 0.01 of zero.",
-        check=lambda r: r.p.feature_map == "cubes" and abs(r.feature_product) < 0.01,
+        goal="With the map 6.3, bring ⟨Φ(x), Φ(y)⟩ within 0.001 of zero.",
+        check=lambda r: r.p.feature_map == "cubes" and abs(r.feature_product) < 0.001,
         hint="A right angle in the plane gives 1, not 0. Use the kernel's formula.",
         solution={"second": (-0.8, -0.1)},
         why="The ten products add up to (xᵀy + 1)³, which vanishes on the line xᵀy = −1.",
@@ -111,14 +109,16 @@ EXERCISES: tuple[Exercise[KernelMapResult], ...] = (
     Exercise(
         title="Tune the width",
         view="svm",
-        goal="Keep these moons, and bring the error on fresh points below 6%.",
+        goal="Keep these moons and the RBF kernel, and bring the error on fresh points below 5%.",
         start={**_MOONS, "width": 0.1},
         check=lambda r: (
-            (r.p.cloud, r.p.samples) == ("moons", 80) and np.isclose(r.p.noise, 0.35) and r.test_error < 0.06
+            (r.p.cloud, r.p.samples, r.p.noise, r.p.kernel) == ("moons", 80, 0.35, "rbf")
+            and r.test_error < 0.05
         ),
         hint="The Gram matrix is almost the identity: no point resembles any other.",
-        solution={"width": 1.2},
-        why="A narrow kernel learns the training points by heart. A wider one lets neighbours share their label.",
+        solution={"width": 1.0},
+        why="A narrow kernel learns the training points by heart. A wider one lets neighbours share their label, "
+        "until it is too wide to follow the bends.",
     ),
     Exercise(
         title="The lowest degree",

@@ -5,24 +5,26 @@ from dataclasses import replace
 import numpy as np
 
 from tcml_gui.core.params import Changes
-from tcml_gui.core.roles import Role
+from tcml_gui.core.roles import NEGATIVE, POSITIVE, Role
 from tcml_gui.engine.base import Array
-from tcml_gui.engine.constrained.program import clip_polygon
 from tcml_gui.engine.kernels.hyperplanes import directions
 from tcml_gui.engine.kernels.svm import Svm
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Background
+from tcml_gui.kit.marks import Background, Ramp
 from tcml_gui.kit.plot import contour_lines
-from tcml_gui.kit.space import Space
+from tcml_gui.kit.space import Space, cells_of, cells_where
 from tcml_gui.topics._common.svm_plane import class_names, dot_size
 from tcml_gui.topics.kernel_map.model import SQUARES, TILT_STEPS, KernelMapResult
-from tcml_gui.topics.kernel_map.sheets import cells_of, cells_on_side, draw_sheet
 
 # The features lie on a cone. This linear map stands it on its apex, on the floor of the box.
 UPRIGHT = np.array([[0, 0, np.sqrt(2)], [-1, 1, 0], [2, 2, 0]])
 _APEX = np.array([0, 0, -1])
 _SQUARE = np.array([(-1.0, -1), (1, -1), (1, 1), (-1, 1)])
+_EDGES = np.array(
+    [np.roll([(x, y, -1), (x, y, 1)], turn, axis=1) for x, y in _SQUARE for turn in range(3)]
+)  # of the box
+_SIDES = Ramp(POSITIVE, NEGATIVE, 0.36)
 # Circles and spokes of the unit disc, which show the surface on which the points lie.
 _CIRCLES = np.sqrt(np.linspace(0.25, 1, 4))[:, None, None] * directions(np.linspace(-np.pi, np.pi, 97))
 _SPOKES = np.linspace(0, 1, 6)[:, None] * directions(np.linspace(-np.pi, np.pi, 25))[:, None]
@@ -48,7 +50,8 @@ def _space(fig: Figure, r: KernelMapResult, title: str, axes: list[Axis], height
 
 def _dots(space: Space, r: KernelMapResult, places: Array, shown: Array, svm: Svm | None = None) -> None:
     size, seen = dot_size(len(places)), space.project(places)
-    space.flat.classes(seen[shown], r.rows[shown, 2] < 0, class_names(r), size=size)
+    with space.flat.given(r.lift == 0):  # where the points land is the answer
+        space.flat.classes(seen[shown], r.rows[shown, 2] < 0, class_names(r), size=size)
     if svm is not None and svm.support.sum() <= 20:
         space.flat.points(seen[shown & svm.support], Role.DATA, "support", size=1.9 * size, hollow=True)
 
@@ -56,6 +59,11 @@ def _dots(space: Space, r: KernelMapResult, places: Array, shown: Array, svm: Sv
 def _boundary(values: Array, reach: float) -> Array:
     grid = np.linspace(-reach, reach, len(values))
     return contour_lines(grid, grid, values, [0])
+
+
+def _sheet(space: Space, cells: Array, sides: Array, opacity: float = 1) -> None:
+    """Give each cell the colour of its side, which runs from −1 to 1."""
+    space.sheet(cells, 0.5 + 0.5 * sides, _SIDES, opacity=opacity, shadow=0.6)
 
 
 def wrapped(xy: Array, share: float) -> Array:
@@ -70,7 +78,19 @@ def wrapped(xy: Array, share: float) -> Array:
     return np.concatenate([floor, 2 * share * radius[..., None] ** 2 - 1], axis=-1)
 
 
+def _cone(space: Space, share: float) -> None:
+    # Once the disc has wrapped twice around, its second half only repeats the first.
+    for lines in (_CIRCLES, _SPOKES) if share < 1 else (_CIRCLES[:, :49], _SPOKES[:12, ::5]):
+        space.flat.path(space.project(wrapped(lines, share)), Role.SLATE, width=0.4, strength=0.35)
+    if share == 1:
+        tips = space.project(_APEX + UPRIGHT.T * np.array([[1.1], [1.1], [0.85]]))
+        space.flat.arrows(space.project(_APEX), tips, Role.SLATE, width=0.5)
+        for tip, name in zip(tips, ("x₁²", "x₂²", "√2 x₁x₂"), strict=True):
+            space.flat.text(tip, name, Role.SLATE, anchor="above")
+
+
 def explicit_space(fig: Figure, r: KernelMapResult) -> None:
+    """Wrap the input space around the cone of the map 6.2, and cut it with the SVM's plane."""
     points, share = r.rows[:, :2], r.lift
     radius = float(np.ceil(4 * np.linalg.norm(points, axis=1).max(initial=1)) / 4)
     names = ("x₁", "x₂", "") if share == 0 else ("", "", "x₁² + x₂²")
@@ -79,15 +99,9 @@ def explicit_space(fig: Figure, r: KernelMapResult) -> None:
     with space.flat.later():
         if r.plane_arrival > 0:
             sides = np.tanh(2 * r.lifted_svm.decision(radius * _HALF_DISC.mean(axis=1)))
-            draw_sheet(space, wrapped(_HALF_DISC, 1), sides, 0.5 * r.plane_arrival)
-    # Once the disc has wrapped twice around, its second half only repeats the first.
-    for lines in (_CIRCLES, _SPOKES) if share < 1 else (_CIRCLES[:, :49], _SPOKES[:12]):
-        space.flat.path(space.project(wrapped(lines, share)), Role.SLATE, width=0.4, strength=0.35)
-    if share == 1:
-        tips = space.project(_APEX + UPRIGHT.T * np.array([[1.1], [1.1], [0.85]]))
-        space.flat.arrows(space.project(_APEX), tips, Role.SLATE, width=0.5)
-        for tip, name in zip(tips, ("x₁²", "x₂²", "√2 x₁x₂"), strict=True):
-            space.flat.text(tip, name, Role.SLATE, anchor="above")
+            _sheet(space, wrapped(_HALF_DISC, 1), sides, 0.5 * r.plane_arrival)
+    with space.flat.given():
+        _cone(space, share)
     places, waiting = wrapped(points / radius, share), np.ones(len(points), dtype=bool)
     svm = None
     with space.flat.later():
@@ -98,7 +112,7 @@ def explicit_space(fig: Figure, r: KernelMapResult) -> None:
             curve[np.hypot(*curve.T) > 1] = np.nan
             svm, waiting = r.lifted_svm, (f(points) > 0) == space.faces_viewer(normal)
             _dots(space, r, places, ~waiting, svm)
-            _plane(space, r, _cut_of_box(normal, f.offset - normal @ _APEX), "the SVM's plane")
+            _plane(space, r, cut_of_box(normal, f.offset - normal @ _APEX), "the SVM's plane")
             space.flat.path(space.project(wrapped(curve, 1)), Role.TRUTH, strength=r.plane_arrival)
     _dots(space, r, places, waiting, svm)
 
@@ -109,11 +123,15 @@ def _plane(space: Space, r: KernelMapResult, corners: Array, label: str) -> None
     space.flat.path(np.vstack([outline, outline[:1]]), Role.TRUTH, width=0.5, strength=r.plane_arrival)
 
 
-def _cut_of_box(normal: Array, offset: float) -> Array:
+def cut_of_box(normal: Array, offset: float) -> Array:
     """Return the polygon in which the plane normalᵀz + offset = 0 meets the box ±1."""
-    foot, basis = -offset * normal / (normal @ normal), np.linalg.svd(normal[None])[2][1:]
-    walls = np.vstack([np.eye(3), -np.eye(3)])
-    return np.asarray(foot + clip_polygon(2 * _SQUARE, walls @ basis.T, walls @ foot - 1) @ basis)
+    levels = _EDGES @ normal + offset
+    crossed = (levels[:, 0] > 0) != (levels[:, 1] > 0)
+    (start, end), (before, after) = _EDGES[crossed].swapaxes(0, 1), levels[crossed].T
+    corners = start + (before / (before - after))[:, None] * (end - start)
+    # Seen along the normal's largest coordinate, the corners follow each other by angle.
+    flat = np.delete(corners - corners.sum(axis=0) / max(len(corners), 1), abs(normal).argmax(), axis=1)
+    return np.asarray(corners[np.argsort(np.arctan2(*flat.T))])
 
 
 def projected_space(fig: Figure, r: KernelMapResult) -> None:
@@ -133,18 +151,18 @@ def projected_space(fig: Figure, r: KernelMapResult) -> None:
 
     def sheet(cells: Array) -> None:
         sides = share * np.tanh(cells[..., 2].mean(axis=1) / colour_scale)
-        draw_sheet(space, cells * (1, 1, share) - (0, 0, (1 - share) * top), sides)
+        _sheet(space, cells * (1, 1, share) - (0, 0, (1 - share) * top), sides)
 
     if r.plane_arrival == 0:
         sheet(cells_of(nodes))
         _dots(space, r, places, np.ones(len(places), dtype=bool))
         return
     near, level = 1 if space.faces_viewer((0, 0, 1)) else -1, np.eye(2, 3)
-    sheet(cells_on_side(nodes, -near))
+    sheet(cells_where(nodes, -near * relief))
     _dots(space, r, places, near * values <= 0)
     _plane(space, r, reach * _SQUARE @ level, "hyperplane, f = 0")
     shore = space.project(_boundary(r.quick_map, reach) @ level)
     space.flat.path(shore, Role.TRUTH, width=1.6, strength=r.plane_arrival)  # the hills hide its inner half
-    sheet(cells_on_side(nodes, near))
+    sheet(cells_where(nodes, near * relief))
     space.flat.path(shore, Role.TRUTH, width=0.5, strength=0.7 * r.plane_arrival)
     _dots(space, r, places, near * values > 0)

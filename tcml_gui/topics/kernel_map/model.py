@@ -65,7 +65,7 @@ class KernelMapResult(PointResult[Params]):
     def plane_arrival(self) -> float:
         return self._phase(TILT_STEPS + LIFT_STEPS, PLANE_STEPS)
 
-    @costly(lambda r: len(r.rows) > 2 * _FEW)
+    @costly()  # only a readout waits for it
     def line_svm(self) -> Svm:
         return fit_svm(*self.sample, Kernel(Kind.LINEAR), self.p.C)
 
@@ -75,7 +75,7 @@ class KernelMapResult(PointResult[Params]):
 
     @stage
     def lifted_map(self) -> Array:
-        return self.lifted_svm.decision.on_grid(*self._grid(120))
+        return self.lifted_svm.decision.on_grid(*self._grid(72))
 
     @readout("Errors of a line", Role.DANGER)
     def line_errors(self) -> int:

@@ -15,8 +15,9 @@ from tcml_gui.topics._common.svm_plane import class_names, dot_size, editable_po
 from tcml_gui.topics.kernel_map.lift import explicit_space, projected_space
 from tcml_gui.topics.kernel_map.model import KernelMapResult
 
-_SIDES = Ramp(POSITIVE, below=NEGATIVE, strength=0.22)
+_SIDES = Ramp(POSITIVE, below=NEGATIVE, strength=0.22, signs=False)
 _POWERS = ("", "", "²", "³")
+_PAIR = (("first", "x", Role.USER, 0.9), ("second", "y", Role.TEAL, 0.42))
 
 
 def _decision(plot: Plot, values: Array, *, margins: bool = False) -> None:
@@ -70,7 +71,7 @@ def _feature_axis(r: KernelMapResult) -> Axis:
 
 
 def trick(fig: Figure, r: KernelMapResult) -> None:
-    fig.layout("ab/ac", widths=(1, 1))
+    fig.layout("ab/ac", widths=(5, 6))
     x, y, p = Axis("x₁", -3, 3), Axis("x₂", -3, 3), r.p
     plot = fig.plot("The short way: the kernel around x", x, y, equal=True)
     values = Expansion(r.pair_kernel, np.array([p.first]), np.ones(1)).on_grid(x.grid(100), y.grid(100))
@@ -79,19 +80,20 @@ def trick(fig: Figure, r: KernelMapResult) -> None:
     plot.contours(
         x.grid(100), y.grid(100), values, [r.kernel_value], Role.TRUTH, "where k equals k(x, y)", width=0.7
     )
-    plot.arrows((0, 0), [p.first, p.second], Role.MUTED, width=0.7)
 
     along, at = _feature_axis(r), np.arange(r.feature_count)
     features = fig.plot("The long way: all the features", along, Axis.around("value", 0, r.pair_features))
-    for index, (field, name, role) in enumerate((("first", "x", Role.USER), ("second", "y", Role.TEAL))):
-        place = getattr(p, field)
-        plot.text(np.add(place, (0.2, 0)), name, role, anchor="right", bold=True)
-        plot.handle(place, field, role, f"Point {name}")
-        features.bars(at + 0.36 * index - 0.18, r.pair_features[index], role, f"Φ({name})", width=0.34)
+    with plot.given(), features.given():
+        plot.arrows((0, 0), [p.first, p.second], Role.MUTED, width=0.7)
+        for index, (field, name, role, strength) in enumerate(_PAIR):
+            place, values = getattr(p, field), r.pair_features[index]
+            plot.text(np.add(place, (0.2, 0)), name, role, anchor="right", bold=True)
+            plot.handle(place, field, role, f"Point {name}")
+            features.bars(at + 0.36 * index - 0.18, values, role, f"Φ({name})", width=0.34, strength=strength)
 
     sums = np.append(0, np.cumsum(r.pair_features.prod(axis=0)))
     total = fig.plot("Their products, added up", along, Axis.around("sum so far", sums, r.kernel_value))
-    total.hline(r.kernel_value, Role.TRUTH, "k(x, y)", width=1)
+    total.hline(r.kernel_value, Role.TRUTH, "k(x, y)")
     rises = np.diff(sums) >= 0
     for own, label, strength in ((rises, "adds", 0.75), (~rises, "subtracts", 0.25)):
         total.bars(at[own], sums[1:][own], Role.EXPERIMENT, label, base=sums[:-1][own], strength=strength)
@@ -106,7 +108,7 @@ def svm(fig: Figure, r: KernelMapResult) -> None:
     with plot.later():
         support_rings(plot, r.sample[0], r.svm, "support")
     editable_points(plot, r, paint=True, click=lambda index: {"chosen": index + 1})
-    with plot.later():
+    with plot.later(), plot.given():
         plot.points(
             r.rows[r.marked, :2],
             Role.USER,
@@ -131,9 +133,10 @@ def _gram(fig: Figure, r: KernelMapResult) -> None:
         equal=True,
     )
     scale = float(np.quantile(np.abs(r.gram), 0.98 if r.kernel.is_finite else 1)) or 1
-    similarity_map(plot, r.gram, scale, "k(xⁱ, xʲ)", extent=(0, count, 0, count))
-    plot.vline(positives, Role.DATA, width=0.4)
-    plot.hline(positives, Role.DATA, width=0.4)
+    with plot.given():  # it is all that the SVM is told
+        similarity_map(plot, r.gram, scale, "k(xⁱ, xʲ)", extent=(0, count, 0, count))
+        plot.vline(positives, Role.DATA, width=0.4)
+        plot.hline(positives, Role.DATA, width=0.4)
 
     def mark(row: float) -> Changes:
         return {"chosen": int(order[int(np.clip(row, 0, count - 1))]) + 1}
