@@ -4,6 +4,7 @@ from scipy import stats
 
 from tcml_gui.data.builtin import load_dataset
 from tcml_gui.data.table import Table
+from tcml_gui.engine.estimation.mixture import responsibilities, round_start
 from tcml_gui.kit.figure import Figure
 from tcml_gui.topics import compute, load_topic
 from tcml_gui.topics.em.panel import PANEL
@@ -71,3 +72,13 @@ def test_a_single_column_is_fitted_on_the_line_in_every_view():
         draw(figure := Figure(), r)
         assert figure.slots
     assert topic.compute(topic.take(start, load_dataset("iris"))).dimensions == 2
+
+
+def test_far_from_every_component_the_nearest_is_responsible():
+    narrow = round_start(np.array([[-1.0], [1.0]]), np.full((2, 1), 0.02**2))
+    assert responsibilities(narrow, np.array([[-5.0], [0.0], [5.0]]))[0] == pytest.approx([1, 0.5, 0])
+
+
+def test_a_component_on_two_points_is_half_as_wide_as_their_distance():
+    r = compute("em", {"few_points": (*compute("em").p.few_points, (3.3,))})
+    assert r.spike_width == pytest.approx((3.6 - 3.3) / 2, abs=1e-3)

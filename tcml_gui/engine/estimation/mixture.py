@@ -235,6 +235,12 @@ def component_densities(mixture: Mixture, points: Array) -> Array:
     return np.asarray(np.exp(grid.coefficients(mixture) @ grid.statistics))
 
 
+def responsibilities(mixture: Mixture, points: Array) -> Array:
+    """Return p(u = j | x) for each component j (rows) and each point (columns)."""
+    grid = Sample(points)
+    return expect(grid, grid.coefficients(mixture)).responsibilities
+
+
 def draw(mixture: Mixture, count: int, seed: int) -> Array:
     """Generate points: pick each one's hidden component, then draw from that Gaussian."""
     hidden = np.searchsorted(np.cumsum(mixture.weights)[:-1], stream(seed, 0).random(count))
@@ -244,8 +250,8 @@ def draw(mixture: Mixture, count: int, seed: int) -> Array:
     )
 
 
-def divergence_from_posterior(sample: Sample, responsibilities: Array, mixture: Mixture) -> float:
+def divergence_from_posterior(sample: Sample, guess: Array, mixture: Mixture) -> float:
     """Return KL(Q‖p(u | x; w)) by its definition 3.47, summed over the points."""
     joint = sample.coefficients(mixture) @ sample.statistics
     log_posterior = joint - np.logaddexp.reduce(joint, axis=0)
-    return float(np.sum(responsibilities * (np.log(responsibilities) - log_posterior)))
+    return float(np.sum(guess * (np.log(guess) - log_posterior)))

@@ -79,6 +79,7 @@ _STUCK = {
     **_FIVE,
     "starts": ((-4.6, 3.4, 0.9), (-2.6, 3.4, 0.9), (-1.8, -4.4, 0.9), (2.6, 1.2, 0.9), (4.6, -3.2, 0.9)),
 }
+_CROWDED = ((-4.6, 3.4, 0.9), (-2.8, 3.6, 0.9), (-4.8, 1.6, 0.9), (-1.8, -4.4, 0.9), (2.6, 1.2, 0.9))
 _CENTRES = ((-3.6, 2.4, 0.9), (0, 0.4, 0.9), (-1.8, -2.8, 0.9), (1.8, 3.2, 0.9), (3.6, -2, 0.9))
 
 PRESETS = (
@@ -94,29 +95,35 @@ PRESETS = (
     Preset("A component collapses", "collapse", section="3.6"),
 )  # fmt: skip
 
+
+def _on_the_given_points(r: EMResult, source: str) -> bool:
+    return (r.p.source, r.p.samples, r.p.seed, r.p.points) == (source, Params.samples, Params.seed, None)
+
+
 EXERCISES: tuple[Exercise[EMResult], ...] = (
     Exercise(
         title="Free the trapped component",
         view="plane",
-        goal="Move the five starts until the fit is likelier than the true mixture.",
-        start=_STUCK,
+        goal="Keep the points, and move the five starts until the fit is likelier than the true mixture.",
+        start={**_FIVE, "starts": _CROWDED, "iterations": 200},
         check=lambda r: (
-            all(getattr(r.p, name) == value for name, value in _FIVE.items())
-            and r.p.starts not in (None, _STUCK["starts"])
+            _on_the_given_points(r, "five clusters")
+            and (len(r.starts), r.p.covariance) == (5, "spherical")
             and r.log_likelihood > r.true_log_likelihood
         ),
-        hint="Two components share one cluster, and another covers two.",
+        hint="Three components share one cluster, and another covers three. One move is not enough.",
         solution={"starts": _CENTRES},
-        why="EM only climbs. The spare component would have to cross empty ground, where ln L is lower, so only a new "
+        why="EM only climbs. A spare component would have to cross empty ground, where ln L is lower, so only a new "
         "start gets it there. The best fit beats the truth a little, since it is tuned to this sample.",
     ),
     Exercise(
         title="Reach the highest hill",
         view="bound",
-        goal="Start with a mean of 1.5 or less, and still end on the highest peak of ln L.",
+        goal="Keep the points. Start with a mean of 1.5 or less, and still end on the highest peak of ln L.",
         start={"first_mean": -4.5},
         check=lambda r: (
-            (r.p.moving, r.p.source, r.p.points) == ("mean", "three clusters", None)
+            _on_the_given_points(r, "three clusters")
+            and r.p.moving == "mean"
             and r.p.first_mean <= 1.5
             and r.climb.trace.last.log_likelihood > r.section[2].max() - 0.1
         ),
@@ -128,14 +135,16 @@ EXERCISES: tuple[Exercise[EMResult], ...] = (
     Exercise(
         title="Prevent the collapse",
         view="collapse",
-        goal="Keep the start where it is, and add or move points until the first component stays wider than 0.1.",
+        goal="Keep the start where it is, and add or move points until component 1 ends with a width between 0.1 and 0.2.",
         check=lambda r: (
-            r.p.spike == Params().spike and r.collapse.trace.last.mixture.covariances[0, 0, 0] > 0.01
+            r.p.spike == Params.spike
+            and 0.1 < r.collapse.trace.last.mixture.covariances[0, 0, 0] ** 0.5 < 0.2
         ),
         hint="The variance of one point is zero. What about two?",
-        solution={"few_points": (*Params().few_points, (3.0,))},
-        why="The M step sets the variance to that of the points held. With one it is zero and the density infinite. "
-        "The poles of ln L are still there, one at each point, but EM no longer falls into one.",
+        solution={"few_points": (*Params.few_points, (3.3,))},
+        why="The M step sets the variance to that of the points held. With one it is zero and the density infinite; "
+        "with two, the width is half their distance. The poles of ln L are still there, one at each point, but EM "
+        "no longer falls into one.",
     ),
 )
 

@@ -1,28 +1,31 @@
 """Drawing a mixture with its points and its starting handles, in the plane and on the line."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from tcml_gui.core.intake import column_name
-from tcml_gui.core.params import Changes
+from tcml_gui.core.params import Changes, Point
 from tcml_gui.core.roles import SERIES, Role, series
 from tcml_gui.engine.base import Array
 from tcml_gui.engine.estimation.mixture import Mixture, Step, component_densities
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import SHAPES, Anchor
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics.em.model import EMResult
 
 _PEAK = 1 / np.sqrt(2 * np.pi)
 
 
-def data_axis(r: EMResult, slot: str) -> Axis:
-    values, reach = r.points[:, "xy".index(slot)], 6 if r.p.origin is None else 3
+def data_axis(r: EMResult, slot: str, reach: float = 6) -> Axis:
+    values, reach = r.points[:, "xy".index(slot)], reach if r.p.origin is None else 3
     name = column_name(r.p.origin, slot, "x₁" if slot == "x" else "x₂", standardised=True)
     return Axis(name, np.floor(values.min(initial=-reach)), np.ceil(values.max(initial=reach)))
 
 
 def plane_plot(fig: Figure, r: EMResult, title: str, *, bare: bool = False) -> Plot:
-    x, y = data_axis(r, "x"), data_axis(r, "y")
+    x, y = (data_axis(r, slot, 5 if bare else 6) for slot in "xy")
     # Round components should look round, unless a far point would then squeeze the rest into a strip.
     return fig.plot(title, x, y, equal=0.5 <= (x.high - x.low) / (y.high - y.low) <= 2, bare=bare)
 
@@ -34,27 +37,30 @@ def density_plot(fig: Figure, r: EMResult, title: str, *, below: float = 0) -> P
     heights = counts / max(len(x), 1) / np.diff(edges)
     top = 0.36 if r.p.points is None else max(0.36, np.ceil(15 * heights.max()) / 10)
     plot = fig.plot(title, axis, Axis("density", -below * top, top))
-    plot.histogram(edges, heights, Role.MUTED, "data", strength=0.25)
+    with plot.given():
+        plot.histogram(edges, heights, Role.MUTED, "data", strength=0.25)
     return plot
 
 
 def coloured_points(plot: Plot, xy: Array, responsibilities: Array | None, size: float = 0.8) -> None:
     size *= 1 if len(xy) < 700 else 0.65
-    if responsibilities is None:
-        plot.points(xy, Role.MUTED, size=size)
-    else:
-        plot.points(xy, size=size, weights=responsibilities.T, roles=SERIES[: len(responsibilities)])
+    with plot.given():  # hiding the result takes their colours and shapes
+        if responsibilities is None:
+            plot.points(xy, Role.MUTED, size=size)
+        else:
+            plot.points(xy, size=size, weights=responsibilities.T, roles=SERIES[: len(responsibilities)])
 
 
 def responsibilities_at(step: Step) -> Array | None:
     return None if step.posterior is None else step.posterior.responsibilities
 
 
-def ellipses(plot: Plot, mixture: Mixture, *, centres: bool = True) -> None:
+def ellipses(plot: Plot, mixture: Mixture) -> None:
+    """Draw each component at two standard deviations, around a centre in the shape of its points."""
     for k, (mean, covariance) in enumerate(zip(mixture.means, mixture.covariances, strict=True)):
         plot.ellipse(mean, covariance, series(k), radius=2, width=0.8)
-        if centres:
-            plot.points(mean, series(k), shape="plus", size=1.6)
+        with plot.found():
+            plot.points(mean, shape=SHAPES[k], size=1.25 if plot.bare else 1.5)
 
 
 def move_start(r: EMResult, index: int, **new: float) -> Changes:
@@ -64,11 +70,19 @@ def move_start(r: EMResult, index: int, **new: float) -> Changes:
     return {"starts": starts}
 
 
+def start_handle(
+    plot: Plot, k: int, at: Point, move: Callable[[float, float], Changes], side: Anchor = "above"
+) -> None:
+    plot.handle(at, move, series(k), f"Start of component {k + 1}")
+    if not plot.bare:  # the small pictures have no room
+        with plot.given():
+            plot.text(at, f"start {k + 1}", series(k), anchor=side)
+
+
 def start_handles(plot: Plot, r: EMResult) -> None:
     def add(k: int) -> None:
-        plot.handle(
-            r.starts[k, :2], lambda x, y: move_start(r, k, x=x, y=y), series(k), f"Start of component {k + 1}"
-        )
+        outwards: Anchor = "above" if r.starts[k, 1] > 0 else "below"
+        start_handle(plot, k, tuple(r.starts[k, :2]), lambda x, y: move_start(r, k, x=x, y=y), outwards)
 
     for k in range(len(r.starts)):
         add(k)
@@ -79,6 +93,12 @@ def bell_top(width: Array | float, weight: float) -> Array:
     return np.asarray(weight * _PEAK / np.maximum(width, 1e-3))
 
 
+def number(plot: Plot, k: int, x: float, top: float) -> None:
+    """Name a component under the top of its curve, or as near to that as the plot allows."""
+    place = min(max(x, plot.x.low), plot.x.high), min(top, plot.y.high)
+    plot.text(place, str(k + 1), series(k), anchor="below", bold=True)
+
+
 def bells(plot: Plot, mixture: Mixture, *, total: bool = True) -> None:
     # Extra nodes at the means keep a narrow spike from falling between the others.
     near = mixture.means + np.sqrt(mixture.covariances[:, 0]) * np.linspace(-4, 4, 17)
@@ -87,10 +107,6 @@ def bells(plot: Plot, mixture: Mixture, *, total: bool = True) -> None:
     for k, density in enumerate(densities):
         plot.band(x, 0, density, series(k), strength=0.2)
         plot.curve(x, density, series(k), width=0.7)
+        number(plot, k, mixture.means[k, 0], density.max())
     if total:
         plot.curve(x, densities.sum(axis=0), Role.DATA, "mixture", width=0.5)
-
-
-def posteriors(mixture: Mixture, x: Array) -> Array:
-    densities = component_densities(mixture, x[:, None]) + 1e-300
-    return np.asarray(densities / densities.sum(axis=0))

@@ -7,11 +7,17 @@ from tcml_gui.core.roles import Role, series
 from tcml_gui.engine.estimation import mixture as em
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import SHAPES as MARKERS
+from tcml_gui.kit.marks import Dash
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics.em import mixtures as draw
 from tcml_gui.topics.em.model import ONE_SHAPE, EMResult, Run
 from tcml_gui.topics.em.params import RESTARTS, SHAPES
+
+_SHAPE_LOOKS: tuple[tuple[str, Role, Dash], ...] = (
+    ("1 number", Role.SLATE, "dotted"),
+    ("2 numbers", Role.TEAL, "dashed"),
+    ("3 numbers", Role.DATA, "solid"),
+)
 
 
 def _plane_run(plot: Plot, r: EMResult, run: Run, position: int, size: float = 0.8) -> None:
@@ -35,9 +41,10 @@ def _staircase(fig: Figure, run: Run, position: int, truth: float | None) -> Non
     )
     if truth is not None:
         plot.hline(truth, Role.TRUTH, "true mixture")
-    plot.curve(at, heights[:, 1], Role.BOUND, "bound F", width=0.5)
+    plot.curve(at, heights[:, 1], Role.BOUND, "bound F", width=0.5, dash="dashed")
     plot.curve(at, heights[:, 0], Role.ESTIMATE, "ln L")
-    plot.xcursor(min(position, run.last_step) / 2, lambda x: {"@step": round(2 * x)}, name="Step")
+    with plot.found():
+        plot.xcursor(min(position, run.last_step) / 2, lambda x: {"@step": round(2 * x)}, name="Step")
 
 
 def plane(fig: Figure, r: EMResult) -> None:
@@ -58,7 +65,7 @@ def line(fig: Figure, r: EMResult) -> None:
     fig.layout("ac/bc", widths=(3, 2), heights=(2, 1))
     plot = draw.density_plot(fig, r, "Drag the top of each starting bell", below=0.135)
     axis, top = plot.x, plot.y.high
-    shares = fig.plot("Responsibilities", axis, Axis("Q(u | x)", 0, 1))
+    shares = fig.plot("Responsibilities", axis, Axis("Q(u | x)", 0, 1.04))
     rug = np.column_stack([r.points[:, 0], -top * (0.03 + 0.08 * (np.arange(len(r.points)) * 0.618 % 1))])
     with plot.later():
         draw.coloured_points(plot, rug, draw.responsibilities_at(r.line.trace.at(r.step)), 0.6)
@@ -73,23 +80,21 @@ def line(fig: Figure, r: EMResult) -> None:
             return draw.move_start(r, k, x=x, width=float(draw.bell_top(y, weight)))
 
         height, z = float(draw.bell_top(r.starts[k, 2], weight)), np.linspace(-3, 3, 41)
-        plot.curve(
-            r.starts[k, 0] + r.starts[k, 2] * z,
-            height * np.exp(-(z**2) / 2),
-            series(k),
-            width=0.4,
-            strength=0.6,
-        )
-        plot.handle((r.starts[k, 0], min(height, top)), move, series(k), f"Start of component {k + 1}")
+        with plot.given():
+            x = r.starts[k, 0] + r.starts[k, 2] * z
+            plot.curve(x, height * np.exp(-(z**2) / 2), series(k), width=0.4, strength=0.6)
+        draw.start_handle(plot, k, (r.starts[k, 0], min(height, top)), move)
 
     for k in range(len(r.starts)):
         handle(k)
     with shares.later():
         if position := min(r.step, r.line.last_step):
-            x = axis.grid(90)
-            own = draw.posteriors(r.line.trace.at(position - 1).mixture, x)
-            for k, upper in enumerate(np.cumsum(own, axis=0)):
-                shares.band(x, upper - own[k], upper, series(k), strength=0.55)
+            x, guessed_from = axis.grid(90), r.line.trace.at(position - 1).mixture
+            for k, share in enumerate(em.responsibilities(guessed_from, x[:, None])):
+                shares.band(x, 0, share, series(k), strength=0.2)
+                shares.curve(x, share, series(k), width=0.7)
+                mean = guessed_from.means[k, 0]
+                draw.number(shares, k, mean, float(np.interp(mean, x, share)))
         else:
             shares.caption("The first E step will set them.", at=(0.5, 0.5))
     with fig.later():
@@ -108,7 +113,8 @@ def _touching_bound(fig: Figure, r: EMResult) -> None:
     )
     plot = fig.plot("E makes the bound touch, M climbs it", across, Axis.around("ln L", seen, pad=0.14))
     position = min(r.step, r.climb.last_step)
-    plot.curve(places, heights, Role.ESTIMATE, "ln L")
+    with plot.given(one_mean):  # the other cut is laid along the step that EM took
+        plot.curve(places, heights, Role.ESTIMATE, "ln L")
     if position:
         shown = steps[1 : e + 1 : 2][-8 if one_mean else -1 :]
         bounds = np.array([step.posterior.bound(coefficients) for step in shown if step.posterior])
@@ -139,13 +145,13 @@ def bound(fig: Figure, r: EMResult) -> None:
             _staircase(fig, run, r.step, None)
             return
         axis, now = draw.data_axis(r, "x"), run.trace.at(r.step).mixture
-        draw.bells(draw.density_plot(fig, r, "Only the narrow bell moves"), now, total=False)
-        shares = fig.plot("Q and the posterior", axis, Axis("its responsibility", 0, 1))
+        draw.bells(draw.density_plot(fig, r, "Only bell 1 moves"), now, total=False)
+        shares = fig.plot("Q and the posterior", axis, Axis("responsibility of 1", 0, 1))
         x = axis.grid(90)
-        posterior = draw.posteriors(now, x)[0]
+        posterior = em.responsibilities(now, x[:, None])[0]
         shares.curve(x, posterior, Role.ESTIMATE, "p(u | x; w)", width=0.8)
         if r.step:
-            guess = draw.posteriors(run.trace.at(r.iteration).mixture, x)[0]
+            guess = em.responsibilities(run.trace.at(r.iteration).mixture, x[:, None])[0]
             shares.band(x, guess, posterior, Role.DANGER, strength=0.25)
             shares.curve(x, guess, Role.BOUND, "Q(u | x)", width=0.8)
 
@@ -155,12 +161,10 @@ def shapes(fig: Figure, r: EMResult) -> None:
         fig.note("", ONE_SHAPE)
         return
     fig.layout("abc/ddd", heights=(3, 2))
-    for (shape, title), free in zip(SHAPES.items(), ("1 number", "2 numbers", "3 numbers"), strict=True):
+    for (shape, title), (free, _, _) in zip(SHAPES.items(), _SHAPE_LOOKS, strict=True):
         plot = draw.plane_plot(fig, r, f"{title}: {free} each", bare=True)
         with plot.later():
-            last = r.by_shape[shape].trace.last
-            draw.coloured_points(plot, r.points, draw.responsibilities_at(last), 0.55)
-            draw.ellipses(plot, last.mixture, centres=False)
+            _plane_run(plot, r, r.by_shape[shape], r.by_shape[shape].last_step, 0.55)
         draw.start_handles(plot, r)
     with fig.later():
         climbs = [
@@ -168,19 +172,19 @@ def shapes(fig: Figure, r: EMResult) -> None:
         ]
         iterations = Axis.around("iteration", 1, 4, max(map(len, climbs)), integer=True, pad=0.02)
         plot = fig.plot("The three climbs", iterations, Axis.around("ln L", *climbs, pad=0.1))
-        looks = zip((Role.MUTED, Role.TEAL, Role.DATA), MARKERS, SHAPES.values(), strict=False)
-        for heights, (role, marker, title) in zip(climbs, looks, strict=True):
-            plot.curve(np.arange(1, len(heights) + 1), heights, role, width=0.8)
-            plot.points((len(heights), heights[-1]), role, title.lower(), shape=marker, size=1.3)
+        for heights, shape, (_, role, dash) in zip(climbs, SHAPES, _SHAPE_LOOKS, strict=True):
+            plot.curve(np.arange(1, len(heights) + 1), heights, role, shape, width=0.8, dash=dash)
+            with plot.found():
+                plot.points((len(heights), heights[-1]), role)
 
 
 def restarts(fig: Figure, r: EMResult) -> None:
-    fig.layout("ab/ac", widths=(3, 2))
+    fig.layout("aa/bc", heights=(1, 1))
     ranks = Axis("runs from random starts, best first", 0, RESTARTS + 1, integer=True)
     with fig.later(3):
         found, heights, collapsed = r.restarts
         plot = fig.plot(
-            "Where 30 runs end", ranks, Axis.around("final ln L", heights, heights[0] - 5, pad=0.15)
+            "Where 30 runs end", ranks, Axis.around("final ln L", heights, heights[0] - 5, pad=0.25)
         )
         ends = np.column_stack([np.arange(1, RESTARTS + 1), heights])
         plot.hline(heights[0], Role.ESTIMATE, "best")
@@ -188,33 +192,24 @@ def restarts(fig: Figure, r: EMResult) -> None:
         if collapsed.any():
             plot.points(ends[collapsed], Role.DANGER, "collapsed", shape="cross", size=1.2)
         plot.xcursor(r.p.restart, "restart", name="Run")
-        sample = em.Sample(r.points[:, : r.dimensions])
         for title, index in (("The best run", 0), ("The run at the cursor", r.p.restart - 1)):
             if r.dimensions == 1:
                 draw.bells(draw.density_plot(fig, r, title), found[index])
                 continue
             small = draw.plane_plot(fig, r, title, bare=True)
-            shares = em.expect(sample, sample.coefficients(found[index])).responsibilities
-            draw.coloured_points(small, r.points, shares, 0.5)
+            draw.coloured_points(small, r.points, em.responsibilities(found[index], r.points), 0.55)
             draw.ellipses(small, found[index])
 
 
 def collapse(fig: Figure, r: EMResult) -> None:
     run, (mean, width) = r.collapse, r.p.spike
     step = run.trace.at(r.step)
-    plot = fig.plot(
-        "Start the first component near a lone point", Axis("x", -5, 5), Axis("density", -0.03, 0.6)
-    )
+    plot = fig.plot("Start component 1 near a lone point", Axis("x", -5, 5), Axis("density", -0.03, 0.6))
     draw.bells(plot, step.mixture, total=False)
     x = plot.x.grid(160)
-    plot.curve(
-        x,
-        em.component_densities(run.trace.at(0).mixture, x[:, None])[0],
-        Role.USER,
-        "its start",
-        width=0.6,
-        dash="dashed",
-    )
+    first = em.component_densities(run.trace.at(0).mixture, x[:, None])[0]
+    with plot.given():
+        plot.curve(x, first, Role.USER, "start of component 1", width=0.6, dash="dashed")
     places = np.pad(run.sample.points, ((0, 0), (0, 1)))
     draw.coloured_points(plot, places, draw.responsibilities_at(step), 1.2)
     plot.editable(
