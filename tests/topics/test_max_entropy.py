@@ -85,3 +85,20 @@ def test_a_mean_close_to_an_end_gives_a_narrow_exponential(gap):
 
 def test_a_mean_below_all_resolution_counts_as_zero():
     assert run(support="half-line", mean=1e-50).value("entropy") is None
+
+
+@pytest.mark.parametrize("multiplier", [-2, 2, 40])
+def test_your_multiplier_counts_as_set_however_far_from_the_solution(multiplier):
+    faces, r = np.arange(1, 7), run(multiplier=multiplier)
+    assert [r.your_mean, r.slope] == pytest.approx([special.softmax(multiplier * faces) @ faces] * 2)
+    assert r.multiplier_range[0] <= multiplier <= r.multiplier_range[-1]
+
+
+def test_on_an_endless_support_your_multiplier_can_make_z_infinite():
+    assert run(support="half-line", multiplier=-2).your_mean == pytest.approx(0.5)
+    normal = run(support="line", constraints=["mean", "second"], mean=1, second=5, multiplier=2)
+    assert normal.your_mean == pytest.approx(2 * 4)
+    for multiplier in (0, 0.5):
+        r = run(support="half-line", multiplier=multiplier)
+        assert r.value("your_mean") is r.value("slope") is None
+        assert "infinite" in r.no_distribution

@@ -96,6 +96,12 @@ class Gibbs:
     def deviation(self) -> float:
         return float(np.sqrt(self.masses @ (self.nodes - self.expectation("mean")) ** 2))
 
+    @property
+    def escapes(self) -> bool:
+        """Whether there is mass near the last nodes. On an endless support, the sums then miss some."""
+        size = np.abs(self.nodes)
+        return bool(self.masses[size > size.max() / 2].sum() > 1e-9)
+
     def expectation(self, name: str) -> float:
         return float(self.masses @ FEATURES[name].function(self.nodes))
 

@@ -60,8 +60,8 @@ def _distribution(
         plot.bars(x, heights, role, label, width=0.3 if front else 0.72, strength=0.85 if front else 0.4)
         return
     if not front:
-        plot.band(x, 0, heights, role, strength=0.22)
-    plot.curve(x, heights, role, label, width=1 if front else 0.8)
+        plot.band(x, 0, heights, role, label, strength=0.22)
+    plot.curve(x, heights, role, label * front, width=1.1 if front else 0.6)
 
 
 def _mean_cursor(plot: Plot, r: MaxEntropyResult) -> None:
@@ -163,19 +163,24 @@ def _entropy_over_mean(fig: Figure, r: MaxEntropyResult) -> None:
 def multipliers(fig: Figure, r: MaxEntropyResult) -> None:
     fig.layout("ab/ac", widths=(1, 1))
     with fig.later(3):
-        values, yours, target = r.multiplier_range, r.your_multiplier, r.p.mean
+        values, yours, target = r.multiplier_range, r.p.multiplier, r.p.mean
         plot = _canvas(fig, r, "Tilt until the mean is right", 1.6)
         _distribution(plot, r, r.best.density, Role.TRUTH, "the solution")
-        _distribution(plot, r, r.yours.density, Role.USER, "at your λ", front=True)
-        plot.vline(r.your_mean, Role.USER, "its mean", dash="dotted", width=0.8)
+        with plot.later(), plot.given():
+            _distribution(plot, r, r.yours.density, Role.USER, "at your λ", front=True)
+            plot.vline(r.your_mean, Role.USER, "its mean", dash="dotted", width=0.8)
+        with plot.given():
+            plot.text((target, plot.y.value(0.88)), "wanted", Role.BOUND, anchor="right")
         _mean_cursor(plot, r)
 
-        axis, height = Axis.around("multiplier λ of the mean", values, pad=0.02), r.yours.log_partition
+        axis = Axis.around("multiplier λ of the mean", values, pad=0.02)
         partition = fig.plot("The slope of ln Z is the mean", axis, Axis.around("ln Z", r.log_partitions))
         partition.curve(values, r.log_partitions, Role.DATA)
-        reach = np.ptp(values) * np.array([-0.3, 0.3])
-        partition.curve(yours + reach, height + r.your_mean * reach, Role.USER, width=0.7)
-        partition.points((yours, height), Role.USER, size=1.2)
+        with partition.later(), partition.found():
+            reach = np.ptp(values) * np.array([-0.3, 0.3])
+            tangent = r.yours.log_partition + r.your_mean * reach
+            partition.curve(yours + reach, tangent, Role.USER, "tangent", width=0.7, dash="dotted")
+            partition.points((yours, r.yours.log_partition), Role.USER, size=1.2)
 
         # The other multipliers' terms are constant here. With them, the minimum is the entropy.
         right = float(r.best.multipliers[r.best.names.index("mean")])
@@ -184,7 +189,8 @@ def multipliers(fig: Figure, r: MaxEntropyResult) -> None:
         dual = fig.plot("Lowest where the mean is right", axis, Axis.around("ln Z − Σ λF", duals, pad=0.15))
         dual.hline(r.entropy, Role.TRUTH, "entropy H")
         dual.curve(values, duals, Role.DATA)
-        dual.points((yours, height - yours * target - others), Role.USER, size=1.2)
+        with dual.later():
+            dual.points((yours, r.yours.log_partition - yours * target - others), Role.USER, size=1.2)
         for each in (partition, dual):
             each.xcursor(yours, "multiplier", name="Your multiplier")
 
@@ -195,20 +201,22 @@ def rival(fig: Figure, r: MaxEntropyResult) -> None:
         place, amount = r.rival_place, r.rival_amount
         height = float(r.rival_density(np.array([place]), amount)[0])
         plot = _canvas(fig, r, "Drag the rival: the rest adjusts to keep the constraints", 1.7)
-        _distribution(plot, r, r.best.density, Role.TRUTH, "maximum p")
-        _distribution(plot, r, lambda x: r.rival_density(x, amount), Role.USER, "rival q", front=True)
-        if "mean" in r.targets:
-            plot.vline(r.p.mean, Role.BOUND, "mean of both")
+        with plot.given():
+            _distribution(plot, r, r.best.density, Role.TRUTH, "maximum p")
+            _distribution(plot, r, lambda x: r.rival_density(x, amount), Role.USER, "rival q", front=True)
+            if "mean" in r.targets:
+                plot.vline(r.p.mean, Role.BOUND, "mean of both")
         plot.handle((place, min(height, plot.y.high)), "rival", name="Rival")
 
         rows = r.rival_entropies
         across = Axis.around("the rival's height at the handle", rows[:, 0], pad=0.03)
         hill = fig.plot("The rival never wins", across, Axis.around("entropy in nats", rows[:, 1], pad=0.15))
-        hill.hline(r.entropy, Role.TRUTH, "maximum", width=0.9)
+        hill.hline(r.entropy, Role.TRUTH, "maximum")
         hill.path(rows, Role.DATA, "rivals")
-        hill.segments((height, r.rival_entropy), (height, r.entropy), Role.DANGER, "KL", width=1.6)
-        hill.points((height, r.rival_entropy), Role.USER, size=1.3)
-        hill.on_press(lambda x, y: {"rival": (place, x)})
+        hill.segments((height, r.rival_entropy), (height, r.entropy), Role.DANGER, width=1.6)
+        hill.text((height, r.entropy), "KL", Role.DANGER, anchor="above")
+        with hill.found():
+            hill.handle((height, r.rival_entropy), lambda x, y: {"rival": (place, x)}, name="Rival's height")
 
 
 @cache
@@ -219,6 +227,18 @@ def _entropy_contours() -> Array:
     return contour_lines(x, y, entropy, [0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.05, 1.09])
 
 
+def _triangle(plot: Plot) -> None:
+    plot.polygon(_CORNERS, Role.MUTED, strength=0.08)
+    plot.path(_entropy_contours(), Role.MUTED, "equal entropy", width=0.5)
+    plot.path(_CORNERS[[0, 1, 2, 0]], Role.DATA, width=0.6)
+    for face, corner in enumerate(_CORNERS, 1):
+        plot.text(corner, f"always {face}", anchor="above" if face == 2 else "below")
+    upwards = np.linspace([0, 1, 0], np.full(3, 1 / 3), 200)
+    for level in (0.5, 0.7, 0.9, 1.0):
+        nearest = np.abs(cross_entropy(upwards, upwards) - level).argmin()
+        plot.text(upwards[nearest] @ _CORNERS, f"{level:.1f}", Role.MUTED)
+
+
 def simplex(fig: Figure, r: MaxEntropyResult) -> None:
     plot = fig.plot(
         "Every distribution on 1, 2 and 3",
@@ -227,18 +247,16 @@ def simplex(fig: Figure, r: MaxEntropyResult) -> None:
         equal=True,
         bare=True,
     )
-    plot.polygon(_CORNERS, Role.MUTED, strength=0.08)
-    plot.path(_entropy_contours(), Role.MUTED, "equal entropy", width=0.5)
-    plot.path(_CORNERS[[0, 1, 2, 0]], Role.DATA, width=0.6)
-    tilts = np.exp(np.outer(np.linspace(-7, 7, 101), [1, 2, 3]))
-    plot.path(tilts / tilts.sum(axis=1, keepdims=True) @ _CORNERS, Role.TRUTH, "Gibbs", width=0.7)
-    for face, corner in enumerate(_CORNERS, 1):
-        plot.text(corner, f"always {face}", anchor="above" if face == 2 else "below")
     shift = r.three_mean - 2
     middle = np.linspace(0, 1 - abs(shift), 60)
     same_mean = np.column_stack([(1 - middle - shift) / 2, middle, (1 - middle + shift) / 2])
-    plot.path(same_mean[[0, -1]] @ _CORNERS, Role.BOUND, "same mean")
-    plot.points(r.three_best.masses @ _CORNERS, Role.TRUTH, shape="diamond", size=1.6)
+    tilts = np.exp(np.outer(np.linspace(-7, 7, 101), [1, 2, 3]))
+    with plot.given():
+        _triangle(plot)
+    plot.path(tilts / tilts.sum(axis=1, keepdims=True) @ _CORNERS, Role.TRUTH, "Gibbs", width=0.9)
+    with plot.given():
+        plot.path(same_mean[[0, -1]] @ _CORNERS, Role.BOUND, "same mean")
+    plot.points(r.three_best.masses @ _CORNERS, Role.TRUTH, "maximum", shape="diamond", size=1.6)
 
     def move(x: float, y: float) -> Changes:
         weights = np.maximum(np.array([x, y, 1]) @ _TO_PROBABILITIES, 0)
@@ -248,7 +266,8 @@ def simplex(fig: Figure, r: MaxEntropyResult) -> None:
 
     bars = fig.plot("The two distributions", Axis("x", 0.4, 3.6, integer=True), Axis("probability", 0, 1))
     bars.bars([1, 2, 3], r.three_best.masses, Role.TRUTH, "maximum", strength=0.4)
-    bars.bars([1, 2, 3], r.three, Role.USER, "yours", width=0.3)
+    with bars.given():
+        bars.bars([1, 2, 3], r.three, Role.USER, "yours", width=0.3)
     along = fig.plot("Along the dashed line", Axis("p(2)", -0.02, 1), Axis("entropy", 0, 1.2))
     along.curve(middle, cross_entropy(same_mean, same_mean), Role.BOUND)
     along.points((r.three_best.masses[1], r.three_best_entropy), Role.TRUTH, shape="diamond", size=1.5)
@@ -257,17 +276,20 @@ def simplex(fig: Figure, r: MaxEntropyResult) -> None:
         x = min(max(x, 0), middle[-1])
         return {"three": ((1 - x - shift) / 2, x, (1 - x + shift) / 2)}
 
-    along.handle((r.three[1], r.three_entropy), slide, name="Along the line")
+    with along.found():
+        along.handle((r.three[1], r.three_entropy), slide, name="Along the line")
 
 
 def prior(fig: Figure, r: MaxEntropyResult) -> None:
     fig.layout("ab", widths=(2, 3))
     measure = fig.plot("Drag the bump in the prior", _x_axis(r), Axis("prior measure m(x)", 0, 8.5))
-    _distribution(measure, r, r.prior, Role.USER)
+    with measure.given():
+        _distribution(measure, r, r.prior, Role.USER)
     measure.handle((r.prior.centre, r.prior.height), "prior", name="Prior")
     plot = _canvas(fig, r, "The nearest distribution that meets the constraints", 1.7)
-    with plot.later():
+    with plot.later(), plot.given():
         _distribution(plot, r, r.best.density, Role.TRUTH, "with a flat m")
+    with plot.later():
         _distribution(plot, r, r.with_prior.density, Role.ESTIMATE, "with your m", front=True)
     _mean_cursor(plot, r)
 
@@ -283,7 +305,7 @@ def no_maximum(fig: Figure, r: MaxEntropyResult) -> None:
     plot.curve(x, heights, Role.ESTIMATE, "maximum within the cut")
     if (limit := r.uncut.gibbs) is not None:
         x = np.linspace(0 if support.low == 0 else axis.low, axis.high, 200)
-        plot.curve(x, np.maximum(limit.density(x), 1e-12), Role.TRUTH, "the limit", dash="dashed", width=0.8)
+        plot.curve(x, np.maximum(limit.density(x), 1e-12), Role.TRUTH, "the limit", dash="dashdot", width=0.8)
     plot.xcursor(r.p.cutoff, "cutoff", name="Cut")
 
     with fig.later():
@@ -294,9 +316,9 @@ def no_maximum(fig: Figure, r: MaxEntropyResult) -> None:
             rows[-1, 1] + np.array([-0.01, 0.004]),
             limit.entropy if limit else [],
         )
-        curve = fig.plot("Entropy grows with the cut", Axis("cut", 3.8, 32, log=True), heights_axis)
+        curve = fig.plot("The entropy as the cut recedes", Axis("cut", 3.8, 32, log=True), heights_axis)
         if limit is not None:
-            curve.hline(r.limit_entropy, Role.TRUTH, "the limit", dash="dashed", width=0.8)
+            curve.hline(r.limit_entropy, Role.TRUTH, "the limit")
         curve.path(rows, Role.ESTIMATE)
         curve.points((r.p.cutoff, r.cut_entropy), Role.USER, size=1.2)
         curve.xcursor(r.p.cutoff, "cutoff", name="Cut")

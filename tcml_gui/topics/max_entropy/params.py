@@ -54,6 +54,7 @@ CASES = {
     "normal": Case("E x = 0, E x² = 1", "line", {"mean": 0, "second": 1}),
 }
 CUTOFFS = (4.0, 30.0)
+USUAL_MULTIPLIERS = (-2.0, 2.0)
 
 
 def _target(name: str, label: str, low: float, high: float, slider: Limits | None = None) -> Range:
@@ -83,7 +84,7 @@ class Params:
     absolute: Annotated[float, _target("absolute", "Mean size", 0.01, 10, (0.2, 7))] = 4.7
     log: Annotated[float, _target("log", "Mean logarithm", -2, 2.5)] = 1.4
     tail: Annotated[float, _target("tail", "Tail", 0.01, 0.99)] = 0.6
-    multiplier: Annotated[float, Range("Your multiplier λ", -1000, 1000, slider=(-2, 2))] = -0.3
+    multiplier: Annotated[float, Range("Your multiplier λ", -1000, 1000, slider=USUAL_MULTIPLIERS)] = -0.3
     rival: Annotated[
         Point,
         Position("Rival: place, height", (-10, 12), (0, 20), help="Met as nearly as the constraints allow."),

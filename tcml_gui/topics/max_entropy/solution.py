@@ -1,0 +1,178 @@
+"""The distribution of maximum entropy under the chosen constraints, or why there is none."""
+
+import numpy as np
+
+from tcml_gui.core.numbers import show
+from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, readout, stage, tabulation
+from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
+from tcml_gui.engine.estimation import maxent
+from tcml_gui.engine.estimation.maxent import (
+    Gibbs,
+    Solution,
+    Support,
+    Verdict,
+    variance_limits,
+)
+from tcml_gui.engine.progress import checkpoint
+from tcml_gui.topics.max_entropy.params import CONSTRAINTS, DOMAINS, Domain, Params
+
+_NAMES = {
+    ("die", ()): "uniform",
+    ("interval", ()): "uniform",
+    ("interval", ("mean",)): "exponential, cut off",
+    ("half-line", ("mean",)): "exponential",
+    ("half-line", ("second",)): "half-normal",
+    ("half-line", ("log", "mean")): "gamma",
+    ("line", ("second",)): "normal",
+    ("line", ("mean", "second")): "normal",
+    ("line", ("absolute",)): "Laplace",
+}
+
+
+def tidy(value: Array | float) -> float:
+    """Drop the solver's last digits, so that a zero reads as one."""
+    return round(float(value), 8) + 0.0
+
+
+def entropy_at(support: Support, targets: dict[str, float]) -> float:
+    checkpoint()
+    solution = maxent.maximise_entropy(support, targets)
+    return solution.gibbs.entropy if solution.gibbs and solution.attained else np.nan
+
+
+def attained(solution: Solution) -> Gibbs:
+    if solution.gibbs is None or not solution.attained:
+        raise Unavailable("These constraints have no distribution of maximum entropy.")
+    return solution.gibbs
+
+
+class SolutionResult(Result[Params]):
+    @property
+    def domain(self) -> Domain:
+        return DOMAINS[self.p.support]
+
+    @property
+    def active(self) -> list[str]:
+        return [name for name in self.domain.constraints if name in self.p.constraints]
+
+    @stage
+    def targets(self) -> dict[str, float]:
+        return {name: getattr(self.p, name) for name in self.active}
+
+    @stage
+    def solution(self) -> Solution:
+        return maxent.maximise_entropy(self.domain.support, self.targets)
+
+    @property
+    def best(self) -> Gibbs:
+        return attained(self.solution)
+
+    @readout("Entropy H", Role.TRUTH, digits=5)
+    def entropy(self) -> float:
+        """The greatest that the constraints allow, in nats. The prior measure is flat."""
+        return tidy(self.best.entropy)
+
+    @property
+    def interior(self) -> Gibbs:
+        if self.solution.verdict is Verdict.ON_EDGE:
+            raise Unavailable("At the edge of what is possible, the multipliers are infinite.")
+        return self.best
+
+    @readout("Multipliers λ", digits=3)
+    def multipliers(self) -> tuple[float, ...]:
+        """One for each constraint, in the order of the controls."""
+        if not self.targets:
+            raise Unavailable("With no constraint there is no multiplier.")
+        gibbs = self.interior
+        return tuple(tidy(gibbs.multipliers[gibbs.names.index(name)]) for name in self.targets)
+
+    @readout("Partition function Z")
+    def partition_function(self) -> float:
+        """The sum or integral of exp(Σ λ f), eq. 3.62."""
+        if abs(self.interior.log_partition) > 700:
+            raise Unavailable("Z is beyond the range of the computer's numbers.")
+        return float(np.exp(self.interior.log_partition))
+
+    @readout("Known as")
+    def distribution(self) -> str:
+        """The name of the resulting distribution, going by the multipliers that are not zero."""
+        if self.solution.verdict is Verdict.ON_EDGE:
+            return "a limit of Gibbs"
+        active = tuple(
+            name
+            for name, value in zip(self.best.names, self.best.multipliers, strict=True)
+            if abs(value) > 1e-7
+        )
+        return _NAMES.get((self.p.support, active), "Gibbs")
+
+    @tabulation("Constraints")
+    def constraint_table(self) -> Grid:
+        return Grid(
+            {
+                "constraint": [CONSTRAINTS[name] for name in self.targets],
+                "wanted": list(self.targets.values()),
+                "met": [self.best.expectation(name) for name in self.targets],
+                "multiplier": self.multipliers,
+            }
+        )
+
+    @tabulation("Probabilities of the faces")
+    def face_table(self) -> Grid:
+        if not self.domain.support.discrete:
+            raise Unavailable("Only a die has faces.")
+        return Grid({"face": self.best.nodes.astype(int), "probability": self.best.masses})
+
+    @notice("constraints", "multipliers", "rival", "prior")
+    def trouble(self) -> str | None:
+        verdict, limit = self.solution.verdict, self.solution.gibbs
+        if verdict is Verdict.INFEASIBLE:
+            return f"These constraints are infeasible: {self._conflict()}."
+        if verdict is Verdict.UNBOUNDED:
+            return "There is no maximum: nothing limits the spread, so the entropy can grow without end. Fix E x² as well."
+        if verdict is Verdict.NOT_ATTAINED and limit:
+            return (
+                f"There is no maximum. The entropy nears {show(limit.entropy, 4)} as ever less mass moves ever farther "
+                "out, but the limit, drawn dashed, breaks a constraint."
+            )
+        if verdict is Verdict.ON_EDGE:
+            return "The constraints force some outcomes to probability 0. The multipliers are infinite."
+        return None
+
+    def _conflict(self) -> str:
+        support, targets = self.domain.support, self.targets
+        mean = targets.get("mean")
+        if mean is not None and not support.low < mean < support.high:
+            return "a mean must lie inside the support"
+        if mean is not None and targets.get("second", np.inf) <= mean**2:
+            return "the variance, E x² less the squared mean, must be positive"
+        if mean is not None and "second" in targets:
+            least, most = variance_limits(support, np.array(mean))
+            if (variance := targets["second"] - mean**2) < least:
+                return f"between two faces, this mean needs a variance of at least {show(float(least), 3)}"
+            if variance >= most:
+                return f"on this support, this mean allows a variance of at most {show(float(most), 3)}"
+        if mean is not None and targets.get("absolute", np.inf) < abs(mean):
+            return "E |x| cannot be less than the size of the mean"
+        if mean is not None and mean > 0 and targets.get("log", -np.inf) >= np.log(mean):
+            return "E ln x must be less than the logarithm of the mean"
+        return f"no {'distribution on the faces' if support.discrete else 'density'} meets them all"
+
+    @costly()
+    def entropy_over_mean(self) -> Array:
+        """Return rows of a mean and its greatest entropy under the other constraints."""
+        support, (low, high) = self.domain.support, self.domain.shown
+        others = {name: getattr(self.p, name) for name in self.active if name != "mean"}
+        largest = min(10, others.get("absolute", np.inf), others.get("second", np.inf) ** 0.5)
+        low, high = max(support.low, low, -largest), min(support.high, high, largest)
+        means = low + (high - low) * (1 - np.cos(np.linspace(0, np.pi, 41))) / 2
+        return np.array([(mean, entropy_at(support, others | {"mean": mean})) for mean in means])
+
+    def moved_to(self, mean: float) -> dict[str, float]:
+        """Return the targets that move the mean and keep the variance."""
+        if "second" in self.targets and "mean" in self.targets:
+            return {
+                "mean": mean,
+                "second": mean**2 + max(self.targets["second"] - self.targets["mean"] ** 2, 0.05),
+            }
+        return {"mean": mean}
