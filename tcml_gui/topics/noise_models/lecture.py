@@ -9,7 +9,8 @@ from tcml_gui.data.table import Table
 from tcml_gui.engine.base import InputError
 from tcml_gui.engine.estimation import gls, minkowski
 from tcml_gui.topics._common.data_units import ANY_SIZE
-from tcml_gui.topics.noise_models.model import MOST_POINTS, NoiseResult, Params
+from tcml_gui.topics.noise_models.model import NoiseResult
+from tcml_gui.topics.noise_models.params import MOST_POINTS, Params
 
 _DATA = ("true_r", "noise", "points", "seed")
 
@@ -72,10 +73,15 @@ EXERCISES: tuple[Exercise[NoiseResult], ...] = (
     Exercise(
         title="Tip one line only",
         view="outlier",
-        goal="Keep ten points or more, and place the outlier so that the slope changes by over 0.5 for r = 4, "
+        goal="Keep ten points or more, and place the outlier so that the slope changes by over 0.7 for r = 4, "
         "and by under 0.15 for r = 1.",
         start={"outlier": (0, 3)},
-        check=lambda r: len(r.plain_points) >= 10 and abs(r.shift_4) > 0.5 and abs(r.shift_1) < 0.15,
+        check=lambda r: (
+            r.p.outlier is not None
+            and len(r.plain_points) >= 10
+            and abs(r.shift_4) > 0.7
+            and abs(r.shift_1) < 0.15
+        ),
         hint="A point in the middle lifts a line. To turn it, use a lever.",
         solution={"outlier": (4, -5.8)},
         why="A point pulls with the slope of the loss, r |ε|^(r − 1). At r = 4 that grows with the cube of the "
@@ -84,11 +90,12 @@ EXERCISES: tuple[Exercise[NoiseResult], ...] = (
     Exercise(
         title="Rule out the Gaussian",
         view="choose",
-        goal="The true exponent is 1.5. Keep your r at 2, and gather data until it loses more than 5 in ln L.",
+        goal="The true exponent is 1.5. Keep your r at 2, and gather just enough data that it loses between 5 "
+        "and 7 in ln L.",
         start={"true_r": 1.5, "r": 2, "test_samples": 40},
-        check=lambda r: abs(r.p.true_r - 1.5) < 0.05 and abs(r.p.r - 2) < 0.05 and r.lost > 5,
+        check=lambda r: abs(r.p.true_r - 1.5) < 0.05 and abs(r.p.r - 2) < 0.05 and 5 < r.lost < 7,
         hint="The two kinds of noise differ mostly in rare, large errors.",
-        solution={"test_samples": 2000},
+        solution={"test_samples": 340},
         why="On average each point adds the divergence between the two noise models to the gap, and here that is "
         "less than 0.01. The shape of noise takes far more data to learn than a line does.",
     ),

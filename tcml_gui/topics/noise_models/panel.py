@@ -28,13 +28,19 @@ def _snapped(r: float) -> float:
     return next((named for named in COMPARED if abs(r / named - 1) < 0.03), r)
 
 
+def _true_line(plot: Plot) -> None:
+    ends = plot.x.grid(2)
+    with plot.given():
+        plot.curve(ends, TRUE_LINE[0] + TRUE_LINE[1] * ends, Role.TRUTH, "true line", width=0.6, direct=True)
+
+
 def _data_plot(fig: Figure, r: NoiseResult, title: str, points: Array) -> Plot:
     origin, (across, up) = r.p.origin, r.frame
     plot = fig.plot(
         title, Axis(column_name(origin, "x", "x"), *across), Axis(column_name(origin, "y", "y"), *up)
     )
     if origin is None:
-        plot.curve(across, TRUE_LINE[0] + TRUE_LINE[1] * np.array(across), Role.TRUTH, "true line", width=0.5)
+        _true_line(plot)
     plot.points(points, size=1 if len(points) < 100 else 0.5, strength=1 if len(points) < 100 else 0.6)
     return plot
 
@@ -46,7 +52,7 @@ def _editable_plot(fig: Figure, r: NoiseResult, title: str, points: Array) -> Pl
 
 
 def _fitted(plot: Plot, fit: MinkowskiFit, role: Role, label: str, dash: Dash = "solid") -> None:
-    plot.curve(plot.x.grid(2), fit(plot.x.grid(2)), role, label, dash=dash)
+    plot.curve(plot.x.grid(2), fit(plot.x.grid(2)), role, label, dash=dash, width=1.1)
 
 
 def _noise_plot(fig: Figure, title: str, fit: MinkowskiFit) -> Plot:
@@ -59,7 +65,8 @@ def _noise_plot(fig: Figure, title: str, fit: MinkowskiFit) -> Plot:
         Axis.around("density", 0, 0.66 / spread, peak),
     )
     errors = plot.x.grid(201)
-    plot.curve(errors, np.exp(log_density(errors, fit.r, fit.scale)), Role.USER, "noise model")
+    with plot.given():
+        plot.curve(errors, np.exp(log_density(errors, fit.r, fit.scale)), Role.USER, "noise model")
     return plot
 
 
@@ -77,15 +84,17 @@ def fit(fig: Figure, r: NoiseResult) -> None:
 
     loss = fig.plot("Its loss: drag to change r", *_LOSS_AXES)
     errors = loss.x.grid(201)
-    loss.curve(errors, np.abs(errors) ** r.p.r, Role.USER)
     # The handle rides where the curve meets the line ε + loss = 4, so that it stays in view for every r.
     sizes = np.linspace(1, 2.5, 300)
     size = float(np.interp(4, sizes + sizes**r.p.r, sizes))
 
     def bend(x: float, y: float) -> Changes:
-        return {"r": _snapped(float(np.log(max(y, 1.01)) / np.log(max(x, 1.01))))}
+        nearest = np.clip((4 * abs(x) - y + 4) / 5, 1.1, 2.5)  # the pointer, projected onto that line
+        return {"r": _snapped(float(np.log(4 - nearest) / np.log(nearest)))}
 
-    loss.handle((size, size**r.p.r), bend, name="Exponent r")
+    with loss.found():
+        loss.curve(errors, np.abs(errors) ** r.p.r, Role.USER)
+        loss.handle((size, size**r.p.r), bend, name="Exponent r")
 
 
 def outlier(fig: Figure, r: NoiseResult) -> None:
@@ -98,7 +107,8 @@ def outlier(fig: Figure, r: NoiseResult) -> None:
     losses = fig.plot("The three losses", *_LOSS_AXES)
     errors = losses.x.grid(201)
     for exponent, (role, dash) in zip(COMPARED, _STYLES, strict=True):
-        losses.curve(errors, np.abs(errors) ** exponent, role, dash=dash, width=0.8)
+        with losses.given():
+            losses.curve(errors, np.abs(errors) ** exponent, role, f"r = {exponent}", dash=dash, width=0.8)
     with fig.later():
         heights, slopes = r.slopes_over_height
         pull = fig.plot(
@@ -123,10 +133,11 @@ def choose(fig: Figure, r: NoiseResult) -> None:
         plot.points((r.best_r, 0), Role.ESTIMATE, "likeliest", shape="diamond", size=1.5)
         plot.points((r.p.r, -r.lost), Role.USER, "your r", size=1.2)
     if r.p.origin is None:
-        plot.vline(r.p.true_r, Role.TRUTH, "true r")
-        plot.handle(
-            (r.p.true_r, -0.92 * depth), lambda x, y: {"true_r": _snapped(x)}, Role.TRUTH, "True exponent"
-        )
+        foot = (r.p.true_r, -0.92 * depth)
+        with plot.found():
+            plot.vline(r.p.true_r, Role.TRUTH)
+            plot.handle(foot, lambda x, y: {"true_r": _snapped(x)}, Role.TRUTH, "True exponent")
+            plot.text((r.p.true_r, -0.84 * depth), "true r", Role.TRUTH)
     plot.xcursor(r.p.r, lambda x: {"r": _snapped(x)}, name="Exponent r")
     with fig.later(2):
         density_histogram(
@@ -138,32 +149,39 @@ def choose(fig: Figure, r: NoiseResult) -> None:
         _fitted(_data_plot(fig, r, "The data", r.test_points), r.test_fit, Role.ESTIMATE, "fit")
 
 
-def generalized(fig: Figure, r: NoiseResult) -> None:
-    fig.layout("ab/cb", widths=(6, 5), heights=(3, 2))
-    lines, truth = r.lines, TRUE_LINE[0] + TRUE_LINE[1] * PLACES
-    plot = fig.plot("One sample, and the lines from 20 samples", Axis("x", -4.4, 4.4), Axis("y", -6.5, 7.5))
-    plot.band(PLACES, truth - r.deviations, truth + r.deviations, Role.MUTED, "± noise")
-    line_fan(plot, lines.ordinary.weights, Role.ORANGE, "ordinary", count=20)
-    line_fan(plot, lines.generalized.weights, Role.BLUE, "generalized", count=20)
-    plot.curve(PLACES, lines.targets[0], Role.DATA, width=0.4)
-    plot.points(np.column_stack([PLACES, lines.targets[0]]), size=0.85)
+def _fan_plot(fig: Figure, r: NoiseResult, method: str, weights: Array, role: Role) -> None:
+    plot = fig.plot(f"{method}: the lines from 20 samples", Axis("x", -4.4, 4.4), Axis("y", -6.5, 7.5))
+    truth, targets = TRUE_LINE[0] + TRUE_LINE[1] * PLACES, r.lines.targets[0]
+    with plot.given():
+        plot.band(PLACES, truth - r.deviations, truth + r.deviations, Role.MUTED, "truth ± noise")
+    line_fan(plot, weights, role, count=20)
+    with plot.given():
+        plot.curve(PLACES, targets, Role.DATA, width=0.4)
+        plot.points(np.column_stack([PLACES, targets]), label="one sample", size=0.75)
     ends = np.column_stack([PLACES, truth + r.deviations])[[0, -1]]
     plot.handle(ends[0], lambda x, y: {"left_noise": y - truth[0]}, name="Noise at the left")
     plot.handle(ends[1], lambda x, y: {"right_noise": y - truth[-1]}, name="Noise at the right")
 
+
+def generalized(fig: Figure, r: NoiseResult) -> None:
+    fig.layout("ab/dc")
+    lines = r.lines
+    _fan_plot(fig, r, "Ordinary", lines.ordinary.weights, Role.ORANGE)
+    _fan_plot(fig, r, "Generalized", lines.generalized.weights, Role.BLUE)
+
     cloud = weight_plane(
-        fig, "Estimates, and their ellipses by formula", TRUE_LINE, lines.ordinary.covariance
+        fig, "Estimates; ellipses by formula, ordinary dashed", TRUE_LINE, lines.ordinary.covariance
     )
     cloud.points(
-        lines.ordinary.weights[:CLOUD], Role.ORANGE, "ordinary", shape="triangle", size=0.6, strength=0.5
+        lines.ordinary.weights[:CLOUD], Role.ORANGE, "ordinary", shape="triangle", size=0.6, strength=0.4
     )
-    cloud.points(lines.generalized.weights[:CLOUD], Role.BLUE, "generalized", size=0.5, strength=0.6)
+    cloud.points(lines.generalized.weights[:CLOUD], Role.BLUE, "generalized", size=0.45, strength=0.8)
     cloud.ellipse(TRUE_LINE, lines.ordinary.covariance, Role.ORANGE, radius=2, dash="dashed")
     cloud.ellipse(TRUE_LINE, lines.generalized.covariance, Role.BLUE, radius=2)
     cloud.points(TRUE_LINE, Role.TRUTH, "truth", shape="diamond", size=1.4)
 
     ladder = fig.plot(
-        "The usual 95% intervals",
+        "The usual 95% intervals of the ordinary fit",
         Axis("sample", 0, RUNGS + 1, integer=True),
         Axis.around("slope", lines.ordinary.intervals[:RUNGS]),
     )
