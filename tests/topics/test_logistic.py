@@ -81,3 +81,11 @@ def test_a_table_keeps_all_its_points_and_names_the_two_classes_in_use():
     r = TOPIC.compute(TOPIC.take(TOPIC.start(), load_dataset("iris"), columns))
     assert not r.p.drop_errors
     assert "setosa and versicolor" in r.only_two
+
+
+def test_the_button_and_a_nudge_are_no_fit_by_hand():
+    exercise, start = TOPIC.exercises[0], TOPIC.start("boundary")
+    taken = TOPIC.change(start, TOPIC.view("boundary").actions[0].changes(TOPIC.compute(start)))
+    nudge = {"anchor": np.add(taken.params.anchor, 0.05), "normal": taken.params.normal}
+    assert not exercise.check(TOPIC.compute(TOPIC.change(taken, nudge)))
+    assert exercise.check(TOPIC.compute(TOPIC.change(start, nudge)))

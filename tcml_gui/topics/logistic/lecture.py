@@ -8,7 +8,7 @@ from tcml_gui.core.topic import Action, Exercise, Playback, Preset, Topic, View
 from tcml_gui.data.table import Factor, Table
 from tcml_gui.engine import logistic, softmax
 from tcml_gui.topics.logistic.model import DESCENT_STEPS, LogisticResult
-from tcml_gui.topics.logistic.softmax_model import MOST_CLASSES, REACH, WEIGHT_REACH, Params, class_name
+from tcml_gui.topics.logistic.params import MOST_CLASSES, REACH, WEIGHT_REACH, Params, class_name
 
 _SAMPLE = ("each", "spread", "seed")
 
@@ -16,7 +16,8 @@ _SAMPLE = ("each", "spread", "seed")
 def _take_the_best(r: LogisticResult) -> Changes:
     b, w = r.best.weights[1, 0], r.best.weights[1, 1:]
     anchor = r.p.anchor - w * (w @ r.p.anchor + b) / max(w @ w, 1e-12)
-    return {"anchor": anchor.clip(-REACH, REACH), "normal": w / max(1, np.abs(w).max() / WEIGHT_REACH)}
+    normal = w / max(1, np.abs(w).max() / WEIGHT_REACH)
+    return {"anchor": anchor.clip(-REACH, REACH), "normal": normal, "took_best": True}
 
 
 VIEWS = (
@@ -102,8 +103,8 @@ EXERCISES: tuple[Exercise[LogisticResult], ...] = (
     Exercise(
         title="Fit it by hand",
         view="boundary",
-        goal="Without the button, bring your loss within 10% of the least possible.",
-        check=lambda r: r.least_loss > 1 and 1 + 1e-6 < r.your_loss / r.least_loss < 1.1,
+        goal="Bring your loss within 10% of the least possible. If you press the button, undo it or start again.",
+        check=lambda r: not r.p.took_best and r.least_loss > 1 and r.your_loss < 1.1 * r.least_loss,
         hint="The right line is not enough: the length of the arrow says how sure the model is.",
         solution={"anchor": (0, 0), "normal": (2.3, 0.1)},
         why="Too short an arrow wastes the easy points, and too long a one pays dearly for each mistake. "
@@ -122,13 +123,18 @@ EXERCISES: tuple[Exercise[LogisticResult], ...] = (
     Exercise(
         title="One point tames it",
         view="separable",
-        goal="Keep the spread, and move or add a point so that the weights stay finite without any penalty.",
+        goal="Keep the spread, and move or add a point so that, without any penalty, the length of w ends below 1.5.",
         start={**_APART, "each": 8},
-        check=lambda r: r.p.spread == _APART["spread"] and r.p.points is not None and not r.separable,
-        hint="Drag one point deep into the other class.",
-        solution={"points": [*logistic.gaussian_classes(2, 8, 0.5, 0), (-2.2, -1.5, 0)]},
+        check=lambda r: (
+            r.p.spread == _APART["spread"]
+            and r.p.points is not None
+            and not r.separable
+            and np.hypot(*r.unpenalised.weights[1, 1:]) < 1.5
+        ),
+        hint="Drag one point through the other class, and on.",
+        solution={"points": [*logistic.gaussian_classes(2, 8, 0.5, 0), (-3.5, -2.2, 0)]},
         why="Once no line gets every point right, scaling w up costs more on the wrong ones than it gains on "
-        "the rest, and a finite minimum exists.",
+        "the rest, and a finite minimum exists. The more wrong the point, the less sure the model dares to be.",
     ),
     Exercise(
         title="Pin the weights down",

@@ -10,7 +10,8 @@ from tcml_gui.engine import logistic
 from tcml_gui.engine.base import Array
 from tcml_gui.engine.logistic import CROSS_ENTROPY, SQUARED_ERROR
 from tcml_gui.engine.softmax import CrossEntropy, SoftmaxFit, against_first, fit_softmax
-from tcml_gui.topics.logistic.softmax_model import WEIGHT_REACH, SoftmaxResult, class_name, with_ones
+from tcml_gui.topics.logistic.params import WEIGHT_REACH, class_name
+from tcml_gui.topics.logistic.softmax_model import SoftmaxResult, with_ones
 
 LOSSES = (CROSS_ENTROPY, SQUARED_ERROR)
 DESCENT_STEPS = 150

@@ -22,7 +22,8 @@ from tcml_gui.topics.logistic.model import (
     signs,
     weights_along,
 )
-from tcml_gui.topics.logistic.softmax_model import REACH, WEIGHT_REACH, class_name, with_ones
+from tcml_gui.topics.logistic.params import MOST_CLASSES, REACH, WEIGHT_REACH, class_name
+from tcml_gui.topics.logistic.softmax_model import with_ones
 
 _GRID = np.linspace(-REACH, REACH, 81)
 _LOSS_LOOKS: tuple[tuple[str, Role, Dash], ...] = (
@@ -49,21 +50,15 @@ def _on_grid(weights: Array) -> Array:
 
 
 def _map(plot: Plot, r: LogisticResult, weights: Array, label: str = "") -> None:
-    g = _on_grid(weights)
-    plot.blend(np.moveaxis(softmax(g, axis=0), 0, -1), [series(k) for k in r.present], strength=0.3)
-    plot.path(borders(weights, 1.5 * REACH), Role.DATA, label, width=0.9)
+    shares = softmax(_on_grid(weights), axis=0)
+    plot.blend(np.moveaxis(shares, 0, -1), [series(k) for k in r.present], strength=0.3)
+    plot.contours(_GRID, _GRID, shares.max(axis=0), [0.9], Role.DATA, strength=0.55)
+    plot.path(borders(weights, 1.5 * REACH), Role.DATA, label)
 
 
 def _points(plot: Plot, r: LogisticResult, rows: Array, *, legend: bool = True, **style: Any) -> None:
-    for k in np.unique(rows[:, 2]).astype(int).tolist():
-        name = class_name(r.p.origin, k) * legend
-        plot.points(
-            rows[rows[:, 2] == k, :2],
-            series(k),
-            name,
-            shape=SHAPES[k],
-            **{"size": 0.9 if len(rows) < 300 else 0.55, **style},
-        )
+    names = [class_name(r.p.origin, k) * (legend and k in rows[:, 2]) for k in range(MOST_CLASSES)]
+    plot.classes(rows[:, :2], rows[:, 2], names, **{"size": 0.9 if len(rows) < 300 else 0.55, **style})
 
 
 def _paint(plot: Plot, r: LogisticResult) -> None:
@@ -81,20 +76,21 @@ def _edit_pair(plot: Plot, r: LogisticResult) -> None:
 
 
 def _shade(plot: Plot, w: Array) -> None:
-    plot.heat(np.tanh(_on_grid(w[None])[0] / 2), Ramp(POSITIVE, below=NEGATIVE, strength=0.25), -1, 1)
+    ramp = Ramp(POSITIVE, below=NEGATIVE, strength=0.25, signs=False)
+    plot.heat(np.tanh(_on_grid(w[None])[0] / 2), ramp, -1, 1)
 
 
 def classes(fig: Figure, r: LogisticResult) -> None:
     fig.layout("ab/ac", widths=(6, 5))
-    plot, p = _plane(fig, r, "Paint points; colour is probability"), r.p
+    plot, p = _plane(fig, r, "Paint points. Beyond the thin lines, p > 0.9"), r.p
     with plot.later():
         _map(plot, r, r.fit.weights, "fit" * (len(r.present) < 5))
     truth = true_weights(p.classes, p.spread) if p.points is None else None
     if truth is not None:
-        plot.path(borders(truth, 1.5 * REACH), Role.TRUTH, "true", dash="dashed", width=0.8)
+        plot.path(borders(truth, 1.5 * REACH), Role.TRUTH, "true", dash="dashdot", width=0.8)
     _points(plot, r, r.sample)
     _paint(plot, r)
-    plot.hline(p.probe[1], Role.USER, width=0.4)
+    plot.hline(p.probe[1], Role.USER, width=0.5, dash="dashed")
     plot.handle(p.probe, "probe", name="Probe")
 
     cut = fig.plot("Along the probe's line", plot.x, Axis("p(k | x)", -0.03, 1.03))
@@ -107,11 +103,14 @@ def classes(fig: Figure, r: LogisticResult) -> None:
             Role.TRUTH,
             "true posteriors",
             width=0.6,
-            dash="dashed",
+            dash="dashdot",
         )
     with cut.later():
         for k, curve in zip(r.present, r.probabilities(line), strict=True):
-            cut.curve(x, curve, series(k), width=1.2)
+            cut.curve(x, curve, series(k), width=1.1)
+            marked = np.column_stack([x, curve])[2 + 3 * k :: 15]  # staggered, for curves that run together
+            with cut.found():
+                cut.points(marked, series(k), shape=SHAPES[k], size=1.2)
     cut.xcursor(p.probe[0], lambda x: {"probe": (x, p.probe[1])}, name="Probe")
     with fig.later():
         fig.table("Weights, and summed probabilities", r.weights)
@@ -120,14 +119,16 @@ def classes(fig: Figure, r: LogisticResult) -> None:
 def boundary(fig: Figure, r: LogisticResult) -> None:
     fig.layout("ab/ac", widths=(4, 3))
     plot, p = _plane(fig, r, "Move the line, turn and stretch its arrow w"), r.p
-    _shade(plot, r.yours)
+    with plot.given():
+        _shade(plot, r.yours)
     with plot.later():
-        plot.line(r.best.weights[1, 1:], r.best.weights[1, 0], Role.TRUTH, "best", dash="dashed")
+        plot.line(r.best.weights[1, 1:], r.best.weights[1, 0], Role.TRUTH, "best", dash="dashdot")
     _points(plot, r, r.pair)
     _edit_pair(plot, r)
-    plot.line(p.normal, r.yours[0], Role.USER, "yours")
     tip = np.add(p.anchor, p.normal)
-    plot.arrows(p.anchor, tip, Role.USER)
+    with plot.given():
+        plot.line(p.normal, r.yours[0], Role.USER, "yours")
+        plot.arrows(p.anchor, tip, Role.USER)
     plot.handle(
         tip.clip(-REACH, REACH),
         lambda x, y: {"normal": np.subtract((x, y), p.anchor)},
@@ -139,6 +140,7 @@ def boundary(fig: Figure, r: LogisticResult) -> None:
     labels, y, signed = r.pair[:, 2], signs(r.pair), p.coding == "±1"
     g, line = r.your_g.clip(-8, 8), np.linspace(-8, 8, 120)
     low, high = ("−1", "+1") if signed else ("0", "1")
+    names = [f"y = {high}", f"y = {low}"]
     ticks = ((0, "0"), (0.5, "½"), (1, "1"))
     plot = fig.plot(
         "The sigmoid, and each point's error",
@@ -147,17 +149,18 @@ def boundary(fig: Figure, r: LogisticResult) -> None:
     )
     plot.curve(line, sigmoid(line), Role.USER)
     plot.segments(np.column_stack([g, 1 - labels]), np.column_stack([g, sigmoid(g)]), Role.MUTED, width=0.4)
-    plot.classes(np.column_stack([g, 1 - labels]), labels, [f"y = {high}", f"y = {low}"], size=0.7)
+    plot.classes(np.column_stack([g, 1 - labels]), labels, names, size=0.7)
 
     title = "One curve for both: ln(1 + exp(−y g))" if signed else "Two curves: −y ln p − (1 − y) ln(1 − p)"
     plot = fig.plot(
         title, Axis("margin y g" if signed else "g = wᵀx + b", -8, 8), Axis("loss of a point", -0.3, 8.3)
     )
-    plot.curve(line, CROSS_ENTROPY.value(line), Role.DATA if signed else POSITIVE, width=0.7)
-    if not signed:
-        plot.curve(line, CROSS_ENTROPY.value(-line), NEGATIVE, width=0.7)
+    with plot.given():
+        plot.curve(line, CROSS_ENTROPY.value(line), Role.DATA if signed else POSITIVE, width=0.7)
+        if not signed:
+            plot.curve(line, CROSS_ENTROPY.value(-line), NEGATIVE, width=0.7)
     plot.classes(
-        np.column_stack([g * y if signed else g, CROSS_ENTROPY.value(y * g)]), labels, ["", ""], size=0.8
+        np.column_stack([g * y if signed else g, CROSS_ENTROPY.value(y * g)]), labels, names, size=0.8
     )
 
 
@@ -169,37 +172,34 @@ def _terrain(fig: Figure, r: LogisticResult, title: str, index: int, *, bends: b
         height = np.sqrt((losses - losses.min()) / (np.ptp(losses) or 1))
         if bends:
             plot.heat(np.where(smallest < -1e-9, -1.0, 1.0), Ramp(Role.TEAL, Role.DANGER, 0.22), -1, 1)
-            for role, label in ((Role.TEAL, "convex"), (Role.DANGER, "not convex"))[: 1 + index]:
-                plot.polygons([], role, label, strength=0.22)
             if index:
-                plot.contours(TERRAIN, TERRAIN, smallest, [-1e-9], Role.TEAL, width=0.7)
-        else:
-            plot.heat(height, Ramp(Role.MUTED, strength=0.45), 0, 1)
-        plot.contours(TERRAIN, TERRAIN, height, np.linspace(0, 1, 14)[1:-1], Role.DATA, strength=0.6)
+                plot.polygons([], Role.DANGER, "− not convex", strength=0.22)
+                plot.contours(TERRAIN, TERRAIN, smallest, [-1e-9], Role.TEAL, "convex inside", width=0.9)
+            else:
+                plot.polygons([], Role.TEAL, "convex everywhere", strength=0.22)
         row, column = np.unravel_index(losses.argmin(), losses.shape)
-        plot.points(
-            (TERRAIN[column], TERRAIN[row]),
-            Role.TRUTH,
-            "lowest" * (not bends or not index),
-            shape="star",
-            size=1.7,
-        )
+        with plot.given():
+            if not bends:
+                plot.heat(height, Ramp(Role.MUTED, strength=0.45), 0, 1)
+            plot.contours(TERRAIN, TERRAIN, height, np.linspace(0, 1, 14)[1:-1], Role.DATA, strength=0.6)
+            label = "" if bends and index else "lowest"
+            plot.points((TERRAIN[column], TERRAIN[row]), Role.TRUTH, label, shape="star", size=1.7)
     return plot
 
 
 def surface(fig: Figure, r: LogisticResult) -> None:
-    fig.layout("ab/cd", heights=(2, 1))
+    fig.layout("ab/cd", heights=(9, 4))
     start, signed = np.array(r.p.start), r.signed
     for index in range(2):
         plot = _terrain(fig, r, _LOSS_LOOKS[index][0].capitalize(), index, bends=True)
         plot.line((start[1], -start[0]), 0, Role.USER, width=0.5)
         plot.handle(start, "start", name="Weights")
-    along = Axis("along the line through 0 and w", -10, 10)
+    along = Axis("along the line through 0 and w", -11.5, 11.5)
     length = float(np.hypot(*start))
     ray = start / length if length else np.array([1.0, 0])
-    for loss, (_, role, _) in zip(LOSSES, _LOSS_LOOKS, strict=True):
+    for loss, (name, role, _) in zip(LOSSES, _LOSS_LOOKS, strict=True):
         values = loss.total(signed, along.grid(80)[:, None] * ray)
-        plot = fig.plot("A cut through it", along, Axis.around("loss", 0, values))
+        plot = fig.plot("A cut through it", along, Axis.around(name, 0, values))
         plot.curve(along.grid(80), values, role)
         plot.points((length, float(loss.total(signed, start))), Role.USER, size=1.3)
 
@@ -213,8 +213,8 @@ def descent(fig: Figure, r: LogisticResult) -> None:
     )
     margins = Axis("margin y g: badly wrong on the left", -10, 6)
     pulls = fig.plot("How hard one point pulls", margins, Axis("slope of its loss", -0.03, 1.05))
-    for loss, (_, role, dash) in zip(LOSSES, _LOSS_LOOKS, strict=True):
-        pulls.curve(margins.grid(65), -loss.slope(margins.grid(65)), role, dash=dash)
+    for loss, (name, role, dash) in zip(LOSSES, _LOSS_LOOKS, strict=True):
+        pulls.curve(margins.grid(65), -loss.slope(margins.grid(65)), role, name, dash=dash)
     for index, (name, role, dash) in enumerate(_LOSS_LOOKS):
         with plot.later():
             plot.path(r.descents[index, : step + 1], role, name, width=1.4, dash=dash)
@@ -239,7 +239,7 @@ def separable(fig: Figure, r: LogisticResult) -> None:
         for w, (name, role, dash) in zip((free, held), _RUN_LOOKS, strict=True):
             plot.line(w[1:], w[0], role, name, dash=dash)
             for offset in (-np.log(9), np.log(9)):
-                plot.line(w[1:], w[0] + offset, role, width=0.5)
+                plot.line(w[1:], w[0] + offset, role, width=0.5, dash=dash)
     kept = r.kept if r.value("least_loss") is not None else np.ones(len(r.pair), dtype=bool)
     _points(plot, r, r.pair[kept], legend=False)
     _points(plot, r, r.pair[~kept], legend=False, hollow=True, size=1.1)
@@ -247,7 +247,8 @@ def separable(fig: Figure, r: LogisticResult) -> None:
 
     with fig.later(2):
         last, fits = r.newton_steps, (r.unpenalised, r.held_back)
-        steps, index = Axis("Newton step", 0, last, integer=True), np.arange(last + 1)
+        index = np.arange(last + 1)
+        steps = Axis.around("Newton step", index, pad=0, integer=True)
         lengths = [np.hypot(*weights_along(fit)[:, 1:].T).take(index, mode="clip") for fit in fits]
         values = [np.take([step.value for step in fit.trace.steps], index, mode="clip") for fit in fits]
         for title, axis, curves in (
@@ -256,8 +257,9 @@ def separable(fig: Figure, r: LogisticResult) -> None:
         ):
             plot = fig.plot(title, steps, axis)
             for curve, (name, role, dash) in zip(curves, _RUN_LOOKS, strict=True):
-                plot.curve(index, curve, role, name * (curves is lengths), dash=dash)
-            plot.xcursor(min(r.step, last), lambda x: {"@step": round(x)}, name="Step")
+                plot.curve(index, curve, role, name, dash=dash)
+            with plot.found():
+                plot.xcursor(min(r.step, last), lambda x: {"@step": round(x)}, name="Step")
 
 
 def softmax_view(fig: Figure, r: LogisticResult) -> None:
@@ -269,11 +271,13 @@ def softmax_view(fig: Figure, r: LogisticResult) -> None:
     )
     plot.hline(0)
     plot.vline(0)
-    plot.points(r.centred_weights[:, 1:], Role.MUTED, "optimum", hollow=True)
-    plot.segments(shift, shifted[:, 1:], Role.USER, width=0.5)
-    for k, w in zip(r.present, shifted[:, 1:], strict=True):
-        plot.arrows((0, 0), w, series(k), width=1.3)
-        plot.text(w, class_name(r.p.origin, k), series(k), anchor="above" if w[1] > 0 else "below")
+    with plot.given():
+        plot.points(r.centred_weights[:, 1:], Role.MUTED, "before the shift", hollow=True)
+        plot.segments(r.centred_weights[:, 1:], shifted[:, 1:], Role.USER, width=0.5, dash="dashed")
+        plot.arrows((0, 0), shift, Role.USER, "your shift c", width=0.7, dash="dashed")
+        for k, w in zip(r.present, shifted[:, 1:], strict=True):
+            plot.arrows((0, 0), w, series(k), width=1.3)
+            plot.text(w, class_name(r.p.origin, k), series(k), anchor="above" if w[1] > 0 else "below")
     plot.handle(shift, "shift", name="Added to every w")
 
     plot = _plane(fig, r, "The probabilities stay")
