@@ -33,7 +33,8 @@ def shift_handles(
             rows[members == k, 0] += y - means[k]
             return {layout.field: rows}
 
-        plot.handle((x[k], means[k]), lift, roles[k], "Mean", minor=len(means) > 4)
+        with plot.found():
+            plot.handle((x[k], means[k]), lift, roles[k], "Mean", minor=len(means) > 4)
 
 
 def one_way_plot(fig: Figure, layout: Layout, title: str, *, split: bool = False) -> Plot:
@@ -91,6 +92,7 @@ def two_way_points(plot: Plot, layout: Layout, cells: Array, means: Array) -> No
 
     plot.editable(layout.rows, layout.field, at=at, moved=lambda row, _, y: (y, *row[1:]), new=new)
     centres = np.add.outer(np.arange(first), offsets).ravel()
+    plot.points(np.column_stack([centres, means.ravel()]), label="cell mean", hollow=True)
     shift_handles(
         plot, layout, centres, cells, means.ravel(), [series(k % second) for k in range(means.size)]
     )

@@ -130,10 +130,10 @@ EXERCISES: tuple[Exercise[AnovaResult], ...] = (
     Exercise(
         title="An estimable contrast",
         view="contrasts",
-        goal="Find an estimable contrast in which β₀ has a weight.",
-        check=lambda r: r.estimable and r.weights[0] != 0,
-        hint="The mean of a group can surely be estimated. Which coefficients make it up?",
-        solution={"contrast": (1, 0, 0, 1)},
+        goal="Find an estimable contrast in which every coefficient has a weight.",
+        check=lambda r: r.estimable and r.weights.all(),
+        hint="The mean of a group can surely be estimated, and so can a sum of such means.",
+        solution={"contrast": (1.5, 0.5, 0.5, 0.5)},
         why="Whatever is added to β₀ is taken from every group's β. The change cancels just when the weight on "
         "β₀ equals the sum of the others.",
     ),
@@ -153,8 +153,14 @@ EXERCISES: tuple[Exercise[AnovaResult], ...] = (
         title="Explain the groups away",
         view="covariance",
         goal="Drag whole groups by their centres until the p of the groups is below 0.01 raw, but above 0.3 "
-        "adjusted.",
-        check=lambda r: len(r.adjusting.y) >= 18 and r.raw_p < 0.01 and r.adjusted_p > 0.3,
+        "adjusted. Keep the SS of the residuals below 2.",
+        start={"covariance": _CONFOUNDED},
+        check=lambda r: (
+            len(r.adjusting.y) >= 18
+            and r.common_model.fit.deviance < 2
+            and r.raw_p < 0.01
+            and r.adjusted_p > 0.3
+        ),
         hint="Put the three centres on one line of the common slope, far apart.",
         solution={"covariance": [(y + 0.9 * group, group, z) for y, group, z in _CONFOUNDED]},
         why="The groups then differ only as much as their covariates predict. At the same covariate they agree.",

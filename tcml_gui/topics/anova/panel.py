@@ -7,10 +7,11 @@ import numpy as np
 from tcml_gui.core.numbers import show
 from tcml_gui.core.params import Changes
 from tcml_gui.core.roles import NEGATIVE, POSITIVE, Role, series
+from tcml_gui.engine.base import Array
 from tcml_gui.engine.linear.power import f_density
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Ramp
+from tcml_gui.kit.marks import Hatch, Ramp
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.repeated_samples import density_histogram
 from tcml_gui.topics._common.strips import dot_size, dot_strength, spread_out
@@ -21,36 +22,42 @@ from tcml_gui.topics.anova.grouped_plots import (
     response_axis,
     two_way_points,
 )
+from tcml_gui.topics.anova.layout import Layout
 from tcml_gui.topics.anova.model import AnovaResult
 from tcml_gui.topics.anova.one_way import coding_rows
 from tcml_gui.topics.anova.panel_experiments import many, power
 
-_TERM_ROLES = (Role.TEAL, Role.OLIVE, Role.PURPLE, Role.MUTED)
-_HALF_BAR = np.array([0, 0.33])
+_TERMS: tuple[tuple[Role, float, Hatch], ...] = (
+    (Role.TEAL, 0.9, "plain"),
+    (Role.OLIVE, 0.35, "plain"),
+    (Role.PURPLE, 0.7, "rising"),
+)  # the looks of the first factor, the second and their interaction
 
 
-def _stack(plot: Plot, parts: Sequence[Sequence[float]], names: Sequence[str], roles: Sequence[Role]) -> None:
-    """Draw each row of parts as one bar."""
-    ends = np.cumsum(parts, axis=1)
-    for k, (name, role) in enumerate(zip(names, roles, strict=False)):
-        starts = ends[:, k - 1] if k else 0
-        plot.bars(range(len(ends)), ends[:, k], role, name, base=starts, horizontal=True, width=0.66)
-    # Gaps tell the parts apart without their colours.
-    rows = np.broadcast_to(np.arange(len(ends))[:, None], ends.shape)[:, :-1]
-    cuts = np.stack([ends[:, :-1], rows], axis=-1)
-    plot.segments(cuts - _HALF_BAR, cuts + _HALF_BAR, Role.PAPER, width=0.5)
+def _cascade(fig: Figure, parts: Sequence[float], names: Sequence[str], roles: Sequence[Role]) -> None:
+    """Draw each part where the one above it ends, over their total."""
+    ends = np.cumsum([0, *parts])
+    rows = Axis.categories("", [*names, "total"], reverse=True)
+    plot = fig.plot("The sum of squares splits", Axis.around("sum of squares", ends), rows)
+    for k, role in enumerate(roles):
+        plot.bars(k, ends[k + 1], role, base=ends[k], horizontal=True)
+    plot.bars(len(parts), ends[-1], Role.DATA, horizontal=True)
+
+
+def _named_line(plot: Plot, ends: Array, role: Role, name: str) -> None:
+    """Draw a line across the plot, with its name on it: close parallels leave no room beside them."""
+    plot.curve(plot.x.grid(2), ends, role, width=0.8)
+    along = np.linspace(0.05, 0.95, 40)
+    heights = ends[0] + along * (ends[1] - ends[0])
+    for last in np.flatnonzero(np.abs(plot.y.fraction(heights) - 0.5) < 0.47)[-1:]:
+        plot.text((plot.x.value(along[last]), heights[last]), name, role)
 
 
 def split(fig: Figure, r: AnovaResult) -> None:
     fig.layout("ab/ac", widths=(5, 4), heights=(2, 3))
     one_way_plot(fig, r.one, "Drag a point, or a group by its mean", split=True)
     with fig.later():
-        parts = [r.between, r.within]
-        total = float(np.sum((r.one.y - r.one.y.mean()) ** 2))
-        rows = Axis.categories("", ["total", "its parts"], reverse=True)
-        bars = fig.plot("The sum of squares splits", Axis.around("sum of squares", 0, total), rows)
-        bars.bars(0, total, Role.DATA, horizontal=True, width=0.66)
-        _stack(bars, [[0, 0], parts], ["between", "within"], [Role.ESTIMATE, Role.MUTED])
+        _cascade(fig, [r.between, r.within], ["between", "within"], [Role.ESTIMATE, Role.MUTED])
     with fig.later():
         f, df = r.f, (r.group_test.df, r.one_model.fit.df_residual)
         axis = Axis("F", 0, 8)
@@ -59,34 +66,40 @@ def split(fig: Figure, r: AnovaResult) -> None:
             density_histogram(plot, r.shuffled_f, "labels shuffled")
         x = np.append(0.004, axis.grid()[1:])
         plot.curve(x, f_density(x, *df), Role.TRUTH, "F({}, {})".format(*df))
-        tail = x[x >= f]
-        plot.band(tail, 0, f_density(tail, *df), Role.USER, "p", strength=0.35)
-        plot.vline(min(f, 7.95), Role.USER, width=1.2)
-        plot.text(
-            (min(f, 7.95), 0.8), "yours" + " →" * (f > 8), Role.USER, anchor="left" if f > 4 else "right"
-        )
+        tail = np.linspace(np.clip(f, x[0], axis.high), axis.high, 100)
+        plot.band(tail, 0, f_density(tail, *df), Role.USER, "p", strength=0.35, hatch="rising")
+        with plot.found():
+            at = min(f, 7.95)
+            plot.vline(at, Role.USER, width=1.2)
+            plot.text((at, 0.8), "yours" + " →" * (f > 8), Role.USER, anchor="left" if f > 4 else "right")
 
 
-def coding(fig: Figure, r: AnovaResult) -> None:
-    fig.layout("ab/ac", widths=(4, 5), heights=(3, 2))
-    layout, levels = r.one, r.one.levels()
-    rows, names = coding_rows(len(levels), r.p.coding)
+def _design_matrix(fig: Figure, layout: Layout, coding: str) -> None:
+    levels = layout.levels()
+    rows, names = coding_rows(len(levels), coding)
     sizes = np.bincount(layout.codes(), minlength=len(levels))
     middles = np.cumsum(sizes) - sizes / 2
     groups = Axis(
         "observations", max(sizes.sum(), 1), 0, ticks=tuple(zip(middles.tolist(), levels, strict=True))
     )
     plot = fig.plot("The design matrix X", Axis.categories("coefficient", names), groups)
-    if len(layout.y):
-        plot.heat(rows[np.sort(layout.codes())][::-1], Ramp(POSITIVE, NEGATIVE, 0.45), -1, 1, smooth=False)
-    for edge in np.arange(len(names) - 1) + 0.5:
-        plot.vline(edge, Role.PAPER, width=1.5)
-    edges = np.arange(1, len(layout.y)) if len(layout.y) <= 60 else np.cumsum(sizes)
-    plot.curve([-0.5, len(names)], np.column_stack([edges, edges]), Role.PAPER, width=0.5)
-    for (group, column), value in np.ndenumerate(rows):
-        if sizes[group]:
-            plot.text((column, middles[group]), show(int(value)), bold=bool(value), fixed=True)
-    one_way_plot(fig, layout, "The fit Xβ is the same under every coding")
+    with plot.given():
+        if len(layout.y):
+            ramp = Ramp(POSITIVE, NEGATIVE, 0.45, signs=False)
+            plot.heat(rows[np.sort(layout.codes())][::-1], ramp, -1, 1, smooth=False)
+        for edge in np.arange(len(names) - 1) + 0.5:
+            plot.vline(edge, Role.PAPER, width=1.5)
+        edges = np.arange(1, len(layout.y)) if len(layout.y) <= 60 else np.cumsum(sizes)
+        plot.curve([-0.5, len(names)], np.column_stack([edges, edges]), Role.PAPER, width=0.5, strength=0.5)
+        for (group, column), value in np.ndenumerate(rows):
+            if sizes[group]:
+                plot.text((column, middles[group]), show(int(value)), bold=bool(value), fixed=True)
+
+
+def coding(fig: Figure, r: AnovaResult) -> None:
+    fig.layout("ab/ac", widths=(4, 5), heights=(3, 2))
+    _design_matrix(fig, r.one, r.p.coding)
+    one_way_plot(fig, r.one, "The fit Xβ is the same under every coding")
     with fig.later():
         fig.table("Coefficients", r.coefficients)
 
@@ -101,7 +114,8 @@ def contrasts(fig: Figure, r: AnovaResult) -> None:
         Axis("weight a", -2.2, 2.2),
     )
     plot.hline(0)
-    plot.bars(columns, weights, Role.USER, width=0.5, strength=0.35)
+    with plot.given():
+        plot.bars(columns, weights, Role.USER, width=0.5, strength=0.35)
     plot.caption(
         f"weight on β₀: {show(weights[0], trim=True)}; sum of the others: {show(weights[1:].sum(), trim=True)}"
     )
@@ -119,8 +133,9 @@ def contrasts(fig: Figure, r: AnovaResult) -> None:
 
         heights = Axis.around("group's β", ends[:, 1:])
         every = fig.plot("Every β₀ gives a solution that fits equally well", along, heights)
-        for k, name in enumerate(names[1:]):
-            every.curve(ends[:, 0], ends[:, k + 1], series(k), name, width=0.7, direct=True)
+        with every.given():
+            for k, name in enumerate(names[1:]):
+                _named_line(every, ends[:, k + 1], series(k), name)
         every.xcursor(offset, choose, name="Which solution")
         values, reach = ends @ weights, np.ptp(ends[:, 0]) / 2
         title = "Estimable: all solutions agree" if r.estimable else "Not estimable: the solutions disagree"
@@ -138,17 +153,15 @@ def interaction(fig: Figure, r: AnovaResult) -> None:
     x = np.add.outer(cell_offsets(r.shape[1]), np.arange(r.shape[0]))
     with plot.later():
         plot.curve(x, r.additive_means.T, Role.MUTED, "additive model", dash="dashed", width=0.7)
-    for k, means in enumerate(r.cell_means.T):
+    for k, (means, name) in enumerate(zip(r.cell_means.T, r.two.levels("second"), strict=True)):
         plot.curve(x[k], means, series(k))
+        for last in np.flatnonzero(np.isfinite(means))[-1:]:
+            top = r.two.y[r.cells == last * r.shape[1] + k].max()
+            plot.text((x[k, last], top), name, series(k), anchor="above")
     two_way_points(plot, r.two, r.cells, r.cell_means)
     with fig.later(2):
         parts = [*(drop.ss for drop in r.sequential), r.two_model.fit.deviance]
-        bars = fig.plot(
-            "The sum of squares splits",
-            Axis.around("sum of squares", 0, sum(parts)),
-            Axis.categories("", ["total"]),
-        )
-        _stack(bars, [parts], [*r.term_names, "residuals"], _TERM_ROLES)
+        _cascade(fig, parts, [*r.term_names, "residuals"], [*(role for role, _, _ in _TERMS), Role.MUTED])
         fig.table("Terms added in turn", r.two_way_table)
 
 
@@ -156,23 +169,20 @@ def types(fig: Figure, r: AnovaResult) -> None:
     fig.layout("ab/ac", widths=(5, 4), heights=(1, 1))
     layout, groups = r.two, np.arange(r.shape[0])
     plot = group_plot(fig, layout, "Add or remove points to change the balance")
-    for (group, lane), size in np.ndenumerate(r.cell_sizes if r.cell_sizes.size <= 16 else np.empty((0, 0))):
-        plot.text(
-            (group + cell_offsets(r.shape[1])[lane], plot.y.value(0.04)),
-            f"n = {size}" if r.cell_sizes.size <= 8 else str(size),
-            series(lane),
-            fixed=True,
-        )
+    with plot.given():
+        for (group, lane), size in np.ndenumerate(r.cell_sizes) if r.cell_sizes.size <= 16 else ():
+            at = (group + cell_offsets(r.shape[1])[lane], plot.y.value(0.04))
+            plot.text(at, f"n = {size}" if r.cell_sizes.size <= 8 else str(size), series(lane), fixed=True)
     two_way_points(plot, layout, r.cells, r.cell_means)
     with fig.later():
-        parts = list(r.by_type.values())
+        ends = np.cumsum([[0, *parts] for parts in r.by_type.values()], axis=1).T
         rows = Axis.categories("type", list(r.by_type), reverse=True)
-        bars = fig.plot(
-            "How much each term is credited with",
-            Axis.around("sum of squares", 0, np.sum(parts, axis=1)),
-            rows,
-        )
-        _stack(bars, parts, r.term_names, _TERM_ROLES)
+        bars = fig.plot("How much each term is credited with", Axis.around("sum of squares", ends), rows)
+        for k, (role, strength, hatch) in enumerate(_TERMS):
+            bars.bars(
+                range(len(r.by_type)), ends[k + 1], role, r.term_names[k],
+                base=ends[k], horizontal=True, strength=strength, hatch=hatch,
+            )  # fmt: skip
     raw, even = layout.means(), r.cell_means.mean(axis=1)
     means = fig.plot(
         f"Two ways to average over {layout.name('second')}", plot.x, Axis.around("mean", raw, even, pad=0.25)
@@ -196,8 +206,8 @@ def covariance(fig: Figure, r: AnovaResult) -> None:
     with plot.later():
         ends = np.column_stack([r.heights(across.low).fit, r.heights(across.high).fit])
         plot.vline(x.mean(), Role.MUTED, "mean covariate", dash="dashed")
-        for k in range(len(levels)):
-            plot.curve(across.grid(2), ends[k], series(k), width=0.8)
+        for k, level in enumerate(levels):
+            _named_line(plot, ends[k], series(k), level)
             plot.points((x.mean(), r.adjusted.fit[k]), series(k), shape="diamond", size=1.5, hollow=True)
     # Points that coincide are drawn a little apart, so that each can be seen and taken.
     ties = np.unique(x + 1j * layout.y, return_inverse=True)[1]
@@ -221,7 +231,8 @@ def covariance(fig: Figure, r: AnovaResult) -> None:
                 layout.field: layout.rows + np.outer(groups == k, (y - centres[k, 1], 0, x - centres[k, 0]))
             }
 
-        plot.handle(centres[k], carry, series(k), "Centre of the group")
+        with plot.found():
+            plot.handle(centres[k], carry, series(k), "Centre of the group")
 
     with fig.later(2):
         adjusted, places = r.adjusted, np.arange(len(levels))

@@ -18,9 +18,9 @@ def power(fig: Figure, r: ExperimentsResult) -> None:
     truth = fig.plot(
         "Drag the true means", Axis.categories("group", [str(g + 1) for g in groups]), Axis("y", -3.2, 3.2)
     )
-    truth.bars(
-        groups, means + r.p.sigma, Role.TRUTH, "mean ± σ", base=means - r.p.sigma, width=0.4, strength=0.18
-    )
+    with truth.given():
+        low, high = means - r.p.sigma, means + r.p.sigma
+        truth.bars(groups, high, Role.TRUTH, "mean ± σ", base=low, width=0.4, strength=0.18)
     truth.hline(means.mean())
 
     def move(index: int, _: float, y: float) -> Changes:
@@ -34,19 +34,21 @@ def power(fig: Figure, r: ExperimentsResult) -> None:
     plot = fig.plot(
         "F over 4,000 experiments", axis, Axis.around("density", 0, 0.25, min(1.3 * actual.max(), 1))
     )
-    plot.boxes(critical, 0, 2 * axis.high, 2, Role.BOUND, strength=0.07)
+    with plot.given():
+        plot.boxes(critical, 0, 2 * axis.high, 2, Role.BOUND, strength=0.07)
     with plot.later():
         density_histogram(plot, r.simulated_f)
-    plot.curve(x, null, Role.DATA, "equal means", dash="dashed", width=0.8)
     plot.curve(x, actual, Role.TRUTH, "these means")
-    plot.vline(critical, Role.BOUND, width=1)
-    plot.text((critical, plot.y.value(0.8)), "reject", Role.BOUND, anchor="right")
+    with plot.given():
+        plot.curve(x, null, Role.DATA, "equal means", dash="dashdot", width=0.8)
+        plot.vline(critical, Role.BOUND, width=1)
+        plot.text((critical, plot.y.value(0.8)), "reject", Role.BOUND, anchor="right")
 
     sizes = np.arange(2, 61)
     curve = fig.plot("What more replicates buy", Axis("replicates", 0, 60), Axis("power, %", 0, 105))
-    curve.curve(sizes, 100 * r.power_at(sizes), Role.TRUTH)
+    curve.curve(sizes, 100 * r.power_at(sizes), Role.TRUTH, "theory")
     with curve.later():
-        curve.points((r.p.size, 100 * r.simulated_power), Role.EXPERIMENT, size=1.2)
+        curve.points((r.p.size, 100 * r.simulated_power), Role.EXPERIMENT, "simulation", size=1.2)
     curve.xcursor(r.p.size, "size", name="Replicates")
 
 
@@ -59,14 +61,18 @@ def many(fig: Figure, r: ExperimentsResult) -> None:
     plot = fig.plot(
         "One study: its p-values, and three thresholds", ranks, Axis("p-value", 1e-7, 1.5, log=True)
     )
-    plot.hline(alpha / count, Role.BOUND, width=1)
-    plot.text((0.55 * count, alpha / count), "Bonferroni", Role.BOUND, anchor="below")
-    plot.curve(ranks.grid(2), alpha * ranks.grid(2) / count, Role.BOUND, dash="solid")
-    plot.text((2.6, alpha * 7 / count), "Benjamini-Hochberg (BH)", Role.BOUND, anchor="above")
-    plot.text((1.7, alpha), "uncorrected", Role.USER, anchor="above")
     real = order < r.real
-    plot.points(places[~real], Role.DANGER, "no effect", shape="triangle", size=0.8, strength=0.8)
-    plot.points(places[real], Role.ESTIMATE, "real effect", size=0.8)
+    with plot.given():
+        plot.hline(alpha / count, Role.BOUND, width=1)
+        plot.text((0.55 * count, alpha / count), "Bonferroni", Role.BOUND, anchor="below")
+        plot.curve(ranks.grid(2), alpha * ranks.grid(2) / count, Role.BOUND, dash="solid")
+        rank = ranks.value(0.7)
+        plot.text((rank, alpha * rank / count), "BH", Role.BOUND)
+        plot.text((ranks.value(0.14), alpha), "uncorrected", Role.USER, anchor="above")
+        # As weights, so that a hidden result keeps the p-values and drops their kind.
+        plot.points(places, size=0.8, weights=np.eye(2)[1 - real], roles=(Role.ESTIMATE, Role.DANGER))
+    plot.points((), Role.ESTIMATE, "real effect")
+    plot.points((), Role.DANGER, "no effect", shape="triangle")
     plot.ycursor(alpha, "alpha", name="Significance level α")
 
     true, false = np.array([[found.true[0], found.false[0]] for found in r.found]).T
@@ -75,7 +81,9 @@ def many(fig: Figure, r: ExperimentsResult) -> None:
         "What that study discovers", Axis.around("count", 0, 4, 1.7 * (true + false), integer=True), rules
     )
     bars.bars(range(3), true, Role.ESTIMATE, "true", horizontal=True, width=0.6)
-    bars.bars(range(3), true + false, Role.DANGER, "false", base=true, horizontal=True, width=0.6)
+    bars.bars(
+        range(3), true + false, Role.DANGER, "false", base=true, horizontal=True, width=0.6, hatch="rising"
+    )
     for k in range(3):
         total = true[k] + false[k]
         bars.text((total, k), f"{false[k]} of {total} false" if total else "none", anchor="right")
