@@ -18,12 +18,15 @@ class Estimates:
     se: Array  # of the mean
     df: Array  # Satterthwaite's
 
-    def half_width(self, level: float, *, large_sample: bool) -> Array:
+    def intervals(self, level: float, *, large_sample: bool) -> Array:
+        """Return the lower and upper end for each sample's mean."""
         upper = (1 + level) / 2
-        values, index = np.unique(self.df, return_inverse=True)
-        return np.asarray(
-            self.se * (special.ndtri(upper) if large_sample else special.stdtrit(values, upper)[index])
-        )
+        if large_sample:
+            half = self.se * special.ndtri(upper)
+        else:
+            values, index = np.unique(self.df, return_inverse=True)
+            half = self.se * special.stdtrit(values, upper)[index]
+        return np.column_stack([self.mean - half, self.mean + half])
 
 
 @dataclass(frozen=True)

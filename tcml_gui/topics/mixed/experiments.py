@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tcml_gui.core.result import Result, costly, notice, readout
+from tcml_gui.core.result import Result, costly, notice, readout, stage
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
 from tcml_gui.engine.linear.repeated import covers
@@ -18,6 +18,10 @@ GROUP_COUNTS = (3, 4, 6, 9, 13, 20, 30)
 
 def _both(summary: Summary) -> tuple[Estimates, Estimates]:
     return estimate(summary, reml=True), estimate(summary, reml=False)
+
+
+def _coverage(intervals: Array) -> float:
+    return float(covers(intervals, 0).mean())
 
 
 class ExperimentsResult(Result[Params]):
@@ -68,26 +72,25 @@ class ExperimentsResult(Result[Params]):
         """The share of samples whose fit lies on the boundary."""
         return float(np.mean(self.estimates[1].group_variance == 0))
 
-    def intervals(self, found: Estimates, *, large_sample: bool) -> Array:
-        half = found.half_width(self.p.level, large_sample=large_sample)
-        return np.column_stack([found.mean - half, found.mean + half])
-
-    def coverage(self, found: Estimates, *, large_sample: bool) -> float:
-        return float(covers(self.intervals(found, large_sample=large_sample), 0).mean())
+    @stage
+    def sample_intervals(self) -> dict[bool, Array]:
+        """By whether the interval is the large-sample one."""
+        return {
+            large: self.estimates[0].intervals(self.p.level, large_sample=large) for large in (True, False)
+        }
 
     @costly()
     def coverage_by_count(self) -> dict[bool, Array]:
-        """By whether the interval is the large-sample one."""
         fits = [reml for reml, _ in self.by_count]
         return {
-            large: np.array([self.coverage(fit, large_sample=large) for fit in fits])
+            large: np.array([_coverage(fit.intervals(self.p.level, large_sample=large)) for fit in fits])
             for large in (True, False)
         }
 
     @readout("Coverage: large-sample", Role.ORANGE, percent=True)
     def large_sample_coverage(self) -> float:
         """How often the interval 9.144 holds the true mean, in 4,000 samples."""
-        return self.coverage(self.estimates[0], large_sample=True)
+        return _coverage(self.sample_intervals[True])
 
     @readout("The same in theory", Role.ORANGE, percent=True)
     def large_sample_theory(self) -> float:
@@ -97,7 +100,7 @@ class ExperimentsResult(Result[Params]):
     @readout("Coverage: Satterthwaite", Role.BLUE, percent=True)
     def satterthwaite_coverage(self) -> float:
         """How often the t interval with estimated degrees of freedom holds the true mean."""
-        return self.coverage(self.estimates[0], large_sample=False)
+        return _coverage(self.sample_intervals[False])
 
     @readout("Its median degrees of freedom", digits=3)
     def median_df(self) -> float:

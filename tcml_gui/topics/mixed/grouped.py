@@ -12,7 +12,7 @@ from tcml_gui.core.result import Unavailable
 from tcml_gui.engine.base import Array, InputError
 from tcml_gui.engine.iterate import Outcome
 from tcml_gui.engine.mixed.blocks import RandomTerm
-from tcml_gui.engine.mixed.fit import MixedFit, fit_mixed
+from tcml_gui.engine.mixed.fit import MixedFit, Variances, fit_mixed
 from tcml_gui.topics._common.data_units import window
 
 
@@ -53,6 +53,16 @@ class Grouped:
     @property
     def window(self) -> Limits:
         return window(self.origin, "y", (0, 10), self.y, pad=0.12)
+
+    def lifted(self, group: int, amount: float) -> Array:
+        rows = self.rows.copy()
+        rows[self.groups == group, 0] += amount
+        return rows
+
+
+def sds(variances: Variances) -> Array:
+    """Of each random intercept, and then of the noise."""
+    return np.sqrt([*(G.item() for G in variances.groups), variances.noise])
 
 
 def fit_or_reason(X: Array, y: Array, terms: Sequence[RandomTerm], *, reml: bool = True) -> MixedFit:

@@ -30,7 +30,7 @@ VIEWS = (
     ),
     View(
         "likelihood", "Likelihood", "How is the spread split between the groups and the noise?",
-        controls=("start",),
+        controls=("start", "points"),
         readouts=("reml_sd", "em_reml_sd", "ml_sd", "em_ml_sd"),
         playback=Playback(lambda r: max(len(trace.steps) for trace in r.traces) - 1, rate=3),
         source=(em.em_steps, likelihood.Elimination),

@@ -13,7 +13,7 @@ from tcml_gui.engine.mixed.blocks import RandomTerm
 from tcml_gui.engine.mixed.fit import MixedFit
 from tcml_gui.engine.mixed.inference import contrasts
 from tcml_gui.engine.mixed.matrices import marginal_covariance
-from tcml_gui.topics.mixed.grouped import Grouped, fit_or_reason
+from tcml_gui.topics.mixed.grouped import Grouped, fit_or_reason, sds
 from tcml_gui.topics.mixed.one_way import OneWayResult
 from tcml_gui.topics.mixed.params import INTAKE
 
@@ -134,8 +134,7 @@ class MixedResult(OneWayResult):
 
     @stage
     def fitted_sds(self) -> Array:
-        variances = self.cells_fit.variances
-        return np.sqrt([*(G.item() for G in variances.groups), variances.noise])
+        return sds(self.cells_fit.variances)
 
     @stage
     def cells_covariance(self) -> Array:

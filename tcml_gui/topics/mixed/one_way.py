@@ -15,7 +15,7 @@ from tcml_gui.engine.mixed.em import EMStep, em_steps, loglik_surface
 from tcml_gui.engine.mixed.fit import MixedFit, Solution, Variances, fit_blocks, solve
 from tcml_gui.engine.mixed.inference import contrasts
 from tcml_gui.topics.mixed.experiments import ExperimentsResult
-from tcml_gui.topics.mixed.grouped import Grouped, fit_or_reason
+from tcml_gui.topics.mixed.grouped import Grouped, fit_or_reason, sds
 
 RATIOS = np.geomspace(0.03, 10, 50)
 SIMULATED_RATIOS = RATIOS[3::6]
@@ -75,7 +75,7 @@ class OneWayResult(ExperimentsResult):
     @readout("Group sd σᵤ", Role.ESTIMATE, digits=3)
     def fitted_group_sd(self) -> float:
         """How far the groups' true means scatter."""
-        return float(np.sqrt(self.solution.variances.groups[0].item()))
+        return float(sds(self.solution.variances)[0])
 
     @readout("Noise σ", digits=3)
     def noise_sd(self) -> float:
@@ -107,7 +107,8 @@ class OneWayResult(ExperimentsResult):
 
     @costly()
     def simulated_errors(self) -> Array:
-        return pooling.simulated_pooling_errors(np.array(self.sizes), SIMULATED_RATIOS, 1000, self.p.seed)
+        samples = 60_000 // len(self.sizes)
+        return pooling.simulated_pooling_errors(np.array(self.sizes), SIMULATED_RATIOS, samples, self.p.seed)
 
     @stage
     def errors_here(self) -> Array:
@@ -159,23 +160,23 @@ class OneWayResult(ExperimentsResult):
 
     @readout("σᵤ by REML", Role.BLUE)
     def reml_sd(self) -> float:
-        """The top of the left surface, found by Newton's method."""
-        return float(np.sqrt(self.fit.variances.groups[0].item()))
+        """The top of the first surface, found by Newton's method."""
+        return float(sds(self.fit.variances)[0])
 
     @readout("EM on REML, at this step", Role.USER)
     def em_reml_sd(self) -> float:
-        """σᵤ at this step of EM on the left."""
-        return float(np.sqrt(self.traces[0].at(self.step).variances.groups[0].item()))
+        """σᵤ at this step of EM on the first surface."""
+        return float(sds(self.traces[0].at(self.step).variances)[0])
 
     @readout("σᵤ by ML", Role.ORANGE)
     def ml_sd(self) -> float:
-        """The top of the right surface, found by Newton's method."""
-        return float(np.sqrt(self.ml_fit.variances.groups[0].item()))
+        """The top of the second surface, found by Newton's method."""
+        return float(sds(self.ml_fit.variances)[0])
 
     @readout("EM on ML, at this step", Role.USER)
     def em_ml_sd(self) -> float:
-        """σᵤ at this step of EM on the right."""
-        return float(np.sqrt(self.traces[1].at(self.step).variances.groups[0].item()))
+        """σᵤ at this step of EM on the second surface."""
+        return float(sds(self.traces[1].at(self.step).variances)[0])
 
     @notice("likelihood")
     def em_is_slow(self) -> str | None:

@@ -6,18 +6,17 @@ from tcml_gui.core.numbers import show
 from tcml_gui.core.params import Changes
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
-from tcml_gui.engine.mixed.fit import Variances
 from tcml_gui.engine.mixed.pooling import kept_share
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Dash, Ramp
+from tcml_gui.kit.marks import SHAPES, Dash, Ramp
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.strips import dot_size, dot_strength, spread_out
-from tcml_gui.topics.mixed.grouped import Grouped
+from tcml_gui.topics.mixed.grouped import Grouped, sds
 from tcml_gui.topics.mixed.model import MixedResult
 from tcml_gui.topics.mixed.one_way import RATIOS, SIMULATED_RATIOS
 from tcml_gui.topics.mixed.panel_experiments import bias, intervals
-from tcml_gui.topics.mixed.panel_structures import groupings, matrix_plot, slopes
+from tcml_gui.topics.mixed.panel_structures import covariance_plot, groupings, slopes
 
 _MOST_HANDLES = 20
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -39,12 +38,13 @@ def _strips(fig: Figure, data: Grouped, title: str, *, strength: float) -> Plot:
     count = max(len(data.sizes), 2)
     plot = fig.plot(title, _group_axis(data, count), Axis(data.name("y"), *data.window, follows_data=True))
     at = np.column_stack([data.groups + 1 + 0.6 * spread_out(data.groups), data.y])
-    plot.points(at, size=0.7 * dot_size(len(at)), strength=strength * dot_strength(len(at)))
     labels = [*data.labels, *np.setdiff1d([0, 1], data.labels)]
-    plot.editable(
-        data.rows, "points", at=at, moved=lambda row, _, y: (y, row[1]),
-        new=lambda x, y: (y, labels[int(np.clip(round(x), 1, count)) - 1]),
-    )  # fmt: skip
+    with plot.given():
+        plot.points(at, size=0.7 * dot_size(len(at)), strength=strength * dot_strength(len(at)))
+        plot.editable(
+            data.rows, "points", at=at, moved=lambda row, _, y: (y, row[1]),
+            new=lambda x, y: (y, labels[int(np.clip(round(x), 1, count)) - 1]),
+        )  # fmt: skip
     return plot
 
 
@@ -53,6 +53,18 @@ def _levels(plot: Plot, heights: Array, role: Role, label: str, *, width: float 
     plot.segments(
         np.column_stack([x - 0.42, heights]), np.column_stack([x + 0.42, heights]), role, label, width=width
     )
+
+
+def _own_means(plot: Plot, data: Grouped) -> None:
+    """Draw each group's mean, with a handle that lifts all of its points."""
+    _levels(plot, data.means, Role.PURPLE, "a mean for each")
+
+    def lift(index: int, _: float, y: float) -> Changes:
+        return {"points": data.lifted(index, y - data.means[index])}
+
+    if len(data.sizes) <= _MOST_HANDLES:
+        places = np.column_stack([np.arange(1, len(data.sizes) + 1), data.means])
+        plot.handles(places, lift, Role.PURPLE, "Mean of the group", minor=True)
 
 
 def _set_ratio(ratio: float) -> Changes:
@@ -70,18 +82,14 @@ def pooling(fig: Figure, r: MixedResult) -> None:
         _levels(partial, r.predicted, Role.ESTIMATE, "shrunk")
         partial.arrows(places, np.column_stack([places[:, 0], r.predicted]), Role.USER)
 
+    # The two extremes pose the question that partial pooling answers.
     complete = _strips(fig, data, "Complete pooling", strength=0.7)
     if len(data.y):
-        complete.hline(data.y.mean(), Role.ORANGE, "one mean for all", width=1.5)
-
+        with complete.given():
+            complete.hline(data.y.mean(), Role.ORANGE, "one mean for all", width=1.5)
     separate = _strips(fig, data, "No pooling", strength=0.7)
-    _levels(separate, data.means, Role.PURPLE, "a mean for each")
-
-    def lift(index: int, _: float, y: float) -> Changes:
-        return {"points": data.rows + np.outer(data.groups == index, (y - data.means[index], 0))}
-
-    if len(places) <= _MOST_HANDLES:
-        separate.handles(places, lift, Role.PURPLE, "Mean of the group", minor=True)
+    with separate.given():
+        _own_means(separate, data)
 
 
 def shrinkage(fig: Figure, r: MixedResult) -> None:
@@ -94,17 +102,19 @@ def shrinkage(fig: Figure, r: MixedResult) -> None:
     distances = data.means - r.mean
     apart = np.abs(distances) > 1e-6 * r.noise_sd
     kept = np.column_stack([data.sizes[apart], 100 * (r.predicted - r.mean)[apart] / distances[apart]])
-    plot.arrows(
-        np.column_stack([kept[:, 0], np.full(len(kept), 100)]), kept, Role.USER, width=0.7, strength=0.6
-    )
-    plot.points(kept, Role.ESTIMATE, "your groups", size=1.2)
+    whole = np.column_stack([data.sizes, np.full(len(data.sizes), 100)])
+    plot.arrows(whole[apart], kept, Role.USER, width=0.7, strength=0.6)
+    with plot.given():
+        plot.points(whole, Role.PURPLE, "your groups", hollow=True)
+    plot.points(kept, Role.ESTIMATE, "shrunk", size=1.2)
     grip = sizes.high * 0.29
 
     def bend(_: float, percent: float) -> Changes:
         share = np.clip(percent / 100, 1e-4, 1 - 1e-4)
         return _set_ratio(float(np.sqrt(share / (1 - share) / grip)))
 
-    plot.handle((grip, 100 * kept_share(grip, ratio)), bend, name="σᵤ ÷ σ")
+    with plot.found():
+        plot.handle((grip, 100 * kept_share(grip, ratio)), bend, name="σᵤ ÷ σ")
 
     heights = Axis("mean squared error ÷ σ²", 0, 2.2 * r.separate_error)
     errors = fig.plot(
@@ -116,51 +126,52 @@ def shrinkage(fig: Figure, r: MixedResult) -> None:
         for (name, role, dash), curve in zip(_WAYS, r.error_curves, strict=True):
             errors.curve(RATIOS, curve, role, name, dash=dash)
     with errors.later():
-        for (_, role, _), dots in zip(_WAYS, r.simulated_errors, strict=True):
-            errors.points(np.column_stack([SIMULATED_RATIOS, dots]), role, size=0.9)
-    errors.xcursor(float(np.clip(ratio, RATIOS[0], RATIOS[-1])), _set_ratio, name="σᵤ ÷ σ")
-
-
-def _sds(variances: Variances) -> Array:
-    return np.sqrt([variances.groups[0].item(), variances.noise])
+        for (_, role, _), dots, shape in zip(_WAYS, r.simulated_errors, SHAPES[2::-1], strict=True):
+            errors.points(np.column_stack([SIMULATED_RATIOS, dots]), role, shape=shape, size=0.9)
+    with errors.given(not r.p.estimated):
+        errors.xcursor(float(np.clip(ratio, RATIOS[0], RATIOS[-1])), _set_ratio, name="σᵤ ÷ σ")
 
 
 def likelihood(fig: Figure, r: MixedResult) -> None:
+    fig.layout("cab", widths=(3, 4, 4))
+    with fig.later(2):
+        for k in range(2):
+            _surface(fig, r, k)
+    points = _strips(fig, r.data, "The points", strength=0.7)
+    with points.found():
+        _own_means(points, r.data)
+
+
+def _surface(fig: Figure, r: MixedResult, k: int) -> None:
+    """Draw that of REML if k is 0, and that of ML if it is 1."""
     (x, y), spread = r.surface_axes, r.spread
-    for k, (title, role) in enumerate(
-        (("Restricted likelihood (REML)", Role.BLUE), ("Likelihood (ML)", Role.ORANGE))
-    ):
-        plot = fig.plot(title, Axis("group sd σᵤ", x[0], x[-1]), Axis("noise σ", y[0], y[-1]))
-        with plot.later():
-            fits = (r.fit, r.ml_fit)
-            drop = np.maximum(fits[k].loglik - r.surfaces[k], 0)
-            plot.heat(np.exp(-np.sqrt(drop) / 1.6), Ramp(role, strength=0.5), 0, 1)
-            plot.contours(x, y, np.sqrt(drop), np.sqrt([0.125, 0.5, 2, 4.5, 8, 18, 50]), role, strength=0.7)
-            plot.points(_sds(fits[k].variances), role, "maximum", shape="diamond", size=1.7)
-            plot.points(
-                _sds(fits[1 - k].variances),
-                Role.DATA,
-                f"that of {('ML', 'REML')[k]}",
-                shape="diamond",
-                hollow=True,
-                size=1.2,
-            )
-        with plot.later():
-            path = np.array([_sds(step.variances) for step in r.traces[k].steps[: r.step + 1]])
-            plot.path(path, Role.USER, "EM", width=0.8)
-            plot.points(path, Role.USER, size=0.65)
-        plot.handle(
-            spread * np.array(r.p.start), lambda x, y: {"start": (x / spread, y / spread)}, name="Start of EM"
-        )
+    title, role = (("Restricted likelihood (REML)", Role.BLUE), ("Likelihood (ML)", Role.ORANGE))[k]
+    across, up = (
+        Axis(name, ends[0], ends[-1], follows_data=True)
+        for name, ends in (("group sd σᵤ", x), ("noise σ", y))
+    )
+    plot = fig.plot(title, across, up)
+    with plot.later():
+        fits = (r.fit, r.ml_fit)
+        depth = np.sqrt(np.maximum(fits[k].loglik - r.surfaces[k], 0))
+        plot.heat(np.exp(-depth / 1.6), Ramp(role, strength=0.5), 0, 1)
+        plot.contours(x, y, depth, np.sqrt([0.125, 0.5, 2, 4.5, 8, 18, 50]), role, strength=0.7)
+        plot.points(sds(fits[k].variances), role, "maximum", shape="diamond", size=1.7)
+        other = f"that of {('ML', 'REML')[k]}"
+        plot.points(sds(fits[1 - k].variances), Role.DATA, other, shape="diamond", hollow=True, size=1.2)
+    with plot.later():
+        path = np.array([sds(step.variances) for step in r.traces[k].steps[: r.step + 1]])
+        plot.path(path, Role.USER, "EM", width=0.8)
+        plot.points(path, Role.USER, size=0.65)
+    start = spread * np.array(r.p.start)
+    plot.handle(start, lambda x, y: {"start": (x / spread, y / spread)}, name="Start of EM")
 
 
 def matrices(fig: Figure, r: MixedResult) -> None:
     fig.layout("ab/cc", heights=(4, 1.15))
     marginal = r.marginal
     whole = len(marginal) == len(r.data.y)
-    matrix_plot(
-        fig, "The covariance Σ of y" + ", first rows" * (not whole), "observation", marginal, "covariance"
-    )
+    covariance_plot(fig, "The covariance Σ of y" + ", first rows" * (not whole), marginal, given=True)
     with fig.later():
         system = r.equations[0]
         count = len(system)
@@ -191,15 +202,20 @@ def matrices(fig: Figure, r: MixedResult) -> None:
             plot.text((column, row), show(system[row, column], 3, trim=True), fixed=True)
     percent = 100 * r.within_correlation
     split = fig.plot("", Axis("share of the variance of y, %", 0, 100), Axis.categories("", [""]))
-    split.boxes([0, percent], -0.5, [percent, 100], 0.5, Role.MUTED)
-    split.boxes(0, -0.5, percent, 0.5, Role.ESTIMATE, strength=0.35)
-    split.text((percent / 2, 0), "groups σᵤ²")
-    split.text((50 + percent / 2, 0), "noise σ²")
-    split.xcursor(
-        percent,
-        lambda x: _set_ratio(float(np.sqrt(max(x, 0) / max(100 - x, 1e-3)))),
-        name="Share of the groups",
-    )
+
+    def divide(x: float) -> Changes:
+        return _set_ratio(float(np.sqrt(max(x, 0) / max(100 - x, 1e-3))))
+
+    with split.given(not r.p.estimated):
+        split.boxes(percent, -0.5, 100, 0.5, Role.MUTED)
+        split.boxes(0, -0.5, percent, 0.5, Role.ESTIMATE, strength=0.4)
+        split.text((percent / 2, 0), "groups σᵤ²")
+        split.text((50 + percent / 2, 0), "noise σ²")
+        split.xcursor(percent, divide, name="Share of the groups")
+
+
+def _bell(u: Array, centre: float, sd: float) -> Array:
+    return np.asarray(np.exp(-(((u - centre) / sd) ** 2) / 2) / (sd * np.sqrt(2 * np.pi)))
 
 
 def effects(fig: Figure, r: MixedResult) -> None:
@@ -214,7 +230,8 @@ def effects(fig: Figure, r: MixedResult) -> None:
         _group_axis(data, len(ends)),
         values,
     )
-    plot.boxes(chosen + 0.55, 2 * low - high, chosen + 1.45, 2 * high - low, Role.USER, strength=0.07)
+    with plot.given():
+        plot.boxes(chosen + 0.55, 2 * low - high, chosen + 1.45, 2 * high - low, Role.USER, strength=0.07)
     plot.hline(0)
     plot.bars(
         places,
@@ -228,19 +245,16 @@ def effects(fig: Figure, r: MixedResult) -> None:
     plot.points(
         np.column_stack([places, predicted]), Role.ESTIMATE, "predicted", size=dot_size(3 * len(ends))
     )
-    plot.points(
-        np.column_stack([places, raw]), Role.PURPLE, "own mean", size=dot_size(3 * len(ends)), hollow=True
-    )
     plot.on_press(lambda x, _: {"chosen": int(np.clip(round(x), 1, len(ends)))})
 
     def lift(index: int, _: float, y: float) -> Changes:
-        return {
-            "points": data.rows + np.outer(data.groups == index, (y - raw[index], 0)),
-            "chosen": index + 1,
-        }
+        return {"points": data.lifted(index, y - raw[index]), "chosen": index + 1}
 
-    if len(places) <= _MOST_HANDLES:
-        plot.handles(np.column_stack([places, raw]), lift, Role.PURPLE, "Mean of the group", minor=True)
+    with plot.given():
+        own = np.column_stack([places, raw])
+        plot.points(own, Role.PURPLE, "own mean", size=dot_size(3 * len(ends)), hollow=True)
+        if len(places) <= _MOST_HANDLES:
+            plot.handles(own, lift, Role.PURPLE, "Mean of the group", minor=True)
 
     size, u = data.sizes[chosen], values.grid(300)
     curves: list[tuple[str, float, float, Role, Dash]] = [
@@ -252,14 +266,14 @@ def effects(fig: Figure, r: MixedResult) -> None:
     title = f"Group {data.names[chosen]}, with {size} point{'s' * int(size > 1)}"
     product = fig.plot(title, values, Axis.around("density", 0, top))
     for name, centre, sd, role, dash in curves:
-        if sd == 0:
-            product.vline(centre, role, name, dash=dash, width=1)
-            continue
-        density = np.exp(-(((u - centre) / sd) ** 2) / 2) / (sd * np.sqrt(2 * np.pi))
-        product.curve(u, density, role, name, dash=dash)
-        if role is Role.ESTIMATE:
-            inside = (u >= ends[chosen, 0]) & (u <= ends[chosen, 1])
-            product.band(u[inside], 0, density[inside], role, strength=0.2)
+        with product.given(role is not Role.ESTIMATE):
+            if sd == 0:
+                product.vline(centre, role, name, dash=dash, width=1)
+                continue
+            product.curve(u, _bell(u, centre, sd), role, name, dash=dash)
+    if r.effect_sd > 0:
+        inside = np.linspace(ends[chosen, 0], ends[chosen, 1], 100)
+        product.band(inside, 0, _bell(inside, r.effect, r.effect_sd), Role.ESTIMATE, strength=0.2)
 
 
 PANEL = {

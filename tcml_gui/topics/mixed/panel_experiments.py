@@ -19,9 +19,10 @@ def bias(fig: Figure, r: ExperimentsResult) -> None:
     truth = r.true_variance
     heights = Axis.around("mean estimate of σᵤ²", 0, 1.2 * truth, 1.2 * r.expected(3, reml=True))
     plot = fig.plot("ML falls short; dots are simulated", _GROUPS, heights)
-    plot.hline(truth, Role.TRUTH, "truth", dash="dashed", width=1)
+    with plot.given():
+        plot.hline(truth, Role.TRUTH, "truth")
     for k, (name, role) in enumerate(_CRITERIA):
-        plot.curve(_COUNTS, r.expected(_COUNTS, reml=k == 0), role, name, dash="dashdot" if k else "solid")
+        plot.curve(_COUNTS, r.expected(_COUNTS, reml=k == 0), role, name, dash="dashdot" if k else "dashed")
         with plot.later():
             means = [both[k].group_variance.mean() for both in r.by_count]
             plot.points(
@@ -41,17 +42,18 @@ def bias(fig: Figure, r: ExperimentsResult) -> None:
             values = r.estimates[k].group_variance
             density_histogram(spread, values, "", role)
             spread.caption(f"{np.mean(values == 0):.0%} are exactly 0", at=(1, 1))
-            spread.vline(values.mean(), role, "their mean", width=1.2)
-        spread.vline(truth, Role.TRUTH, "truth", dash="dashed", width=1)
+            spread.vline(values.mean(), role, "their mean", width=1.2, dash="dashdot" if k else "dashed")
+        spread.vline(truth, Role.TRUTH, "truth")
 
 
 def intervals(fig: Figure, r: ExperimentsResult) -> None:
     fig.layout("ab/ac", widths=(5, 4))
     level = r.p.level
     theory = large_sample_coverage(_COUNTS, level)
-    heights = Axis("coverage, %", 100 * theory[0] - 4, min(100 * level + 7, 102))
+    heights = Axis("coverage, %", 100 * level - 18, min(100 * level + 7, 102))
     plot = fig.plot("How often each interval holds the true mean", _GROUPS, heights)
-    plot.hline(100 * level, Role.TRUTH, "promised", width=1)
+    with plot.given():
+        plot.hline(100 * level, Role.TRUTH, "promised")
     plot.curve(_COUNTS, 100 * theory, Role.ORANGE, "theory", dash="dashed")
     kinds = (("large-sample", Role.ORANGE, True), ("Satterthwaite", Role.BLUE, False))
     with plot.later():
@@ -66,11 +68,11 @@ def intervals(fig: Figure, r: ExperimentsResult) -> None:
             )
     plot.xcursor(r.p.groups, "groups", name="Groups")
 
-    reach = 7.5 * np.sqrt((r.true_variance + 1 / r.p.size) / r.p.groups)
+    reach = 7.8 * np.sqrt((r.true_variance + 1 / r.p.size) / r.p.groups)
     for name, _, large in kinds:
         ladder = fig.plot(
             f"{RUNGS} {name} intervals", Axis("sample", 0, RUNGS + 1), Axis.around("mean", -reach, reach)
         )
         with ladder.later():
-            interval_ladder(ladder, r.intervals(r.estimates[0], large_sample=large), 0)
-        ladder.hline(0, Role.TRUTH, "truth", width=1)
+            interval_ladder(ladder, r.sample_intervals[large], 0)
+        ladder.hline(0, Role.TRUTH, "truth")

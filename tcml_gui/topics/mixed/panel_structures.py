@@ -15,13 +15,14 @@ from tcml_gui.topics.mixed.grouped import Grouped
 from tcml_gui.topics.mixed.model import MixedResult
 
 
-def matrix_plot(fig: Figure, title: str, name: str, matrix: Array, label: str) -> Plot:
-    edge = len(matrix) + 0.5
-    plot = fig.plot(
-        title, Axis(name, 0.5, edge, integer=True), Axis(name, edge, 0.5, integer=True), equal=True
-    )
-    plot.heat(matrix[::-1], Ramp(Role.ESTIMATE, strength=0.95), 0, matrix.max(), label, smooth=False)
-    return plot
+def covariance_plot(fig: Figure, title: str, matrix: Array, *, given: bool = False) -> None:
+    ends = (0.5, len(matrix) + 0.5)
+    across, down = (Axis("observation", *ends[::way], integer=True) for way in (1, -1))
+    plot = fig.plot(title, across, down, equal=True)
+    with plot.given(given):
+        plot.heat(
+            matrix[::-1], Ramp(Role.ESTIMATE, strength=0.95), 0, matrix.max(), "covariance", smooth=False
+        )
 
 
 def slopes(fig: Figure, r: MixedResult) -> None:
@@ -31,11 +32,12 @@ def slopes(fig: Figure, r: MixedResult) -> None:
     across = Axis(data.name("x"), *window(data.origin, "x", (0, 10), x, pad=0.06))
     plot = fig.plot("Click a point to choose its group", across, Axis(data.name("y"), *data.window))
     ends, at, own = across.grid(2), np.column_stack([x, data.y]), data.groups == chosen
-    plot.points(at[~own], Role.MUTED, size=0.8 * dot_size(len(at)), strength=0.6)
+    with plot.given():
+        plot.points(at[~own], Role.MUTED, size=0.8 * dot_size(len(at)), strength=0.6)
     with plot.later():
         pooled = r.pooled_lines
         plot.curve(ends, pooled[:, :1] + pooled[:, 1:] * ends, Role.ESTIMATE, width=0.4, strength=0.4)
-        plot.curve(ends, r.lines_fit.beta[0] + r.mean_slope * ends, Role.DATA, "all groups", width=1.2)
+        plot.curve(ends, r.lines_fit.beta[0] + r.mean_slope * ends, Role.DATA, "all groups", width=2)
         plot.curve(ends, pooled[chosen, 0] + pooled[chosen, 1] * ends, Role.ESTIMATE, "shrunk", width=1.2)
     if own.any():
         intercept, slope = r.separate_lines[chosen]
@@ -64,7 +66,7 @@ def _line_space(fig: Figure, r: MixedResult, across: Axis, chosen: int) -> None:
     names = ("intercept" if anchor == 0 else f"height at {across.label} = {anchor:.6g}", "slope")
     heights, slopes = (Axis.around(name, alone[:, k], beta[k] + reach[:, k]) for k, name in enumerate(names))
     plot = fig.plot("Each line is pulled towards the others", heights, slopes)
-    plot.ellipse(beta, covariance, Role.ESTIMATE, radius=2, fill=0.07, width=0.6)
+    plot.ellipse(beta, covariance, Role.ESTIMATE, "G, at 2 sd", radius=2, fill=0.07, width=0.6)
     known = np.isfinite(alone[:, 0])
     plot.arrows(alone[known], pooled[known], Role.MUTED, width=0.6)
     plot.points(alone, Role.DATA, "alone", hollow=True, size=0.85)
@@ -74,19 +76,19 @@ def _line_space(fig: Figure, r: MixedResult, across: Axis, chosen: int) -> None:
     plot.pickable(pooled, lambda index: {"chosen": index + 1}, tip=lambda index: r.lines.names[index])
 
 
-def _nested_points(plot: Plot, data: Grouped, inner: Array) -> None:
+def _nested_points(plot: Plot, data: Grouped, inner: Array, names: list[str]) -> None:
     """Each subgroup gets a lane within its group."""
     parent = np.zeros(inner.max() + 1, dtype=int)
     parent[inner] = data.groups
     x, half = parent + 1 + 0.84 * spread_out(parent), 0.36 / np.bincount(parent)[parent]
     centres, means = np.arange(1, len(data.sizes) + 1), np.bincount(inner, data.y) / np.bincount(inner)
     plot.points(np.column_stack([x[inner], data.y]), size=0.8 * dot_size(len(inner)), strength=0.5)
-    for middle, reach, heights, role, name in (
-        (centres, 0.45, data.means, Role.PURPLE, "group"),
-        (x, half, means, Role.TEAL, "subgroup"),
+    for middle, reach, heights, role, name, width in (
+        (centres, 0.45, data.means, Role.PURPLE, names[0], 1.7),
+        (x, half, means, Role.TEAL, names[1], 0.9),
     ):
         ends = [np.column_stack([middle + side * reach, heights]) for side in (-1, 1)]
-        plot.segments(ends[0], ends[1], role, f"mean of a {name}")
+        plot.segments(ends[0], ends[1], role, f"mean of each {name}", width=width)
 
 
 def _crossed_lines(plot: Plot, data: Grouped, inner: Array) -> None:
@@ -97,7 +99,7 @@ def _crossed_lines(plot: Plot, data: Grouped, inner: Array) -> None:
 
 
 def groupings(fig: Figure, r: MixedResult) -> None:
-    fig.layout("ac/bc", widths=(4, 3), heights=(3, 2))
+    fig.layout("ac/bb", widths=(3, 2), heights=(7, 4))
     data, names, invented = r.cells, r.grouping_names, r.p.cells is None
     count, inner = max(len(data.sizes), 1), r.cell_terms[1].groups
     nested = r.p.design == "nested"
@@ -108,8 +110,11 @@ def groupings(fig: Figure, r: MixedResult) -> None:
         else f"Each line is one {names[1]}, met by every {names[0]}"
     )
     plot = fig.plot(title, Axis(names[0], 0.4, count + 0.6, integer=True), heights)
-    if len(inner):
-        (_nested_points if nested else _crossed_lines)(plot, data, inner)
+    if len(inner) and nested:
+        _nested_points(plot, data, inner, names)
+    elif len(inner):
+        with plot.given():
+            _crossed_lines(plot, data, inner)
 
     sources, places = Axis.categories("", names, reverse=True), np.arange(3)
     top = 3.1 if invented else 1.25 * float(data.y.std()) if len(inner) else 1
@@ -133,6 +138,9 @@ def groupings(fig: Figure, r: MixedResult) -> None:
         return {"true_sds": np.where(places == index, x, r.p.true_sds)}
 
     if invented:
-        bars.handles(np.column_stack([r.p.true_sds, places]), move, Role.TRUTH, "True sd")
+        with bars.given():
+            truths = np.column_stack([r.p.true_sds, places])
+            bars.points(truths, Role.TRUTH, "true")
+            bars.handles(truths, move, Role.TRUTH, "True sd")
     with fig.later():
-        matrix_plot(fig, "The covariance Σ, first rows", "observation", r.cells_covariance, "covariance")
+        covariance_plot(fig, "The covariance Σ, first rows", r.cells_covariance)

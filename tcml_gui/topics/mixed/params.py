@@ -36,7 +36,14 @@ class Params:
     )
     true_sds: Annotated[
         tuple[float, ...],
-        Numbers("True sds", 0, 3, count=(3, 3), help="Of the two groupings, and of the noise."),
+        Numbers(
+            "True sds",
+            0,
+            3,
+            count=(3, 3),
+            help="Of the two groupings, and of the noise.",
+            when=lambda p: p.cells is None,
+        ),
     ] = (1.6, 1.2, 0.8)
     cells: Annotated[Rows | None, Points("Observations", [ANY_SIZE, _GROUP, _GROUP])] = (
         None  # y, group, second
