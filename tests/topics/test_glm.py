@@ -4,13 +4,24 @@ from scipy import stats
 
 from tcml_gui.data.table import Table
 from tcml_gui.engine.base import InputError
+from tcml_gui.kit.concealing import without_result
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Areas, Dots, Words
 from tcml_gui.topics import compute, load_topic
+from tcml_gui.topics.glm.experiments import GROUP_MEANS, poisson_ranges
+from tcml_gui.topics.glm.panel import PANEL
 from tcml_gui.topics.glm.params import FAMILY_NAMES
 
 
 def preset(word):
     topic = load_topic("glm")
     return topic.compute(topic.open_preset(next(p for p in topic.presets if word in p.name)))
+
+
+def drawn(view, changes=None):
+    figure = Figure()
+    PANEL[view](figure, compute("glm", changes))
+    return figure
 
 
 def test_the_courses_fits():
@@ -30,6 +41,23 @@ def test_moments_are_derivatives_of_b_and_irls_reaches_the_fit(name):
     assert [r.theory_mean, r.theory_variance] == pytest.approx(derivatives, rel=1e-5)
     assert [r.sample_mean, r.sample_variance] == pytest.approx(derivatives, rel=0.1)
     assert r.current_slope == pytest.approx(r.slope, rel=1e-3)
+
+
+def test_the_distribution_of_large_counts_has_poissons_shape():
+    plot = drawn("model", {"points": [(1, 60, 1), (9, 60, 1), (1, 180, 1), (9, 180, 1)]}).slots[0]
+    across, counts = next(mark for mark in plot.marks if isinstance(mark, Areas)).outlines[0].T
+    heights, chances = (across - across[0])[1:-1], stats.poisson(120).pmf(counts[1:-1])
+    assert heights / heights.max() == pytest.approx(chances / chances.max())
+
+
+def test_poissons_ranges_are_its_quantiles():
+    assert poisson_ranges() == pytest.approx(np.array(stats.poisson(GROUP_MEANS).interval(0.95)))
+
+
+def test_hidden_exposures_show_people_and_cases_but_no_rates():
+    people, rates, cases = without_result(drawn("exposure")).slots
+    assert all(any(isinstance(mark, Dots) for mark in plot.marks) for plot in (people, cases))
+    assert all(isinstance(mark, Words) for mark in rates.marks)
 
 
 def test_count_variances():

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, pdtrik
 
 from tcml_gui.core.params import Limits
 from tcml_gui.core.result import Grid, Result, costly, notice, readout, stage, tabulation
@@ -42,6 +42,11 @@ SPANS = {
 
 def count_problem(x: Array, y: Array, family: Family = POISSON, offset: Array | None = None) -> Problem:
     return Problem(np.column_stack([np.ones(len(x)), x]), y, family, family.link(), True, offset=offset)
+
+
+def poisson_ranges() -> Array:
+    """The 2.5% and 97.5% quantiles of a Poisson count, as rows, for each group's mean."""
+    return np.asarray(np.ceil(pdtrik([[0.025], [0.975]], GROUP_MEANS)))
 
 
 class ExperimentsResult(Result[Params]):

@@ -8,11 +8,11 @@ from tcml_gui.engine.linear.diagnostics import diagnose
 from tcml_gui.engine.linear.model import Fit, Problem
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import SHAPES
+from tcml_gui.kit.marks import DASHES, SHAPES
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.strips import dot_size, dot_strength
 from tcml_gui.topics.glm.model import LINKS, GlmResult
-from tcml_gui.topics.glm.panel_experiments import DASHES, counts, family, overdispersion
+from tcml_gui.topics.glm.panel_experiments import counts, family, overdispersion
 from tcml_gui.topics.glm.panel_exposure import exposure
 from tcml_gui.topics.glm.responses import Responses, mean_curve, outcomes
 
@@ -54,7 +54,8 @@ def _distributions(plot: Plot, data: Responses, fit: Fit, *, linked: bool) -> No
         with np.errstate(all="ignore"):
             at = link.forward(y) if linked else y
             room = np.abs(np.gradient(at)) if len(at) > 1 else np.full(len(at), scale)
-            bars = discrete and np.count_nonzero(density > 0.003 * density.max()) < 45
+            every_count = discrete and np.all(np.diff(y) < 1.5 * scale)
+            bars = every_count and np.count_nonzero(density > 0.003 * density.max()) < 45
             density = density if bars else density / room
         density = np.where(np.isfinite(at) & np.isfinite(density), density, 0)
         if not density.any():
@@ -140,7 +141,7 @@ def irls(fig: Figure, r: GlmResult) -> None:
         working.points(np.column_stack([data.x, step.response]), size=sizes, strength=0.7)
 
         gains = np.array([max(each.decrement, 1e-12 * steps[0].decrement, 1e-100) for each in steps])
-        numbers = Axis("step", -0.2, len(steps) - 0.8, integer=True)
+        numbers = Axis("step", -0.2, len(steps) - 0.8, integer=True, follows_data=True)
         progress = fig.plot(
             "The fall in deviance that each step expects",
             numbers,
@@ -148,7 +149,8 @@ def irls(fig: Figure, r: GlmResult) -> None:
         )
         progress.curve(np.arange(len(steps)), gains, Role.DATA, width=0.7)
         progress.points(np.column_stack([np.arange(len(steps)), gains]), size=0.7)
-        progress.xcursor(step.number, lambda x: {"@step": round(x)}, name="Step")
+        with progress.found():  # its axis would tell how long the run is
+            progress.xcursor(step.number, lambda x: {"@step": round(x)}, name="Step")
 
 
 def links(fig: Figure, r: GlmResult) -> None:
@@ -171,7 +173,7 @@ def links(fig: Figure, r: GlmResult) -> None:
             if len(order) <= 30:
                 misses.curve(data.x[order], values, series(k), width=0.5)
             shown = np.column_stack([data.x[order], values])[:: len(order) // 300 + 1]
-            misses.points(shown, series(k), shape=SHAPES[k], size=0.7 * dot_size(len(order)))
+            misses.points(shown, series(k), LINKS[k], shape=SHAPES[k], size=0.8 * dot_size(len(order)))
         deviances, df = [fit.deviance for fit in fits], fits[0].df_residual
         bars = fig.plot(
             "A smaller deviance is a better fit",
@@ -179,9 +181,9 @@ def links(fig: Figure, r: GlmResult) -> None:
             Axis.categories("", LINKS, reverse=True),
         )
         for k, deviance in enumerate(deviances):
-            bars.bars(k, deviance, series(k), horizontal=True, width=0.6)
+            bars.bars(k, deviance, series(k), horizontal=True, width=0.6, strength=0.55)
         if data.trials >= 10:
-            bars.vline(df, Role.DATA, "expected of a true model", dash="dashed")
+            bars.vline(df, Role.TRUTH, "expected of a true model")
 
 
 PANEL = {

@@ -3,23 +3,21 @@
 import numpy as np
 
 from tcml_gui.core.roles import Role, series
-from tcml_gui.engine.linear.model import critical
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import SHAPES, Dash
+from tcml_gui.kit.marks import DASHES, SHAPES
 from tcml_gui.topics._common.repeated_samples import density_histogram
 from tcml_gui.topics._common.strips import spread_out
 from tcml_gui.topics.glm.experiments import (
     DISPERSIONS,
     DRAWS,
-    GROUP_MEANS,
     LOG_RATIO,
     SPANS,
     ExperimentsResult,
+    poisson_ranges,
 )
 from tcml_gui.topics.glm.responses import outcomes
 
-DASHES: tuple[Dash, ...] = ("solid", "dashed", "dashdot", "dotted")
 _LAWS = ("binomial", "Poisson", "negative binomial")
 
 
@@ -30,10 +28,11 @@ def family(fig: Figure, r: ExperimentsResult) -> None:
     thetas = axis.grid()
     b, means = law.cumulant(thetas), law.mean(thetas)
     variances = law.variance(means)
-    heights = Axis.around("b and its derivatives", b, means, variances, pad=0.1)
+    heights = Axis.around("value", b, means, variances, pad=0.1)
     plot = fig.plot("One function b holds the whole family", axis, heights)
     here, run = float(law.cumulant(np.asarray(theta))), 0.2 * (axis.high - axis.low) * np.array([-1, 1])
-    plot.curve(thetas, b, Role.DATA, "b", width=1.8)
+    with plot.given():
+        plot.curve(thetas, b, Role.DATA, "b", width=1.8)
     plot.curve(thetas, means, Role.BLUE, "slope b′", dash="dashed")
     plot.curve(thetas, variances, Role.ORANGE, "curvature b″", dash="dotted", width=1.2)
     if r.p.law == "poisson":
@@ -85,9 +84,10 @@ def counts(fig: Figure, r: ExperimentsResult) -> None:
     for k, ((y, chance), (_, n), variance) in enumerate(
         zip(laws, r.count_laws, r.count_variances(means.grid(60)), strict=True)
     ):
-        plot.curve(n * y, chance, series(k), width=0.6, dash=DASHES[k])
-        plot.points(np.column_stack([n * y, chance]), series(k), _LAWS[k], shape=SHAPES[k])
-        variances.curve(means.grid(60), variance, series(k), dash=DASHES[k])
+        with plot.given(_LAWS[k] == "Poisson"):  # what the others are to be guessed against
+            plot.curve(n * y, chance, series(k), width=0.6, dash=DASHES[k])
+            plot.points(np.column_stack([n * y, chance]), series(k), _LAWS[k], shape=SHAPES[k])
+        variances.curve(means.grid(60), variance, series(k), _LAWS[k], dash=DASHES[k])
         variances.points((mean, r.simulated_count_variances[k]), series(k), shape=SHAPES[k], size=1.3)
     plot.xcursor(mean, "mean", name="Mean")
     variances.xcursor(mean, "mean", name="Mean")
@@ -96,8 +96,9 @@ def counts(fig: Figure, r: ExperimentsResult) -> None:
 def overdispersion(fig: Figure, r: ExperimentsResult) -> None:
     fig.layout("ab/ac", widths=(5, 4), heights=(1, 1))
     axis = Axis("variance ÷ mean", 0.8, 10.2)
-    plot = fig.plot("How often a 95% interval holds the true ratio", axis, Axis("coverage, %", 30, 105))
-    plot.hline(95, Role.TRUTH, "promised")
+    plot = fig.plot("How often a 95% interval holds the true ratio", axis, Axis("coverage, %", 0, 108))
+    with plot.given():
+        plot.hline(95, Role.TRUTH, "promised")
     dispersions = np.linspace(1, 10, 60)
     plot.curve(dispersions, 100 * r.large_sample_coverage(dispersions), Role.DANGER, "Poisson, theory")
     with plot.later():
@@ -110,16 +111,10 @@ def overdispersion(fig: Figure, r: ExperimentsResult) -> None:
     sample = fig.plot(
         "One sample", Axis.categories("", ["control", "treated"]), Axis.around("count", -1, 30, y, pad=0.02)
     )
-    reach = critical(np.inf) * np.sqrt(GROUP_MEANS)
-    sample.bars(
-        [0, 1],
-        GROUP_MEANS + reach,
-        Role.DANGER,
-        "where Poisson expects 95%",
-        base=GROUP_MEANS - reach,
-        width=0.85,
-        strength=0.14,
-    )
+    low, high = poisson_ranges()
+    with sample.given():
+        label = "where Poisson expects 95%"
+        sample.bars([0, 1], high + 0.5, Role.DANGER, label, base=low - 0.5, width=0.85, strength=0.14)
     sample.points(np.column_stack([groups + 0.8 * spread_out(groups), y]), size=0.7)
 
     with fig.later():
@@ -130,7 +125,7 @@ def overdispersion(fig: Figure, r: ExperimentsResult) -> None:
             Axis("log ratio of the means", LOG_RATIO - 1, LOG_RATIO + 1),
             rows,
         )
-        intervals.vline(LOG_RATIO, Role.TRUTH, "truth", width=1)
+        intervals.vline(LOG_RATIO, Role.TRUTH, "truth")
         for k, (fit, role) in enumerate(
             zip(fits.values(), (Role.DANGER, Role.ESTIMATE, Role.TEAL), strict=True)
         ):

@@ -1,5 +1,7 @@
 """The picture of exposure times rate, which makes a count."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from tcml_gui.core.intake import column_name
@@ -13,6 +15,8 @@ from tcml_gui.topics._common.data_units import window
 from tcml_gui.topics._common.strips import dot_size, dot_strength
 from tcml_gui.topics.glm.exposure import ExposureResult
 from tcml_gui.topics.glm.responses import mean_curve
+
+_UNIT = np.linspace(0, 1, 40)
 
 
 def _axes(r: ExposureResult) -> tuple[Axis, Axis, Axis, Axis]:
@@ -41,7 +45,7 @@ def exposure(fig: Figure, r: ExposureResult) -> None:
     exposures, rates, counts = (
         fig.plot(title, across, up) for title, up in zip(titles, heights, strict=True)
     )
-    grid = np.linspace(0, 1, 40) if r.p.exposed is None else across.grid(60)
+    grid = _UNIT if r.p.exposed is None else across.grid(60)
 
     def fitted(fit: Fit) -> Array:
         return mean_curve(fit.problem, fit.coef, grid)
@@ -51,31 +55,32 @@ def exposure(fig: Figure, r: ExposureResult) -> None:
     with counts.later():
         counts.curve(grid, fitted(r.without_offset), Role.DANGER, "without offset")
     for plot, values in ((exposures, people), (rates, cases / people), (counts, cases)):
-        plot.points(np.column_stack([x, values]), size=0.8 * dot_size(len(x)), strength=dot_strength(len(x)))
+        with plot.given(plot is not rates):
+            at = np.column_stack([x, values])
+            plot.points(at, size=0.8 * dot_size(len(x)), strength=dot_strength(len(x)))
     if r.p.exposed is None:
-        _true_curves(exposures, rates, r, grid)
+        with exposures.given():
+            _trend(exposures, r.exposure_trend, "exposure_slope", Role.USER, "trend", "Exposure")
+        with rates.found():
+            _trend(rates, r.rate, "rate_slope", Role.TRUTH, "truth", "True rate")
         return
     usual = float(np.median(people)) if len(people) else 1
     exposures.editable(
         r.districts, "exposed", at=r.districts[:, [0, 2]], moved=lambda row, x, y: (x, row[1], y)
     )
-    counts.editable(
-        r.districts,
-        "exposed",
-        moved=lambda row, x, y: (x, round(y), row[2]),
-        new=lambda x, y: (x, round(y), usual),
-    )
+    with counts.given():
+        counts.editable(
+            r.districts,
+            "exposed",
+            moved=lambda row, x, y: (x, round(y), row[2]),
+            new=lambda x, y: (x, round(y), usual),
+        )
 
 
-def _true_curves(exposures: Plot, rates: Plot, r: ExposureResult, grid: Array) -> None:
-    for plot, curve, field, role, label, name in (
-        (exposures, r.exposure_trend, "exposure_slope", Role.USER, "trend", "Exposure"),
-        (rates, r.rate, "rate_slope", Role.TRUTH, "truth", "True rate"),
-    ):
-        middle = float(curve(0.5))
-
-        def tilt(_: float, y: float, field: str = field, middle: float = middle) -> dict[str, float]:
-            return {field: 2 * np.log(max(y, 0.1) / middle)}
-
-        plot.curve(grid, curve(grid), role, label, dash="dashed")
-        plot.handle((1, curve(1)), tilt, role, name)
+def _trend(
+    plot: Plot, curve: Callable[[Array | float], Array], field: str, role: Role, label: str, name: str
+) -> None:
+    """Draw an exponential curve whose end is dragged to tilt it about its middle."""
+    middle = float(curve(0.5))
+    plot.curve(_UNIT, curve(_UNIT), role, label, dash="dashdot")
+    plot.handle((1, curve(1)), lambda _, y: {field: 2 * np.log(max(y, 0.1) / middle)}, role, name)

@@ -145,7 +145,9 @@ def outcomes(family: Family, mu: float, scale: float, limits: Limits) -> tuple[A
     if family.discrete:
         reach += 3 * scale
         first, last = np.ceil(max(low, mu - reach) / scale), np.floor(min(high, mu + reach) / scale + 1e-9)
-        y = np.unique(np.linspace(first, max(first, last), 120).round()) * scale
+        span = max(last - first, 0)
+        # Evenly spaced, so that the heights trace the shape even where most counts are left out.
+        y = (first + np.arange(0, span + 1, span // 120 + 1)) * scale
     else:
         y = np.linspace(max(low, mu - reach), min(high, mu + reach), 122)[1:-1]
     with np.errstate(all="ignore"):
