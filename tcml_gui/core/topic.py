@@ -41,6 +41,9 @@ class View:
     controls: tuple[str, ...] = ()
     more: tuple[str, ...] = ()  # folded away
     banner: tuple[str, ...] = ()  # controls that need the full width, above the plots
+    when: Mapping[str, Callable[[Any], bool]] = field(
+        default_factory=dict
+    )  # controls that count only at times
     actions: tuple[Action, ...] = ()
     readouts: tuple[str, ...] = ()
     playback: Playback | None = None
@@ -109,6 +112,11 @@ class Topic(Generic[R]):
 
     def preset(self, name: str) -> Preset:
         return _find("preset", name, self.presets, lambda preset: (preset.name,))
+
+    def applies(self, name: str, state: State) -> bool:
+        """Tell whether a parameter has an effect in this state, and so gets its control."""
+        conditions = (self.specs[name].when, self.view(state.view).when.get(name))
+        return all(holds(state.params) for holds in conditions if holds)
 
     def compute(self, state: State, memory: Memory | None = None) -> R:
         return self.result(state.params, state.table, state.step, memory)

@@ -46,7 +46,7 @@ def _unnumbered(axis: Axis) -> Axis:
 
 
 def _plain(mark: Mark) -> Mark:
-    if isinstance(mark, Dots) and mark.weights is not None:
+    if isinstance(mark, Dots) and mark.weights is not None and not mark.given:
         return replace(mark, weights=None, role=Role.DATA)
     return replace(mark, tip=None) if isinstance(mark, Grips) else mark
 

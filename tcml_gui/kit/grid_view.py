@@ -124,14 +124,20 @@ class GridView(QTableView):
             self._widths = widths
             self.verticalHeader().setDefaultSectionSize(theme.px(23))
             self._spread()
-        if marked and marked != self.marked:
-            self.scrollTo(self.cells.index(int(grid.marked[0]), 0))
+        if marked != self.marked:
+            self._show_marked()
         self.marked = marked
         self.viewport().update()
+
+    def _show_marked(self) -> None:
+        if len(self.grid.marked):
+            self.scrollTo(self.cells.index(int(self.grid.marked[0]), 0))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._spread()
+        if event.size().height() != event.oldSize().height():
+            self._show_marked()
 
     def _spread(self) -> None:
         spare = max(self.viewport().width() - sum(self._widths), 0) / max(len(self._widths), 1)

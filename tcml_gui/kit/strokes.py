@@ -18,7 +18,8 @@ _LINES = pg.Qt.internals.PrimitiveArray(QLineF, 4)
 
 def polygon_of(pixels: Array) -> QPolygonF:
     polygon: QPolygonF = pg.functions.create_qpolygonf(len(pixels))
-    pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
+    if len(pixels):  # an empty one has no buffer to write to
+        pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
     return polygon
 
 

@@ -28,7 +28,7 @@ class ControlList(QWidget):
             self._build(controller, names)
         state = controller.state
         for control in self.controls.values():
-            applies = control.spec.when is None or bool(control.spec.when(state.params))
+            applies = controller.topic.applies(control.name, state)
             control.setVisible(applies)
             if applies:
                 with suppress(InputError):  # its options do not exist for now; the stage says why

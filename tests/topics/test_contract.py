@@ -167,7 +167,7 @@ def test_it_is_complete(subject):
         assert set(view.readouts) <= set(stages_of(topic.result, Readout)), view.id
         assert engine_source(topic, view.id)
         params = topic.params()
-        assert sum(not (when := topic.specs[name].when) or bool(when(params)) for name in view.controls) <= 6
+        assert sum(topic.applies(name, topic.start(view.id)) for name in view.controls) <= 6
         for name in (*view.controls, *view.more, *view.banner):
             control_for(name, topic.specs[name]).present(params, table_in_use(params, None), None)
 

@@ -35,7 +35,7 @@ def sweepable(topic_id: str, state: State) -> list[str]:
         name
         for name in (*view.controls, *view.more)
         if isinstance(spec := topic.specs[name], Range) and not isinstance(spec, Seed)
-        if spec.when is None or spec.when(state.params)
+        if topic.applies(name, state)
     ]
 
 

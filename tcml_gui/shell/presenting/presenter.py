@@ -207,9 +207,8 @@ class Presenter(QWidget):
 
     def _present_controls(self) -> None:
         controller = self.controller
-        specs, params = controller.topic.specs, controller.state.params
         names = [name for name in controller.frame.view.controls if name not in self._hidden]
-        names = [name for name in names if not (when := specs[name].when) or when(params)]
+        names = [name for name in names if controller.topic.applies(name, controller.state)]
         names = names if self._lesson else names[:_KEY_CONTROLS]
         rebuilt = names != list(self.controls.controls) or self.controls.controller is not controller
         self.controls.present(controller, names)
