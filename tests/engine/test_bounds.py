@@ -50,15 +50,13 @@ def test_margin_bounds():
     assert bounds.margin_vc_bound(1, 0.75, 2) == 3  # the equilateral triangle is shattered
     assert bounds.margin_vc_bound(1, 1) == 2
     assert bounds.margin_vc_bound(1, 0, 2) == 3
-    assert bounds.margin_error_bound(math.e**2, 3, 1, 1 / math.e, margin_errors=0.1) == pytest.approx(
-        0.1 + math.sqrt(37) / math.e
-    )
+    assert bounds.margin_confidence(math.e**2, 3, 1 / math.e, 4) == pytest.approx(2 * math.sqrt(37) / math.e)
 
 
 def test_samples_needed():
     assert bounds.samples_needed(lambda l: bounds.finite_one_sided(l, 20, 0.05), 0.01) == math.ceil(
         math.log(400) / 2e-4
     )
-    l = bounds.samples_needed(lambda l: bounds.margin_error_bound(l, 5, 1, 0.5), 0.9)
-    assert bounds.margin_error_bound(l, 5, 1, 0.5) <= 0.9 < bounds.margin_error_bound(l - 1, 5, 1, 0.5)
+    l = bounds.samples_needed(lambda l: bounds.margin_confidence(l, 5, 0.5, 1), 0.9)
+    assert bounds.margin_confidence(l, 5, 0.5, 1) <= 0.9 < bounds.margin_confidence(l - 1, 5, 0.5, 1)
     assert bounds.samples_needed(lambda l: 1 + 1 / l, 0.5) == math.inf

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
+from tcml_gui.kit.figure import Figure
 from tcml_gui.topics import compute
+from tcml_gui.topics.bounds.panel import PANEL
 from tcml_gui.topics.bounds.trials import NAIVE, TRIALS
 
 
@@ -50,3 +52,21 @@ def test_the_bound_for_one_function_fails_and_symmetrisation_holds():
     r = compute("bounds")
     assert r.limits[NAIVE] < r.gap_quantile
     assert all(left <= right for left, right in (r.tails(epsilon) for epsilon in (0.1, 0.2, 0.25)))
+
+
+def test_a_sample_size_past_counting_has_no_halving_factor():
+    countable, half_is_not, neither = (
+        compute("bounds", {"vc_dimension": d, "epsilon": 0.001}) for d in (10**6, 2 * 10**6, 10**8)
+    )
+    assert countable.halving_factor == "×4.3"
+    assert half_is_not.value("halving_factor") is neither.value("halving_factor") is None
+    assert neither.beyond_counting and not half_is_not.beyond_counting
+
+
+def test_the_price_of_a_richer_class_solves_5_14_for_the_sample_size():
+    fig = Figure()
+    PANEL["sample-size"](fig, compute("bounds", {"family": "finite", "epsilon": 0.02}))
+    curve = fig.slots[2].marks[0].xy
+    functions, samples = curve[np.isfinite(curve[:, 0])].T
+    assert (functions.min(), functions.max()) == pytest.approx((1, 1e9))
+    assert samples == pytest.approx(np.log(functions / 0.05) / (2 * 0.02**2), rel=0.03)

@@ -116,22 +116,12 @@ def margin_vc_bound(radius: float, margin: float, dimension: float = math.inf) -
     return min(float(np.ceil(ratio * (1 - 1e-12))), dimension) + 1
 
 
-def margin_error_bound(
-    l: Numbers,
-    radius: Numbers,
-    margin: Numbers,
-    delta: Numbers,
-    *,
-    margin_errors: Numbers = 0.0,
-    rho: Numbers = 1.0,
-    c: Numbers = 1.0,
-) -> Array:
-    """Bound the risk by the share of margin errors and a term in R / gamma (5.74).
+def margin_confidence(l: Numbers, radius_ratio: Numbers, delta: Numbers, c: float) -> Array:
+    """Bound the risk minus the share of margin errors, given R / gamma: the root of 5.74 with rho = 1.
 
     The constant c is unknown, so the result is a shape and no guarantee.
     """
-    capacity = (radius / (rho * margin)) ** 2 * np.log(l) ** 2
-    return np.asarray(margin_errors + np.sqrt(c / l * (capacity - np.log(delta))))
+    return np.asarray(np.sqrt(c / l * ((radius_ratio * np.log(l)) ** 2 - np.log(delta))))
 
 
 def samples_needed(bound: Callable[[Array], Array], epsilon: float) -> float:

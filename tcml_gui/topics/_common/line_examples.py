@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from tcml_gui.core.roles import NEGATIVE, POSITIVE
 from tcml_gui.engine.base import Array
 from tcml_gui.kit.plot import Plot
 
@@ -10,12 +9,12 @@ _MOST = 400
 _GOLDEN = (5**0.5 - 1) / 2
 
 
-def draw_examples(plot: Plot, x: Array, y: Array, *, rows: tuple[float, float], spread: float) -> None:
+def draw_examples(
+    plot: Plot, x: Array, y: Array, *, rows: tuple[float, float], spread: float, legend: bool = False
+) -> None:
     """Scatter class -1 around the height rows[0] and class +1 around rows[1]; a large sample is thinned."""
     stride = -(-len(x) // _MOST)
     x, y = x[::stride], y[::stride]
     height = np.where(y > 0, rows[1], rows[0]) + spread * (2 * (np.arange(len(x)) * _GOLDEN % 1) - 1)
-    xy, size = np.column_stack([x, height]), 0.8 if len(x) <= 100 else 0.55
-    with plot.given():
-        plot.points(xy[y > 0], POSITIVE, size=size)
-        plot.points(xy[y < 0], NEGATIVE, size=size, shape="triangle")
+    names = ("+1", "−1") if legend else ("", "")
+    plot.classes(np.column_stack([x, height]), y < 0, names, size=0.8 if len(x) <= 100 else 0.55)

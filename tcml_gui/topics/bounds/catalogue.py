@@ -64,7 +64,7 @@ COVERING = Bound("covering numbers 5.45", "covering", lambda p, *at: bounds.cove
 MARGIN = Bound(
     "margin 5.74 (a shape)",
     "margin",
-    lambda p, l, ratio, c: bounds.margin_error_bound(l, ratio, 1, c, c=p.constant),
+    lambda p, l, ratio, c: bounds.margin_confidence(l, ratio, c, p.constant),
 )
 MARGIN_VC = Bound("5.41 with d from 5.54", "margin", lambda p, *at: _vc_from_margin(*at))
 

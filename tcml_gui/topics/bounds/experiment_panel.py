@@ -10,13 +10,14 @@ from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.line_examples import draw_examples
+from tcml_gui.topics._common.vacuous import shade_vacuous
 from tcml_gui.topics.bounds.experiments import CURVE_SIZES, TRIAL_SIZES
 from tcml_gui.topics.bounds.model import BoundsResult
-from tcml_gui.topics.bounds.styles import STYLES, shade_vacuous
+from tcml_gui.topics.bounds.styles import STYLES
 from tcml_gui.topics.bounds.trials import NAIVE
 
 _ONE_SET = "One training set"
-_RATES = Axis("error rate", -0.02, 0.9)
+_RATES = Axis("error rate", -0.12, 0.88, ticks=((0, "0"), (0.25, "0.25"), (0.5, "0.5")))
 
 
 def _training_errors(x: Array, y: Array, at: Array, right: float) -> Array:
@@ -37,8 +38,17 @@ def _profile(r: BoundsResult, right: float, halves: int) -> tuple[Axis, Array, A
     return Axis(name, 0, 1), t, r.task.interval_risk(t, right), rates
 
 
+def _risk(plot: Plot, t: Array, risk: Array) -> None:
+    with plot.given():
+        plot.curve(t, risk, Role.TRUTH, "risk", dash="dashdot")
+
+
 def _staircase(plot: Plot, t: Array, rate: Array, role: Role, label: str) -> None:
     plot.curve(t, rate, role, label, width=0.7 if len(t) < 450 else 0.5)
+
+
+def _examples(plot: Plot, r: BoundsResult) -> None:
+    draw_examples(plot, r.halves[0][0], r.halves[1][0], rows=(-0.07, 0.83), spread=0.025, legend=True)
 
 
 def _mark_gap(plot: Plot, at: float, one: float, other: float, label: str) -> None:
@@ -51,7 +61,7 @@ def _whole_class(fig: Figure, r: BoundsResult) -> None:
     right = worst.right[0] + 1e-9 if r.p.trial == "capacity" else learnt.right[0]
     axis, t, risk, (rate,) = _profile(r, float(right), 1)
     plot = fig.plot(_ONE_SET, axis, _RATES)
-    plot.curve(t, risk, Role.TRUTH, "risk")
+    _risk(plot, t, risk)
     _staircase(plot, t, rate, Role.ESTIMATE, "training error")
     if r.p.trial == "capacity":
         at = (risk - rate).argmax()
@@ -60,27 +70,30 @@ def _whole_class(fig: Figure, r: BoundsResult) -> None:
         excess = r.p.trial == "excess"
         floor = r.p.noise if excess else learnt.training_error[0]
         if excess:
-            plot.hline(floor, Role.TRUTH, dash="dashed")
+            plot.hline(floor, Role.TRUTH)
+            plot.text((0, floor), "least risk", Role.TRUTH, anchor="below")
         _mark_gap(plot, learnt.left[0], learnt.risk[0], floor, "excess" if excess else "gap")
-        plot.points((learnt.left[0], learnt.risk[0]), Role.DANGER, "learnt", hollow=True, size=1.8)
-    draw_examples(plot, r.halves[0][0], r.halves[1][0], rows=(0.03, 0.85), spread=0.025)
+        plot.points((learnt.left[0], learnt.risk[0]), Role.DANGER, hollow=True, size=1.8)
+        plot.text((learnt.left[0], learnt.risk[0] + 0.05), "learnt", Role.DANGER, anchor="above")
+    _examples(plot, r)
 
 
 def _finite_class(fig: Figure, r: BoundsResult) -> None:
     t = gap_trials.even_thresholds(r.p.thresholds)
     risk, (gaps,) = r.task.interval_risk(t, 1), gap_trials.finite_class_gaps(r.task, r.shown_set, len(t))
     plot = fig.plot(_ONE_SET, Axis("threshold t", 0, 1), _RATES)
-    plot.points(np.column_stack([t, risk]), Role.TRUTH, "risk", size=0.8)
+    _risk(plot, r.task.knots, r.task.interval_risk(r.task.knots, 1))
     plot.points(np.column_stack([t, risk - gaps]), Role.ESTIMATE, "training error", shape="square", size=0.8)
     at = (gaps if r.p.trial == "one-sided" else np.abs(gaps)).argmax()
     _mark_gap(plot, t[at], risk[at], risk[at] - gaps[at], "worst gap")
-    draw_examples(plot, r.halves[0][0], r.halves[1][0], rows=(0.03, 0.85), spread=0.025)
+    _examples(plot, r)
 
 
 def _straight_lines(fig: Figure, r: BoundsResult) -> None:
     plot = fig.plot(_ONE_SET, Axis("x", 0, 1), Axis("y, and g(x)", -0.1, 1.1))
     draw_examples(plot, r.halves[0][0], r.halves[1][0], rows=(0, 1), spread=0.04)
-    plot.stairs(r.task.knots, [r.p.noise, 1 - r.p.noise], Role.TRUTH, "mean of y", dash="dashed")
+    with plot.given():
+        plot.stairs(r.task.knots, [r.p.noise, 1 - r.p.noise], Role.TRUTH, "mean of y", dash="dashdot")
     (heights,) = gap_trials.worst_lines(r.task, r.shown_set)[1]
     plot.curve([0, 1], heights, Role.DANGER, "the line with the worst gap")
 
@@ -98,15 +111,15 @@ def experiment(fig: Figure, r: BoundsResult) -> None:
 
     gaps = Axis(r.trial.quantity, r.trial.least, 10, log=True)
     sizes = Axis("samples l", CURVE_SIZES[0], CURVE_SIZES[-1], log=True)
-    chart = fig.plot("The bound, and the simulated quantile", sizes, gaps)
-    shade_vacuous(chart)
-    for name, (role, dash) in styles.items():
-        chart.curve(CURVE_SIZES, r.limit_curves[name], role, name, dash=dash, width=0.9)
+    chart = fig.plot(f"The bound, and the simulated {100 * r.confidence:.6g}% quantile", sizes, gaps)
+    shade_vacuous(chart, at=(0.25, 0.9))
+    with chart.given():
+        for name, (role, dash) in styles.items():
+            chart.curve(CURVE_SIZES, r.limit_curves[name], role, name, dash=dash, width=0.9)
     with chart.later():
         quantiles = np.column_stack([TRIAL_SIZES, r.quantiles_by_size])
-        label = f"{100 * r.confidence:.6g}%"
         chart.path(quantiles, Role.EXPERIMENT, width=0.5)
-        chart.points(quantiles, Role.EXPERIMENT, label, size=1.1)
+        chart.points(quantiles, Role.EXPERIMENT, "quantile", size=1.1)
     with chart.later():
         chart.points((r.p.trial_samples, r.gap_quantile), Role.EXPERIMENT, shape="diamond", size=1.8)
     chart.xcursor(r.p.trial_samples, "trial_samples", name="Samples l")
@@ -115,22 +128,26 @@ def experiment(fig: Figure, r: BoundsResult) -> None:
     with plot.later():
         edges = gaps.grid(50)
         plot.histogram(edges, np.histogram(r.gaps, edges)[0] / len(r.gaps), Role.EXPERIMENT, strength=0.55)
-        plot.points((r.gap_quantile, 0), Role.EXPERIMENT, shape="diamond", size=1.8)
-    for name, (role, dash) in styles.items():
-        plot.vline(r.limits[name], role, dash=dash, width=0.8)
-    plot.text((r.trial_bound, 0.24), "bound", Role.BOUND, anchor="right")
+        plot.points((r.gap_quantile, 0), Role.EXPERIMENT, "quantile", shape="diamond", size=1.8)
+        if (unseen := np.mean(r.gaps < gaps.low)) >= 0.005:
+            plot.caption(f"← {unseen:.0%} are lower")
+    with plot.given():
+        for name, (role, dash) in styles.items():
+            plot.vline(r.limits[name], role, dash=dash, width=0.8)
+        plot.text((r.trial_bound, 0.24), "bound", Role.BOUND, anchor="right")
 
 
 def symmetrisation(fig: Figure, r: BoundsResult) -> None:
     axis, t, risk, (first, second) = _profile(r, 1, 2)
     plot = fig.plot("Two half-samples of l points each", axis, Axis("error rate", 0, 0.8))
-    plot.curve(t, risk, Role.TRUTH, "risk", dash="dashed")
+    _risk(plot, t, risk)
     plot.band(t, first, second, Role.BOUND, "gap of the halves", strength=0.2)
-    _staircase(plot, t, first, Role.ESTIMATE, "first")
+    with plot.given():
+        _staircase(plot, t, first, Role.ESTIMATE, "first")
     _staircase(plot, t, second, Role.DATA, "second")
     at = np.abs(first - second).argmax()
     _mark_gap(plot, t[at], first[at], second[at], "")
-    plot.text((t[at], max(first[at], second[at])), "widest here", Role.DANGER, anchor="above")
+    plot.text((t[at], max(first[at], second[at]) + 0.03), "widest here", Role.DANGER, anchor="above")
 
     gaps = Axis("gap ε", 0, min(4 / np.sqrt(r.p.trial_samples), 0.8), follows_data=True)
     tails = fig.plot(

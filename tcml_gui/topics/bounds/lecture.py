@@ -23,7 +23,7 @@ VIEWS = (
         readouts=("chosen_bound", "useful_from", "complexity"),
         source=(
             bounds.vc_confidence, bounds.capacity_confidence, bounds.growth_bound, bounds.annealed_entropy,
-            bounds.vapnik_confidence, bounds.excess_risk_bound, bounds.margin_error_bound,
+            bounds.vapnik_confidence, bounds.excess_risk_bound, bounds.margin_confidence,
         ),
     ),
     View(
@@ -96,11 +96,11 @@ EXERCISES: tuple[Exercise[BoundsResult], ...] = (
     Exercise(
         title="Break Hoeffding",
         view="coins",
-        goal="At δ = 0.05 or less, make the bound for one function fail on over 90% of the training sets.",
+        goal="The bound for one function may fail on 5% of the training sets. Find an M at which it fails on 40% to 60%.",
         start={"functions": 1},
-        check=lambda r: r.p.delta <= 0.05 and r.single_failures > 0.9,
+        check=lambda r: r.p.delta <= 0.05 and 0.4 <= r.single_failures <= 0.6,
         hint="Give luck more chances: drag the cursor.",
-        solution={"functions": 1000},
+        solution={"functions": 100},
         why="Hoeffding's inequality is about a function fixed in advance. The winner was picked for its luck on "
         "these very examples, and only the union bound pays for that.",
     ),
@@ -117,25 +117,25 @@ EXERCISES: tuple[Exercise[BoundsResult], ...] = (
     Exercise(
         title="A budget of a million",
         view="sample-size",
-        goal="For ε = 0.1 and 10 inputs, find the highest polynomial degree that needs under a million samples by 5.41.",
-        start={"model_class": "polynomial", "degree": 6},
+        goal="For ε = 0.1, find the most inputs with which cubic polynomials need under a million samples by 5.41.",
+        start={"model_class": "polynomial", "inputs": 30},
         check=lambda r: (
-            (r.p.family, r.p.model_class, r.p.inputs, r.p.degree) == ("capacity", "polynomial", 10, 2)
+            (r.p.family, r.p.model_class, r.p.inputs, r.p.degree) == ("capacity", "polynomial", 6, 3)
             and r.samples_needed < 10**6
         ),
-        hint="Watch the VC dimension as you lower the degree.",
-        solution={"degree": 2},
-        why="The VC dimension is the number of monomials: 66 for degree 2, but 286 for degree 3. The samples needed "
+        hint="Watch the VC dimension as you lower the number of inputs.",
+        solution={"inputs": 6},
+        why="The VC dimension is the number of monomials: 84 for six inputs, but 120 for seven. The samples needed "
         "grow in proportion.",
     ),
     Exercise(
         title="The best cover",
         view="cover",
-        goal="With 10,000 samples, choose a radius whose guarantee is within 10% of the best one.",
+        goal="With 10,000 samples, choose a radius whose guarantee is within 1% of the best one.",
         start={"samples": 10**4, "cover_radius": 0.3},
-        check=lambda r: r.p.samples == 10**4 and r.cover_guarantee < 1.1 * r.best_cover_guarantee,
+        check=lambda r: r.p.samples == 10**4 and r.cover_guarantee < 1.01 * r.best_cover_guarantee,
         hint="The guarantee is the higher of the two curves.",
-        solution={"cover_radius": 0.044},
+        solution={"cover_radius": 0.042},
         why="A coarse cover is too inexact, a fine one has too many members. The best is where the curves cross; "
         "erring on the fine side is cheap, since the count enters by its logarithm.",
     ),

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tcml_gui.core.result import Grid, Result, costly, notice, readout, stage, tabulation
+from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array, stream
 from tcml_gui.engine.learning import bounds, coins
@@ -14,6 +14,7 @@ from tcml_gui.topics.bounds.experiments import ExperimentStages
 from tcml_gui.topics.bounds.params import COVER_DIMENSION, SETS, Params
 
 CHART_SIZES = np.geomspace(1, 1e10, 81)
+COMPLEXITIES = np.geomspace(1, 1e9, 37)
 CONTEST_SIZES = np.unique(np.geomspace(1, 1e9, 46).round())
 
 
@@ -45,7 +46,7 @@ class CoinStages(Result[Params]):
         """Hoeffding's inequality 5.13, which holds only for a function chosen before seeing the data."""
         return float(catalogue.ONE_FUNCTION.at(self.p))
 
-    @readout("The winner breaks it", Role.DANGER, percent=True)
+    @readout("How often it fails", Role.DANGER, percent=True)
     def single_failures(self) -> float:
         """The share of 2,000 training sets on which the winner's gap exceeds the bound for one function."""
         return float(np.mean(self.winner_gaps > self.single_function))
@@ -55,7 +56,7 @@ class CoinStages(Result[Params]):
         """Eq. 5.14: no function's risk exceeds its training error by more, with probability 1 − δ."""
         return float(catalogue.ONE_SIDED.at(self.p))
 
-    @readout("The winner breaks that", Role.BOUND, percent=True)
+    @readout("How often that fails", Role.BOUND, percent=True)
     def union_failures(self) -> float:
         """The share of 2,000 training sets on which the winner's gap exceeds the bound for M functions."""
         return float(np.mean(self.winner_gaps > self.finite_one_sided))
@@ -96,6 +97,10 @@ class FormulaStages(Result[Params]):
     def by_samples(self) -> list[Array]:
         return [bound.at(self.p, samples=CHART_SIZES) for bound in CURVES[self.p.family]]
 
+    @stage
+    def by_samples_and_complexity(self) -> Array:
+        return CURVES[self.p.family][0].at(self.p, samples=CHART_SIZES[:, None], complexity=COMPLEXITIES)
+
     @costly(lambda r: r.p.family in ("capacity", "covering"))
     def crossings(self) -> list[float]:
         return [self._needed(bound, self.p.epsilon) for bound in CURVES[self.p.family]]
@@ -108,7 +113,10 @@ class FormulaStages(Result[Params]):
     @readout("Samples for half that ε")
     def halving_factor(self) -> str:
         """How many times more samples it takes to halve the gap."""
-        return f"×{self._needed(CURVES[self.p.family][0], self.p.epsilon / 2) / self.samples_needed:.1f}"
+        needed = self._needed(CURVES[self.p.family][0], self.p.epsilon / 2)
+        if math.isinf(needed):
+            raise Unavailable("Half that gap takes more than 10¹⁵ samples, where the count stops.")
+        return f"×{needed / self.samples_needed:.1f}"
 
     @tabulation("Every bound at the cursor")
     def values(self) -> Grid:
@@ -132,6 +140,12 @@ class FormulaStages(Result[Params]):
             "covering": "5.45 is for regression. Here the class is the broken lines through d knots, "
             "with values in [0, 1].",
         }.get(self.p.family)
+
+    @notice("sample-size")
+    def beyond_counting(self) -> str | None:
+        if math.isinf(self.samples_needed):
+            return "This bound asks for more than 10¹⁵ samples. The count stops there, and shows ∞."
+        return None
 
     @readout("Lines in the cover", Role.BOUND)
     def covering_number(self) -> int:

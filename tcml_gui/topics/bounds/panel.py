@@ -1,5 +1,7 @@
 """The pictures of the bound explorer."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from tcml_gui.core.numbers import show
@@ -10,11 +12,12 @@ from tcml_gui.engine.learning import bounds
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.plot import Plot
+from tcml_gui.topics._common.vacuous import shade_vacuous
 from tcml_gui.topics.bounds.catalogue import CURVES, GROWTH, TWO_SIDED, complexity_of
 from tcml_gui.topics.bounds.experiment_panel import experiment, symmetrisation
-from tcml_gui.topics.bounds.model import CHART_SIZES, CONTEST_SIZES, BoundsResult
-from tcml_gui.topics.bounds.params import COVER_DIMENSION, FAMILIES
-from tcml_gui.topics.bounds.styles import STYLES, shade_vacuous
+from tcml_gui.topics.bounds.model import CHART_SIZES, COMPLEXITIES, CONTEST_SIZES, BoundsResult
+from tcml_gui.topics.bounds.params import COVER_DIMENSION, FAMILIES, Params
+from tcml_gui.topics.bounds.styles import STYLES
 
 _COMPLEXITY = {
     "finite": (Axis("functions M", 1, 1e9, log=True), "functions"),
@@ -36,15 +39,15 @@ def coin_contest(fig: Figure, r: BoundsResult) -> None:
     tally = Axis.around("classifiers", 0, 1.1 * heights.max(), 1, integer=True)
     plot = fig.plot("M coin-flippers on one training set", errors, tally)
     plot.histogram(edges, heights, Role.DATA, strength=0.35)
-    plot.vline(0.5, Role.TRUTH, "true risk", width=1)
-    plot.vline(0.5 - one, Role.DANGER, width=0.8, dash="dotted")
-    plot.text((0.5 - union, plot.y.value(0.8)), "bounds", Role.BOUND, anchor="left")
-    plot.vline(0.5 - union, Role.BOUND, width=0.9)
-    plot.points((risks[0], 0), Role.EXPERIMENT, "the winner", shape="diamond", size=1.6)
+    with plot.given():
+        plot.vline(0.5, Role.TRUTH, "risk")
+    _both_bounds(plot, 0.5 - one, 0.5 - union)
+    plot.points((risks[0], 0), Role.EXPERIMENT, "winner", shape="diamond", size=1.6)
 
     sizes = _COMPLEXITY["finite"][0]
     chart = fig.plot("Choosing costs only ln M", sizes, Axis("gap: risk − training error", 0, reach))
-    chart.hline(one, Role.DANGER, "bound for one", width=0.8, dash="dotted")
+    with chart.given():
+        chart.hline(one, Role.DANGER, "bound for one", width=0.9, dash="dotted")
     chart.curve(sizes.grid(), bounds.finite_one_sided(l, sizes.grid(), r.p.delta), Role.BOUND, "bound for M")
     with chart.later():
         chart.curve(
@@ -53,14 +56,20 @@ def coin_contest(fig: Figure, r: BoundsResult) -> None:
     chart.xcursor(r.p.functions, "functions", name="Functions M")
 
     gaps = Axis("gap: risk − training error", -0.4 * reach, reach)
-    plot = fig.plot("The winner, over 2,000 training sets", gaps, Axis("share of sets", 0, 0.75))
-    with plot.later():
+    with fig.later():
         edges = _bins(gaps, 1 / l, 0.5)
-        plot.histogram(
-            edges, np.histogram(r.winner_gaps, edges)[0] / len(r.winner_gaps), Role.EXPERIMENT, strength=0.55
+        shares = np.histogram(r.winner_gaps, edges)[0] / len(r.winner_gaps)
+        plot = fig.plot(
+            "The winner, over 2,000 training sets", gaps, Axis.around("share of sets", 0, shares, 0.4)
         )
-    plot.vline(one, Role.DANGER, "bound for one", width=0.8, dash="dotted")
-    plot.vline(union, Role.BOUND, "bound for M", width=0.9)
+        plot.histogram(edges, shares, Role.EXPERIMENT, strength=0.55)
+        _both_bounds(plot, one, union)
+
+
+def _both_bounds(plot: Plot, one: float, union: float) -> None:
+    with plot.given():
+        plot.vline(one, Role.DANGER, "bound for one", width=0.9, dash="dotted")
+    plot.vline(union, Role.BOUND, "for M", width=0.9)
 
 
 def _bins(axis: Axis, lattice: float, origin: float) -> Array:
@@ -72,25 +81,34 @@ def _bins(axis: Axis, lattice: float, origin: float) -> Array:
 
 def _chart(fig: Figure, r: BoundsResult, title: str, axis: Axis, x: Array, curves: list[Array]) -> Plot:
     label = "risk − least risk" if r.p.family == "excess" else "gap: risk − training error"
-    gaps = Axis(label, 1e-3, 10, log=True) if x is CHART_SIZES else Axis.around(label, *curves, 2, log=True)
-    plot = fig.plot(title, axis, gaps)
-    shade_vacuous(plot, "vacuous: no error rate is above 1", rising=curves[0][-1] > curves[0][0])
-    for bound, values, (role, dash) in zip(CURVES[r.p.family], curves, STYLES, strict=False):
-        if bound in _HUGGING:
-            plot.points(np.column_stack([x, values])[::4], role, bound.name, hollow=True, size=1.3)
-        else:
-            plot.curve(x, values, role, bound.name, dash=dash, width=1.2 if dash == "solid" else 0.9)
+    lowest = 1e-3 if x is CHART_SIZES else min(10 ** np.floor(np.log10(np.min(curves))), 0.01)
+    plot = fig.plot(title, axis, Axis(label, lowest, 10, log=True))
+    shade_vacuous(plot, "vacuous: no error rate is above 1", at=(1, 0.5) if x is CHART_SIZES else (0.4, 0.8))
+    _family(plot, r, x, curves, named=True)
     return plot
+
+
+def _family(plot: Plot, r: BoundsResult, x: Array, curves: Iterable[Array], *, named: bool) -> None:
+    for bound, values, (role, dash) in zip(CURVES[r.p.family], curves, STYLES, strict=False):
+        name, weight = (bound.name, 1.2) if named else ("", 0.8)
+        if bound in _HUGGING:
+            plot.points(np.column_stack([x, values])[::4], role, name, hollow=True, size=1.1 * weight)
+        else:
+            plot.curve(x, values, role, name, dash=dash, width=weight if dash == "solid" else 0.9)
 
 
 def _ratios(fig: Figure, r: BoundsResult, axis: Axis, x: Array, curves: list[Array]) -> None:
     """Show the differences that a logarithmic axis hides."""
-    ratios = np.array(curves[1:]) / curves[0]
+    ratios = np.array(curves) / curves[0]
     shares = Axis.around("ratio", 0, np.minimum(ratios, 5), 1.05)
-    plot = fig.plot(f"Compared with {CURVES[r.p.family][0].name}", axis, shares)
-    plot.hline(1, Role.BOUND, width=0.5)
-    for ratio, (role, dash) in zip(ratios, STYLES[1:], strict=False):
-        plot.curve(x, ratio, role, dash="solid" if dash == "dashed" else dash, width=0.8)
+    _family(fig.plot(f"Compared with {CURVES[r.p.family][0].name}", axis, shares), r, x, ratios, named=False)
+
+
+def _complexity(p: Params) -> tuple[Axis, str, float]:
+    """Return the axis, the parameter and the value of what the chosen bound knows of the class."""
+    value = complexity_of(p, p.family)
+    dimensions = Axis("VC dimension", 1, 1e4 if value <= 1e4 else 1e8, log=True)
+    return *_COMPLEXITY.get(p.family, (dimensions, "vc_dimension")), value
 
 
 def chart(fig: Figure, r: BoundsResult) -> None:
@@ -103,9 +121,7 @@ def chart(fig: Figure, r: BoundsResult) -> None:
         if p.against == "delta":
             axis, name, cursor = Axis("failure chance δ", 1e-6, 0.5, log=True), "delta", p.delta
         else:
-            cursor = complexity_of(p, p.family)
-            dimensions = Axis("VC dimension", 1, 1e4 if cursor <= 1e4 else 1e8, log=True)
-            axis, name = _COMPLEXITY.get(p.family, (dimensions, "vc_dimension"))
+            axis, name, cursor = _complexity(p)
         x = axis.grid(81) if name in ("delta", "radius_ratio") else np.unique(axis.grid(81).round())
         curves = [bound.at(p, **{p.against: x}) for bound in family]
     plot = _chart(fig, r, FAMILIES[p.family], axis, x, curves)
@@ -117,7 +133,7 @@ def chart(fig: Figure, r: BoundsResult) -> None:
 
 
 def sample_size(fig: Figure, r: BoundsResult) -> None:
-    fig.layout("ab", widths=(3, 2))
+    fig.layout("ab/ac", widths=(3, 2), heights=(4, 3))
     sizes, epsilon = Axis("samples l", 1, 1e10, log=True), r.p.epsilon
     plot = _chart(fig, r, "Drag the gap that you want", sizes, CHART_SIZES, r.by_samples)
     with plot.later():
@@ -127,10 +143,18 @@ def sample_size(fig: Figure, r: BoundsResult) -> None:
                 plot.points((needed, epsilon), role, size=1.2)
     if np.isfinite(needed := r.samples_needed):
         plot.points((needed, epsilon), Role.BOUND, size=1.2)
-        plot.text((needed, 1.4 * plot.y.low), f"l = {show(needed)}", Role.BOUND, anchor="left", bold=True)
+        plot.text((needed, 1.3 * epsilon), f"l = {show(needed)}", Role.BOUND, anchor="right", bold=True)
     plot.ycursor(epsilon, "epsilon", name="Wanted gap ε")
     with fig.later():
         fig.table("Samples that each bound asks for", r.requirements)
+
+    axis, name, complexity = _complexity(r.p)
+    price = fig.plot("What a richer class costs", axis, sizes)
+    price.contours(
+        COMPLEXITIES, CHART_SIZES, r.by_samples_and_complexity, epsilon, Role.BOUND, width=1.2, dash="solid"
+    )
+    price.points((complexity, needed), Role.BOUND, size=1.2)
+    price.xcursor(complexity, name, name=axis.label)
 
 
 def cover(fig: Figure, r: BoundsResult) -> None:
@@ -145,7 +169,8 @@ def cover(fig: Figure, r: BoundsResult) -> None:
         plot.curve([0, 1], members, Role.MUTED, "cover", width=0.4, strength=0.6)
     plot.band([0, 1], nearest - radius, nearest + radius, Role.BOUND, strength=0.22)
     plot.curve([0, 1], nearest, Role.BOUND, "nearest, ± radius")
-    plot.curve([0, 1], line, Role.USER, "your line")
+    with plot.given():
+        plot.curve([0, 1], line, Role.USER, "your line")
 
     def lift(end: int, _: float, y: float) -> Changes:
         return {"line": (y, line[1]) if end == 0 else (line[0], y)}
@@ -155,18 +180,20 @@ def cover(fig: Figure, r: BoundsResult) -> None:
     plane = fig.plot("Each line as one point", Axis("g(0)", 0, 1), Axis("g(1)", 0, 1), equal=True)
     borders = np.arange(len(heights) + 1) / len(heights)
     rules = np.stack(np.broadcast_arrays(borders[:, None], [0, 1]), axis=-1)
-    plane.path(np.concatenate([rules, rules[..., ::-1]]), Role.MUTED, width=0.4)
+    with plane.found():
+        plane.path(np.concatenate([rules, rules[..., ::-1]]), Role.MUTED, width=0.4)
     if len(members) <= 150:
         plane.points(members, Role.MUTED, size=0.6)
     (left, bottom), (right, top) = nearest - radius, nearest + radius
     plane.boxes(left, bottom, right, top, Role.BOUND, strength=0.3)
     plane.points(nearest, Role.BOUND)
-    plane.handle(line, "line", name="Your line")
+    with plane.given():
+        plane.handle(line, "line", name="Your line")
 
     radii = Axis("radius of the cover, ε/6", 0.01, 0.5, log=True)
     trade = fig.plot("Finer is more exact, but has more members", radii, Axis("gap", 0.05, 3, log=True))
     scales = 6 * radii.grid()
-    shade_vacuous(trade, "vacuous", rising=True)
+    shade_vacuous(trade, "vacuous", at=(0, 0.5))
     trade.curve(radii.grid(), scales, Role.BLUE, "ε")
     trade.curve(
         radii.grid(),
