@@ -6,8 +6,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPolygonF
 
 from tcml_gui.engine.learning.shattering import Family
+from tcml_gui.kit.concealing import without_result
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Areas
+from tcml_gui.kit.marks import Areas, same
 from tcml_gui.topics import compute
 from tcml_gui.topics.shattering.panel import PANEL
 from tcml_gui.topics.shattering.regions import region_of
@@ -57,3 +58,18 @@ def test_past_six_points_every_labeling_is_on_some_page_with_its_witness():
     shaded = next(mark for mark in page.marks if isinstance(mark, Areas))
     assert len(shaded.outlines) == sum(k >= 224 for k in r.realised.witnesses) > 0
     assert overview.marks[-1].act(np.array([[2.5, 30.5]])) == {"labeling": 65}
+
+
+def test_opposite_inputs_defeat_the_sine():
+    r = compute("shattering", {"family": "sines", "points": [[-1.3, 0], [1.3, 0]]})
+    assert set(r.realised.witnesses) == {0b01, 0b10}
+    assert "opposite x" in r.special_points
+
+
+def test_with_the_result_hidden_the_picture_does_not_tell_what_the_class_can_do():
+    pictures = []
+    for family in ("half-planes", "monotone functions", "rectangles"):
+        fig = Figure()
+        PANEL["labelings"](fig, compute("shattering", {"family": family, "labeling": 12}))
+        pictures.append([plot.marks for plot in without_result(fig).slots])
+    assert all(pictures[0]) and same(pictures[0], pictures[1]) and same(pictures[0], pictures[2])

@@ -17,7 +17,7 @@ VIEWS = (
         "labelings", "Labelings", "Can the class label these points in every possible way?",
         controls=("family", "points"),
         more=("labeling",),
-        actions=(Action("Show a labeling out of reach", _next_impossible),),
+        actions=(Action("Look for one out of reach", _next_impossible),),
         readouts=("labelings", "possible", "shattered", "vc_dimension"),
         source=(
             shattering.realise, shattering.by_half_planes, shattering.by_rectangles, shattering.by_discs,
@@ -43,17 +43,10 @@ VIEWS = (
 _TRIANGLE = ((-2.1, -1.5), (0.1, 2.1), (2.2, -1.2))
 _DIAMOND = ((-2.5, 0.4), (0.4, 2.4), (2.5, -0.4), (-0.4, -2.4))
 _HALVING = ((0.4, -2), (0.8, 2), (1.6, -2), (3.2, 2))
-_EVEN = ((0.6, -2), (1.2, 2), (1.8, -2), (2.4, 2), (3.0, -2))
+_EVEN = ((0.5, -2), (1, 2), (1.5, -2), (2, 2), (2.5, -2), (3, 2))
 _SCATTER = (
-    (-2.6, -1.1),
-    (-1.9, 1.7),
-    (-0.7, -2.4),
-    (-0.4, 0.3),
-    (0.6, 2.5),
-    (1.3, -0.9),
-    (2.3, 1.2),
-    (2.7, -2.1),
-)
+    (-2.6, -1.1), (-1.9, 1.7), (-0.7, -2.4), (-0.4, 0.3), (0.6, 2.5), (1.3, -0.9), (2.3, 1.2), (2.7, -2.1),
+)  # fmt: skip
 _PENTAGON = ((0, 2.4), (2.5, 0.8), (1.4, -2.1), (-1.6, -1.9), (-2.3, 0.6))
 
 PRESETS = (
@@ -128,11 +121,11 @@ EXERCISES: tuple[Exercise[ShatteringResult], ...] = (
     Exercise(
         title="One weight is enough",
         view="labelings",
-        goal="Evenly spaced points defeat sin(wx). Move these five until it shatters them.",
+        goal="Evenly spaced points defeat sin(wx). Move these six until it shatters them.",
         start={"family": Family.SINES, "points": _EVEN},
-        check=lambda r: _shatters(r, Family.SINES, 5),
+        check=lambda r: _shatters(r, Family.SINES, 6),
         hint="Let each x be twice the one before.",
-        solution={"points": ((0.2, 2), *_HALVING)},
+        solution={"points": ((0.1, -2), (0.2, 2), *_HALVING)},
         why="With doubling x, each point reads another binary digit of w. One real number has enough digits for any "
         "number of points, so capacity is not the number of parameters.",
     ),

@@ -91,6 +91,8 @@ class ShatteringResult(Result[Params]):
             return f"Two points {same}, so they always get the same label."
         if self.family in (Family.THROUGH_ORIGIN, Family.SINES) and not places.any(axis=1).all():
             return "A point at 0 lies on every boundary of this class, and always gets −1."
+        if self.family is Family.SINES and len(np.unique(np.abs(places))) < len(places):
+            return "Two points have opposite x, and the sine is odd, so they never get the same label."
         if self.family is Family.SINES and not self.shattered:
             return "These x share a common step, so the signs repeat as w grows. Better-placed points are shattered."
         return None

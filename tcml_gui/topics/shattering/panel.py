@@ -32,13 +32,26 @@ def _negative(labelings: Array | int, l: int) -> Array:
 
 def _shade(plot: Plot, regions: list[Region], centres: Array, half: float, width: float) -> None:
     placed = list(zip(regions, centres, strict=True))
-    plot.polygons([centre + half * region.outline for region, centre in placed], POSITIVE, strength=0.15)
+    outlines = [centre + half * region.outline for region, centre in placed if len(region.outline)]
+    plot.polygons(outlines, POSITIVE, strength=0.18)
     plot.path(
         np.concatenate([centre + half * region.rim for region, centre in placed]), POSITIVE, width=width
     )
     left, right = np.concatenate([centre[0] + half * region.stripes for region, centre in placed]).T
     middle = np.repeat(centres[:, 1], [len(region.stripes) for region in regions])
     plot.boxes(left, middle - half, right, middle + half, POSITIVE, strength=0.18)
+
+
+def _cells(plot: Plot, centres: Array, half: float, role: Role) -> None:
+    (left, bottom), (right, top) = (centres - half).T, (centres + half).T
+    plot.boxes(left, bottom, right, top, role, strength=0.08)
+
+
+def _cross_out(plot: Plot, centres: Array, half: float, label: str, strength: float) -> None:
+    _cells(plot, centres, half, Role.DANGER)
+    for arm in half * _SQUARE[:2]:
+        plot.segments(centres - arm, centres + arm, Role.DANGER, width=0.5, strength=strength)
+    plot.points((), Role.DANGER, label, shape="cross")
 
 
 def _editor(fig: Figure, r: ShatteringResult) -> None:
@@ -50,10 +63,11 @@ def _editor(fig: Figure, r: ShatteringResult) -> None:
         equal=True,
     )
     if r.family is Family.THROUGH_ORIGIN:
-        plot.points((0, 0), Role.DATA, shape="plus")
-    with plot.later():
+        with plot.given():
+            plot.points((0, 0), Role.DATA, shape="plus")
+    with plot.later(), plot.found():
         if (witness := r.witness) is None:
-            plot.boxes(-reach, -reach, reach, reach, Role.DANGER, strength=0.07)
+            _cross_out(plot, np.zeros((1, 2)), reach, "", 0.25)
             plot.caption(
                 "no function of the class does this" if r.realised.complete else "no w found", Role.DANGER
             )
@@ -93,8 +107,17 @@ def _grid(fig: Figure, r: ShatteringResult, title: str, numbers: Array, columns:
     rows, places = -(-len(numbers) // columns), np.arange(len(numbers))
     plot = fig.plot(title, Axis("", 0, columns), Axis("", 0, rows), equal=True, bare=True)
     centres = np.column_stack([places % columns + 0.5, rows - 0.5 - places // columns])
+    with plot.given():
+        _cells(plot, centres, _HALF_CELL, Role.MUTED)
+        if r.family is Family.SINES:  # or the gaps would pass for stripes
+            plot.path(centres[:, None] + _HALF_CELL * _SQUARE, Role.MUTED, width=0.5)
     with plot.later():
-        _miniatures(plot, r, numbers, centres)
+        _verdicts(plot, r, numbers, centres)
+    l = len(r.points)
+    dots = (centres[:, None] + r.points * (_HALF_CELL / _reach(r))).reshape(-1, 2)
+    plot.classes(
+        dots, _negative(numbers, l).ravel(), ("", ""), size=1.2 if l <= 4 else 0.85 if l == 5 else 0.65
+    )
     plot.path(centres[r.shown - numbers[0]] + 0.48 * _SQUARE, Role.USER)
 
     def pick(x: float, y: float) -> Changes:
@@ -104,26 +127,21 @@ def _grid(fig: Figure, r: ShatteringResult, title: str, numbers: Array, columns:
     plot.on_press(pick)
 
 
-def _miniatures(plot: Plot, r: ShatteringResult, numbers: Array, centres: Array) -> None:
-    reach, witnesses, l = _reach(r), r.realised.witnesses, len(r.points)
+def _verdicts(plot: Plot, r: ShatteringResult, numbers: Array, centres: Array) -> None:
+    """Shade a witness in each miniature that has one, and cross out the others."""
+    reach, witnesses = _reach(r), r.realised.witnesses
     realised = np.array([number in witnesses for number in numbers.tolist()])
-    for chosen, role, label in (
-        (realised, Role.MUTED, ""),
-        (~realised, Role.DANGER, "crossed out: no function does it"),
-    ):
-        (left, bottom), (right, top) = (centres[chosen] - _HALF_CELL).T, (centres[chosen] + _HALF_CELL).T
-        plot.boxes(left, bottom, right, top, role, label, strength=0.12)
-    lost = centres[~realised]
-    for arm in _HALF_CELL * _SQUARE[:2]:
-        plot.segments(lost - arm, lost + arm, Role.DANGER, width=0.4, strength=0.45)
+    _cross_out(
+        plot,
+        centres[~realised],
+        _HALF_CELL,
+        "no function does it" if r.realised.complete else "no w found",
+        0.75,
+    )
     if realised.any():
         most_stripes = 1200 // len(numbers)
         regions = [region_of(r.family, witnesses[k], reach, most_stripes) for k in numbers[realised].tolist()]
-        _shade(plot, regions, centres[realised], _HALF_CELL, 0.7 if l <= 4 else 0.5)
-    dots = (centres[:, None] + r.points * (_HALF_CELL / reach)).reshape(-1, 2)
-    plot.classes(
-        dots, _negative(numbers, l).ravel(), ("", ""), size=1.2 if l <= 4 else 0.85 if l == 5 else 0.65
-    )
+        _shade(plot, regions, centres[realised], _HALF_CELL, 0.7 if len(r.points) <= 4 else 0.5)
 
 
 def _overview(fig: Figure, r: ShatteringResult) -> None:
@@ -133,8 +151,14 @@ def _overview(fig: Figure, r: ShatteringResult) -> None:
     with plot.later():
         tiles = np.full(r.possible, -0.12)
         tiles[list(r.realised.witnesses)] = 1
-        plot.heat(tiles.reshape(pages, _PAGE).T[::-1], Ramp(POSITIVE, below=Role.DANGER), -1, 1, smooth=False)
-    plot.boxes(0, 0, 0, 0, POSITIVE, "realised", strength=0.9)
+        plot.heat(
+            tiles.reshape(pages, _PAGE).T[::-1],
+            Ramp(POSITIVE, below=Role.DANGER, signs=False),
+            -1,
+            1,
+            smooth=False,
+        )
+    plot.boxes(0, 0, 0, 0, POSITIVE, "realised", strength=0.55)
     plot.path((_SQUARE + 1) / 2 * (1, _PAGE) + (r.shown // _PAGE, 0), Role.USER, width=0.8)
 
     def pick(x: float, y: float) -> Changes:
@@ -148,16 +172,17 @@ def growth(fig: Figure, r: ShatteringResult) -> None:
     fig.layout("ab", widths=(3, 2))
     d = min(r.vc_dimension, 1e6)
     plot = fig.plot(
-        "Every labeling up to the VC dimension, then a shrinking share",
+        "Every labeling up to the VC dimension" + ", then a shrinking share" * (d <= MOST_POINTS),
         _POINTS,
         Axis("ln (labelings)", 0, 8.8),
     )
     if d <= MOST_POINTS:
         plot.boxes(_POINTS.low, 0, d, 8.8, Role.TRUTH, strength=0.07)
-        plot.text((d, 7), "VC dimension", Role.TRUTH, anchor="right")
+        plot.text((d, 7), f"VC dimension {d}", Role.TRUTH, anchor="right")
         beyond = np.linspace(d + 1e-6, _POINTS.high, 60)
         plot.curve(beyond, growth_bound(beyond, d), Role.BOUND, "bound 5.33")
-    plot.curve(_POINTS.grid(2), _POINTS.grid(2) * np.log(2), Role.MUTED, "l ln 2", width=0.8)
+    with plot.given():
+        plot.curve(_POINTS.grid(2), _POINTS.grid(2) * np.log(2), Role.MUTED, "l ln 2", width=0.6)
     with plot.later():
         found = r.capacities
         plot.curve(SIZES, [c.growth for c in found], Role.TRUTH, "G(l)", width=1.2)
@@ -179,7 +204,8 @@ def growth(fig: Figure, r: ShatteringResult) -> None:
 
     sizes = Axis("points l", 1, 1000, log=True)
     rate = fig.plot("Learning works if this falls to 0", sizes, Axis("ln (labelings) / l", 0, 1.05))
-    rate.hline(np.log(2), Role.MUTED, "ln 2", width=0.8)
+    with rate.given():
+        rate.hline(np.log(2), Role.MUTED, "ln 2")
     if d <= MOST_POINTS:
         beyond = np.geomspace(d + 1e-6, sizes.high, 80)
         rate.curve(beyond, growth_bound(beyond, d) / beyond, Role.BOUND, "bound 5.33")
@@ -192,7 +218,8 @@ def entropy(fig: Figure, r: ShatteringResult) -> None:
         found = r.random_capacities
         counts = np.exp([[c.growth, c.annealed_entropy, c.entropy] for c in found]).T
         plot = fig.plot("Well-placed points, and random ones", _POINTS, Axis.around("labelings", 0, counts))
-        plot.curve(SIZES, counts[0], Role.TRUTH, "most", width=1.2)
+        with plot.given():
+            plot.curve(SIZES, counts[0], Role.TRUTH, "most", width=1.2)
         plot.points(np.column_stack([SIZES, counts[1]]), Role.TEAL, "mean", hollow=True, size=1.7)
         plot.points(np.column_stack([SIZES, counts[2]]), Role.EXPERIMENT, "geometric mean", size=0.9)
         plot.xcursor(r.p.size, "size", name="Points l")
