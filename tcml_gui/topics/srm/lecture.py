@@ -75,45 +75,56 @@ def _same_task(r: SrmResult) -> bool:
     return (r.p.edges, r.p.noise) == (Params.edges, Params.noise)
 
 
+def _right_interval_is_dropped(r: SrmResult) -> bool:
+    edges = sorted(r.p.edges)
+    narrowed = len(edges) == 4 and edges[:2] == [0.1, 0.4] and edges[2] > 0.5
+    return narrowed and (r.p.noise, r.p.samples, r.mdl_choice) == (Params.noise, 500, 1)
+
+
 EXERCISES: tuple[Exercise[SrmResult], ...] = (
     Exercise(
         title="Fool the training error",
         view="structure",
-        goal="With 1,000 samples or more, get a training error below 0.05 while the true risk is above 0.2.",
-        check=lambda r: r.p.samples >= 1000 and r.training_error < 0.05 and r.true_risk > 0.2,
-        hint="Drag the cursor far to the right, and watch the fit.",
-        solution={"intervals": 200},
+        goal="With 1,000 samples or more, find a class whose true risk is 2.5 to 3 times its training error.",
+        check=lambda r: r.p.samples >= 1000 and 2.5 * r.training_error <= r.true_risk < 3 * r.training_error,
+        hint="Drag the cursor to the right, and watch the two lower curves part.",
+        solution={"intervals": 90},
         why="Each extra interval encloses a few flipped labels. That lowers the training error and raises the risk; "
         "only the complexity term warns of it.",
     ),
     Exercise(
         title="Earn the fourth interval",
         view="structure",
-        goal="Without changing the task, make SRM choose all four intervals.",
-        check=lambda r: _same_task(r) and r.srm_choice == 4,
+        goal="Without changing the task, make SRM choose all four intervals from at most 10,000 samples.",
+        check=lambda r: _same_task(r) and r.p.samples <= 10_000 and r.srm_choice == 4,
         hint="The complexity term shrinks with the sample size.",
-        solution={"samples": 20_000},
+        solution={"samples": 9000},
         why="The narrow interval saves 0.035 of training error at any l. SRM takes it once two more VC dimensions "
         "cost less than that.",
     ),
     Exercise(
         title="Hide an interval",
         view="description",
-        goal="The truth has two intervals. Drag its edges until the shortest description uses only one.",
+        goal="The truth has two intervals. Narrow the right one until the shortest description drops it.",
         start={"edges": (0.1, 0.4, 0.6, 0.8), "samples": 500, "intervals": 2},
-        check=lambda r: (len(r.p.edges), r.p.noise, r.p.samples, r.mdl_choice) == (4, Params.noise, 500, 1),
-        hint="Drag one interval narrow.",
+        check=_right_interval_is_dropped,
+        hint="Drag one of its edges close to the other.",
         solution={"edges": (0.1, 0.4, 0.6, 0.61)},
         why="Two more ends cost about 14 bits. If the interval holds few examples, listing them as errors is cheaper.",
     ),
     Exercise(
         title="Close the gap",
         view="consistency",
-        goal="With ten intervals and the same task, bring risk and training error within 0.01 of each other.",
+        goal="With ten intervals and at most 4,000 samples, bring the risk within 0.02 of the training error.",
         start={"intervals": 10, "samples": 100},
-        check=lambda r: _same_task(r) and r.p.intervals >= 10 and abs(r.true_risk - r.training_error) < 0.01,
+        check=lambda r: (
+            _same_task(r)
+            and r.p.intervals >= 10
+            and r.p.samples <= 4000
+            and abs(r.true_risk - r.training_error) < 0.02
+        ),
         hint="Drag the cursor to larger samples.",
-        solution={"samples": 20_000},
+        solution={"samples": 3500},
         why="With a finite VC dimension the gap closes, however oversized the class. On the right it never does.",
     ),
 )

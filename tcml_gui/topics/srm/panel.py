@@ -11,6 +11,7 @@ from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import Dash
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.line_examples import draw_examples
+from tcml_gui.topics._common.vacuous import shade_vacuous
 from tcml_gui.topics.srm.model import CLASSES, METHOD_ROLES, RUNS, SIZES, SrmResult
 
 _DRAWN = np.unique(np.append(np.arange(20), np.geomspace(20, CLASSES[-1], 50).astype(int)))
@@ -31,9 +32,10 @@ def _fit(fig: Figure, r: SrmResult, *, fitted: bool = True) -> None:
         if fitted:
             left, right = r.fits.intervals(r.p.intervals).T
             plot.boxes(left, -1.5, right, 1.5, POSITIVE, "the fit says +1", strength=0.2)
-    plot.stairs(
-        knots, np.where(np.arange(len(knots) - 1) % 2, 0.5, -0.5), Role.TRUTH, "truth: drag its edges"
-    )
+    with plot.given():
+        plot.stairs(
+            knots, np.where(np.arange(len(knots) - 1) % 2, 0.5, -0.5), Role.TRUTH, "truth: drag its edges"
+        )
 
     def move(index: int, x: float, _: float) -> Changes:
         return {"edges": (*edges[:index], x, *edges[index + 1 :])}
@@ -55,19 +57,22 @@ def _by_class(
     if least:
         best = (_DIMENSIONS[values.argmin()], values.min())
         plot.points(best, role, shape="diamond", size=1.6)
-        plot.text(best, least, role, anchor="above", bold=True)
+        plot.text((best[0], best[1] + 0.02 * plot.y.high), least, role, anchor="above", bold=True)
 
 
 def _class_cursor(plot: Plot, r: SrmResult) -> None:
-    plot.xcursor(
-        _DIMENSIONS[r.p.intervals], lambda d: {"intervals": 0 if d < 1.4 else d / 2}, name="Intervals n"
-    )
+    with plot.found():  # it opens on a method's choice
+        plot.xcursor(
+            _DIMENSIONS[r.p.intervals], lambda d: {"intervals": 0 if d < 1.4 else d / 2}, name="Intervals n"
+        )
 
 
 def structure(fig: Figure, r: SrmResult) -> None:
     fig.layout("a/b", heights=(2, 1))
     top = 1.0 if r.p.samples >= 500 else 2.0 if r.p.samples >= 60 else 4.0
     plot = fig.plot("The best fit of each class", _CLASS_AXIS, Axis("error rate", 0, top))
+    if top > 1:
+        shade_vacuous(plot)
     with plot.later():
         training = r.errors / r.p.samples
         plot.curve(
@@ -75,11 +80,19 @@ def structure(fig: Figure, r: SrmResult) -> None:
             (r.guarantees - training)[_DRAWN],
             Role.SLATE,
             "complexity term",
+            dash="dotted",
+        )
+        _by_class(plot, training, Role.ESTIMATE, "training error")
+        _by_class(
+            plot,
+            r.guarantees,
+            Role.BOUND,
+            "their sum: the guaranteed risk",
+            least="SRM",
+            width=1.3,
             dash="dashed",
         )
-        _by_class(plot, training, Role.ESTIMATE, "training error", dash="dashdot")
-        _by_class(plot, r.guarantees, Role.BOUND, "their sum: the guaranteed risk", least="SRM", width=1.3)
-        _by_class(plot, r.risks, Role.TRUTH, "true risk", least="best")
+        _by_class(plot, r.risks, Role.TRUTH, "true risk", least="best", dash="dashdot")
     _class_cursor(plot, r)
     _fit(fig, r)
 
@@ -91,11 +104,12 @@ def description(fig: Figure, r: SrmResult) -> None:
         _CLASS_AXIS,
         Axis("bits for each label", 0, 1.5 if r.p.samples >= 100 else 2.5),
     )
-    plot.hline(1, Role.DATA, "the labels as they are", dash="dashed")
+    with plot.given():
+        plot.hline(1, Role.DATA, "the labels as they are", dash="dashed")
     with plot.later():
         model, errors = r.bits / r.p.samples
         x = _DIMENSIONS[_DRAWN]
-        plot.band(x, 0, model[_DRAWN], Role.SLATE, "model", strength=0.4)
+        plot.band(x, 0, model[_DRAWN], Role.SLATE, "model", strength=0.62)
         plot.band(x, model[_DRAWN], (model + errors)[_DRAWN], Role.ESTIMATE, "its errors")
         _by_class(plot, model + errors, METHOD_ROLES[1], "description length", least="shortest", width=1.3)
     _class_cursor(plot, r)
@@ -111,7 +125,10 @@ def selection(fig: Figure, r: SrmResult) -> None:
         plot = fig.plot(f"Choices on {len(chosen)} training sets", tallies, methods)
         strip = fig.plot("What each choice costs", Axis.around("risk − Bayes risk", 0, excess, 0.01), methods)
         true_count = (len(r.p.edges) + 1) // 2
-        plot.boxes(true_count - 0.5, -0.5, true_count + 0.5, 2.5, Role.TRUTH, "the true number", strength=0.1)
+        with plot.given():
+            plot.boxes(
+                true_count - 0.5, -0.5, true_count + 0.5, 2.5, Role.TRUTH, "the true number", strength=0.1
+            )
         for k, role in enumerate(METHOD_ROLES):
             shares = np.bincount(np.minimum(chosen[:, k], _MOST_TALLIED)) / len(chosen)
             tops = k + 0.45 - 0.6 * shares
@@ -132,25 +149,21 @@ def _runs(plot: Plot, values: Array, role: Role, label: str, dash: Dash = "solid
 
 def consistency(fig: Figure, r: SrmResult) -> None:
     n = r.p.intervals
-    for column, title in (
-        (n, f"At most {n} interval" + "s" * (n != 1)),
-        (-1, "No limit: the class memorises"),
+    for column, title, dimension in (
+        (n, f"At most {n} interval" + "s" * (n != 1) if n else "The two constants", _DIMENSIONS[n]),
+        (-1, "No limit: the class memorises", "∞"),
     ):
         plot = fig.plot(title, _SIZE_AXIS, Axis(f"error rate: mean and range of {RUNS} runs", -0.01, 0.6))
         with plot.later():
-            _runs(plot, r.curves.risks[..., column], Role.TRUTH, "risk")
-            _runs(
-                plot,
-                r.curves.errors[..., column] / SIZES[:, None],
-                Role.ESTIMATE,
-                "training error",
-                "dashdot",
-            )
-        plot.hline(r.least_risks[column], Role.DATA, "least risk", dash="dashed")
+            _runs(plot, r.curves.risks[..., column], Role.TRUTH, "risk", "dashdot")
+            _runs(plot, r.curves.errors[..., column] / SIZES[:, None], Role.ESTIMATE, "training error")
+        with plot.given():
+            plot.hline(r.least_risks[column], Role.TRUTH, "least risk")
+            plot.caption(f"VC dimension {dimension}", Role.DATA, at=(0.35, 0.97))
         with plot.later():
             risk, training = (r.true_risk, r.training_error) if column == n else (r.memoriser_risk, 0)
             plot.points((r.p.samples, risk), Role.TRUTH, size=1.3)
-            plot.points((r.p.samples, training), Role.ESTIMATE, size=1.3)
+            plot.points((r.p.samples, training), Role.ESTIMATE, size=1.3, shape="square")
         plot.xcursor(r.p.samples, "samples", name="Samples l")
 
 
@@ -159,16 +172,16 @@ def rate(fig: Figure, r: SrmResult) -> None:
     plot = fig.plot(
         "SRM closes in on the Bayes risk", _SIZE_AXIS, Axis("risk − Bayes risk", 3e-5, 1.5, log=True)
     )
-    plot.curve(_SIZE_AXIS.grid(60), r.rates(_SIZE_AXIS.grid(60)), Role.BOUND, "rate r(l), eq. 5.50")
+    plot.curve(_SIZE_AXIS.grid(60), r.rates(_SIZE_AXIS.grid(60)), Role.BOUND, "r(l), eq. 5.50")
     with plot.later():
         _runs(
             plot,
             np.maximum(r.srm_excess_by_size, 1e-6),
             Role.EXPERIMENT,
-            f"SRM: mean and range of {RUNS} runs",
+            f"SRM: mean and range of {RUNS}",
         )
     with plot.later():
-        plot.points((r.p.samples, r.excess_risk), Role.ESTIMATE, size=1.3)
+        plot.points((r.p.samples, r.excess_risk), Role.ESTIMATE, "this sample", size=1.3)
     plot.xcursor(r.p.samples, "samples", name="Samples l")
 
     ratio = fig.plot("Their ratio stays bounded", _SIZE_AXIS, Axis("excess risk / r(l)", 0, 2.5))
