@@ -121,9 +121,9 @@ def _equidistant(a: complex, b: complex, c: complex | None = None) -> complex:
 
 
 def simplex_margin(corners: Array) -> Array:
-    """Return the margin with which hyperplanes realise every labelling of a regular simplex of radius 1.
+    """Return the margin with which hyperplanes realise every labeling of a regular simplex of radius 1.
 
-    The hardest labelling is the most even one; the margin is half the distance between the two centroids.
+    The hardest labeling is the most even one; the margin is half the distance between the two centroids.
     """
     half = corners // 2
     return np.asarray(corners / (2 * np.sqrt((corners - 1) * half * (corners - half))))

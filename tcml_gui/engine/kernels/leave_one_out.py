@@ -160,7 +160,6 @@ def band_risk(w: Array, b: Array, gap: float) -> Array:
 class Averages:
     """Means over samples of each size n. The risk is that for l = n; the rest speaks of l = n − 1."""
 
-    sizes: Array
     risk: Array
     leave_one_out: Array
     is_estimate: bool  # some sample had too many support vectors to leave each one out
@@ -187,7 +186,7 @@ def average_bounds(sizes: tuple[int, ...], repetitions: int, gap: float, cost: f
         ]
         bounds.append(np.array(counts, dtype=float).mean(axis=0) / count)
     curves = tuple(None if np.isnan(curve).any() else curve for curve in np.transpose(bounds))
-    return Averages(np.array(sizes), np.array(risk), np.array(errors), is_estimate, curves)
+    return Averages(np.array(risk), np.array(errors), is_estimate, curves)
 
 
 def _count_errors(points: Array, labels: Array, fits: Fits, cost: float, order: Array) -> Array:

@@ -4,7 +4,8 @@ from tcml_gui.core.topic import Exercise, Preset, Topic, View
 from tcml_gui.engine.kernels import dual, hyperplanes, leave_one_out, svm
 from tcml_gui.engine.learning.bounds import margin_vc_bound
 from tcml_gui.topics._common.svm_points import point_intake
-from tcml_gui.topics.margin.model import MarginResult, Params
+from tcml_gui.topics.margin.model import MarginResult
+from tcml_gui.topics.margin.params import Params
 
 _CLOUD = ("samples", "noise", "seed")
 _EDIT = ("add_positive", "points")
@@ -107,11 +108,11 @@ EXERCISES: tuple[Exercise[MarginResult], ...] = (
     Exercise(
         title="Give up one point",
         view="soft",
-        goal="Without moving a point, get a margin above 0.9 with only one training error.",
+        goal="Without moving a point, make the SVM accept one training error, at a cost C of at least 1.",
         start={"points": _OUTLIER},
-        check=lambda r: r.p.points == _OUTLIER and r.margin > 0.9 and r.training_errors == 1,
-        hint="Make slack cheaper.",
-        solution={"C": 0.5},
+        check=lambda r: r.p.points == _OUTLIER and r.p.C >= 1 and r.training_errors == 1,
+        hint="Make slack cheaper, until the outlier just crosses the line.",
+        solution={"C": 1.3},
         why="No point can push with more than α = C. Once C is small, the outlier is outvoted by the others.",
     ),
     Exercise(
@@ -120,25 +121,24 @@ EXERCISES: tuple[Exercise[MarginResult], ...] = (
         goal="Keep the margin hard, and add or move a point so that some support vector is not essential.",
         start={"points": _TRIANGLE},
         check=lambda r: r.bounded_vectors == 0 and r.essential_vectors < r.support_vectors,
-        hint="Put a blue point on the edge of the margin, at x₁ = 1. Points snap to a grid here.",
+        hint="Put a point of class +1 on the edge of the margin, at x₁ = 1. Points snap to a grid here.",
         solution={"points": _ROW},
         why="If other points can take over its weight α, a support vector can go and the line stays.",
     ),
     Exercise(
         title="Make 5.75 exact",
         view="leave-one-out",
-        goal="Keep six points or more and a hard margin, and move them until the error equals the bound 5.75.",
+        goal="Keep six points or more and a hard margin. Make just two points essential, and both of them missed.",
         start={"points": _TRIANGLE},
         check=lambda r: (
             len(r.p.points or ()) >= 6
             and r.bounded_vectors == 0
-            and r.removal.wrong.sum() == r.essential_vectors > 0
+            and r.removal.wrong.sum() == r.essential_vectors == 2
         ),
-        hint="Each essential point must be a surprise to the rest. Let one point of each class reach past the middle.",
-        solution={
-            "points": ((-0.5, -1, 1), (0.5, -1.3, -1), (2, 2, 1), (2.5, 1, 1), (-2, -2.5, -1), (-2.5, -2, -1))
-        },
-        why="Only an essential point can be missed when it is left out, so k is the most that can go wrong.",
+        hint="Each essential point must be a surprise to the rest. Bring one point of each class close together.",
+        solution={"points": ((-0.2, 0, -1), (0.2, 0, 1), *_BEHIND)},
+        why="Only an essential point can be missed when it is left out, so k is the most that can go wrong. "
+        "Here the error reaches the bound 5.75.",
     ),
 )
 
