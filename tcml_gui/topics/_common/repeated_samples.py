@@ -18,12 +18,12 @@ def density_histogram(
     plot.histogram(edges, counts / (len(values) * (edges[1] - edges[0])), role, label)
 
 
-def interval_ladder(plot: Plot, intervals: Array, truth: Array | float) -> None:
+def interval_ladder(plot: Plot, intervals: Array, truth: Array | float, label: str = "") -> None:
     """Draw the first intervals upright at x = 1, 2, …, with a cross under each that misses."""
     low, high = intervals[:RUNGS].T
     hit = covers(intervals, truth)[:RUNGS]
     at = np.arange(1, len(hit) + 1)
-    plot.bars(at[hit], high[hit], Role.EXPERIMENT, "covers", base=low[hit], width=0.5, strength=0.4)
+    plot.bars(at[hit], high[hit], Role.EXPERIMENT, label or "covers", base=low[hit], width=0.5, strength=0.4)
     plot.bars(at[~hit], high[~hit], Role.DANGER, base=low[~hit], width=0.5, strength=1)
     crosses = np.column_stack(np.broadcast_arrays(at[~hit], plot.y.value(0.05)))
     plot.points(crosses, Role.DANGER, "misses", shape="cross", size=0.8)
