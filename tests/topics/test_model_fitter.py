@@ -203,12 +203,6 @@ def test_the_equation_names_every_random_effect():
     assert random_part("Reaction ~ Days + (0 + Days | Subject)") == "u(Subject) Days"
 
 
-def test_a_larger_rival_is_drawn_at_the_means_of_its_further_predictors():
-    r, table = fitter("land_rent", "y ~ x1", pinned=["y ~ x1 + x3"]), load_dataset("land_rent")
-    b = np.linalg.lstsq(np.column_stack([np.ones(len(table)), table["x1"], table["x3"]]), table["y"])[0]
-    assert r.rival_cuts[1].curves[0].fit[:, 0] == approx(b[0] + b[1] * r.cut.x + b[2] * table["x3"].mean())
-
-
 def test_a_narrower_box_does_not_solve_the_exercise_on_joint_tests():
     (exercise,) = (e for e in TOPIC.exercises if e.title == "Likely alone, unlikely together")
     assert not exercise.check(compute("model-fitter", {**exercise.start, **exercise.solution, "level": 0.5}))

@@ -104,7 +104,7 @@ def path_plot(fig: Figure, r: LassoResult, *, main: bool, given: bool = True) ->
     """
     named, curves = r.cast.named, r.curves
     names = [r.names[j] for j in named]
-    ruler = Ruler.of(r, margin=main * (0.07 + 0.019 * max(len(short(name)) for name in names)))
+    ruler = Ruler.of(r, margin=main * (0.07 + 0.021 * max(len(short(name)) for name in names)))
     label = coefficient_label(r) if main else "β, data's units" if r.p.units == "data" else "standardised β"
     if classes := r.response.classes:
         label += f", {short(classes[r.owner])}"

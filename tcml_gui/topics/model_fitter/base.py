@@ -96,14 +96,18 @@ class FitResult(Result[Params]):
         return self._penalised(self.free)
 
     @costly(is_slow)
-    def untouched(self) -> Model:
-        """The same model on the table as it came."""
-        if not (self.p.drop_rows or self.p.moved):
-            raise Unavailable("No row is excluded or moved.")
+    def original(self) -> Model:
+        """The same model on the table as it came. It reads no edit, so a drag does not refit it."""
         try:
             return self._penalised(self.fit_recipe(self.recipe, (), ml=self.p.ml, table=self.table))
         except InputError as error:
             raise Unavailable(str(error)) from None
+
+    @stage
+    def untouched(self) -> Model:
+        if not (self.p.drop_rows or self.p.moved):
+            raise Unavailable("No row is excluded or moved.")
+        return self.original
 
     @property
     def design(self) -> Design:
@@ -213,7 +217,7 @@ class FitResult(Result[Params]):
 
     @costly(is_large)
     def untouched_predictors(self) -> Predictors:
-        return Predictors.of(self.untouched.design)
+        return Predictors.of(self.original.design)
 
     @stage
     def given(self) -> dict[str, float | str]:
@@ -254,15 +258,16 @@ class FitResult(Result[Params]):
         return self.p.factor if self.p.factor in few else next(iter(few), "")
 
     def cut_of(self, other: Model) -> Cut:
-        """The same cut through another model of the table, whose further numbers stay at their means."""
+        """The same cut through another model of the table."""
         predictors, shown = Predictors.of(other.design), self.cut
         try:
             held = predictors.held(self.held)
         except InputError as error:
             raise Unavailable(str(error)) from None
         by = shown.by if shown.by in predictors.factors else "" if shown.by else self._by(predictors)
-        if shown.along in predictors.factors or not set(predictors.factors) <= {*self.held, by}:
-            raise Unavailable("The other model depends on factors that this plot does not account for.")
+        # Held still while a correlated predictor moves, a further one would make a good model look bad.
+        if shown.along in predictors.factors or not set(held) <= {*self.held, by}:
+            raise Unavailable("The other model depends on predictors that this plot does not account for.")
         return profiles.cut(other, predictors, held, self.p.level, shown.along, by, shown.x)
 
     @costly(is_large)

@@ -25,7 +25,7 @@ def _scatter(
     index = r.suspects
     rows, xy = r.design.rows[index], np.column_stack([across[1][index], up[1][index]])
     if np.isnan(xy).any(axis=1).all():
-        raise Unavailable("Not defined for this fit.")
+        raise Unavailable(f"{title} is not defined for this fit.")
     plot = fig.plot(
         title, Axis.around(across[0], xy[:, 0], pad=0.09), Axis.around(up[0], xy[:, 1], *also, pad=0.1)
     )

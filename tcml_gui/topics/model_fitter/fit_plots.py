@@ -54,7 +54,8 @@ def _curve(
     for k, (role, name) in enumerate(zip(roles, names, strict=False)):
         known = ~np.isnan(means.low[:, k] + means.high[:, k])
         low, high = (np.clip(end[known, k], *limits) for end in (means.low, means.high))
-        plot.band(x[known], low, high, role, band, strength=0.14)
+        if known.any():
+            plot.band(x[known], low, high, role, band, strength=0.14)
         plot.curve(x, means.fit[:, k], role, name * (len(roles) == 1))
         if len(roles) > 1:
             peak = np.nan_to_num(means.fit[:, k]).argmax()
@@ -144,8 +145,9 @@ def _along(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None:
     )
     ends = [end for curve in cut.curves for end in (curve.low, curve.high)]
     levels = r.predictors.factors[cut.by].levels if cut.by else ()
-    tags = [short(level, 11) for level in levels]
-    margin = (1.5 if small else 1) * (0.02 + 0.017 * max(map(len, tags))) if tags else 0
+    markers_only = small and any(len(level) > 7 for level in levels)  # the legend names them
+    tags = ["" if markers_only else short(level, 11) for level in levels]
+    margin = (1.8 if small else 1) * (0.02 + 0.017 * max(map(len, tags))) if tags else 0
     reach = cut.x[[0, -1]] + np.ptp(cut.x) * np.array([-0.01, margin])
     plot = fig.plot(
         "The fit" if small else title,
@@ -182,9 +184,8 @@ def _along(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None:
         for k, (name, other) in enumerate(others.items()):
             fits = np.array([curve.fit[:, 0] for curve in other.curves])
             role = _RIVAL_ROLES[k % 3] if rivals else Role.MUTED
-            further = describe_held({key: value for key, value in other.held.items() if key not in r.held}, 2)
-            label = "" if small else f"{name}, at {further}" if further else name
-            plot.curve(other.x, fits, role, label, dash=DASHES[1 + k % 3], width=0.7 if k < 3 else 1.3)
+            width = 0.7 if k < 3 else 1.3
+            plot.curve(other.x, fits, role, "" if small else name, dash=DASHES[1 + k % 3], width=width)
     size = dot_size(len(xy)) * (0.8 if small else 1)
     if levels:
         names = [short(level, 11 if small else 26) for level in levels]

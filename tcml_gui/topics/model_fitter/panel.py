@@ -99,7 +99,7 @@ def predict(fig: Figure, r: FitterResult) -> None:
 
 
 def compare(fig: Figure, r: FitterResult) -> None:
-    fig.layout("ab/cc", widths=(3, 2), heights=(10, 2.8 + 0.7 * (len(r.p.pinned) or 2)))
+    fig.layout("ab/cc", widths=(3, 2), heights=(10, 2.5 + 1.0 * (len(r.p.pinned) or 2)))
     fit_plot(fig, r, rivals=True)
     with fig.later(2):
         _scores(fig, r)
