@@ -2,7 +2,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from tcml_gui.kit.concealing import without_result
+from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Dots
 from tcml_gui.topics import compute, load_topic
+from tcml_gui.topics.anova.panel import PANEL
 
 
 def preset(word):
@@ -42,6 +46,21 @@ def test_three_types_on_unbalanced_cells():
     rows = np.column_stack([[1, 3, 4, 5, 7, 9, 13], [0, 0, 0, 1, 1, 1, 1], [0, 0, 1, 0, 0, 1, 1]])
     r = compute("anova", {"two_way": rows})
     assert [r.type_1, r.type_2, r.type_3] == pytest.approx([58.333, 45.067, 48.4], abs=1e-3)
+
+
+@pytest.mark.parametrize("rows", [slice(None), slice(6, None)], ids=["unequal cells", "an empty cell"])
+def test_the_other_order_is_type_1_with_the_factors_swapped(rows):
+    points = compute("anova").two.rows[rows]
+    r, swapped = (compute("anova", {"two_way": points[:, order]}) for order in ([0, 1, 2], [0, 2, 1]))
+    second, first, both = swapped.by_type["I"]
+    assert r.by_type["I, other order"] == pytest.approx([first, second, both])
+
+
+def test_hidden_p_values_do_not_say_which_effects_are_real():
+    figure = Figure()
+    PANEL["many"](figure, compute("anova"))
+    (dots,) = (mark for mark in without_result(figure).slots[0].marks if isinstance(mark, Dots))
+    assert len(dots.xy) == 100 and dots.weights is None
 
 
 def test_adjusting_reverses_the_order():

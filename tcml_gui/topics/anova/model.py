@@ -76,8 +76,9 @@ class AnovaResult(OneWayResult):
     def by_type(self) -> dict[str, list[float]]:
         """The sums of squares of the first factor, the second and their interaction."""
         model = self.two_model
-        second, first, both = self.two.model("second * group").drops()
-        tables = {"I": self.sequential, "I, other order": [first, second, both], "II": model.drops("II")}
+        after = model.drops("II")
+        second_alone = Model(model.fit, model.terms[1:2]).drops("II")[0]
+        tables = {"I": self.sequential, "I, other order": [after[0], second_alone, after[2]], "II": after}
         if not model.fit.aliased.any():
             tables["III"] = model.drops("III")
         return {kind: [drop.ss for drop in drops] for kind, drops in tables.items()}

@@ -69,8 +69,8 @@ def many(fig: Figure, r: ExperimentsResult) -> None:
         rank = ranks.value(0.7)
         plot.text((rank, alpha * rank / count), "BH", Role.BOUND)
         plot.text((ranks.value(0.14), alpha), "uncorrected", Role.USER, anchor="above")
-        # As weights, so that a hidden result keeps the p-values and drops their kind.
-        plot.points(places, size=0.8, weights=np.eye(2)[1 - real], roles=(Role.ESTIMATE, Role.DANGER))
+    # As weights, so that a hidden result keeps the p-values and drops their kind.
+    plot.points(places, size=0.8, weights=np.eye(2)[1 - real], roles=(Role.ESTIMATE, Role.DANGER))
     plot.points((), Role.ESTIMATE, "real effect")
     plot.points((), Role.DANGER, "no effect", shape="triangle")
     plot.ycursor(alpha, "alpha", name="Significance level α")
