@@ -3,6 +3,7 @@ import pytest
 
 from tcml_gui.topics import compute, load_topic
 from tcml_gui.topics.optimizers.lecture import VIEWS
+from tcml_gui.topics.optimizers.maps import looks
 from tcml_gui.topics.optimizers.params import RACERS
 
 
@@ -61,6 +62,31 @@ def test_a_run_that_rests_in_a_dip_is_not_called_out_of_steps():
     resting = preset("One start").runs
     assert [name for name, run in resting.items() if run.ending != "local minimum"] == ["momentum"]
     assert compute("optimizers").runs["gradient"].ending == "out of steps"
+
+
+def test_a_run_that_flees_across_the_plateau_has_found_no_saddle():
+    run = compute("optimizers", {"surface": "plateau", "methods": ["newton"], "start": (-2.08, 2)}).runs[
+        "newton"
+    ]
+    assert np.hypot(*run.trace.last.gradient) < 1e-6 and (np.diff(run.errors) > 0).all()
+    assert run.ending == "diverged"
+
+
+def test_a_view_offers_only_the_controls_that_act_on_it():
+    topic = load_topic("optimizers")
+    for view, name, changes in [
+        ("race", "condition", {"surface": "quadratic"}),
+        ("race", "damping", {"methods": ["damped"]}),
+        ("step", "kappa", {"method": "delta-bar-delta"}),
+        ("newton", "narrowness", {"newton_surface": "rosenbrock"}),
+    ]:
+        applies = topic.view(view).when[name]
+        assert not applies(topic.start(view).params) and applies(topic.start(view, changes).params)
+    assert "condition" not in topic.view("limit").when
+
+
+def test_every_method_has_a_marker_of_its_own():
+    assert len({(look.shape, look.hollow) for look in looks(RACERS).values()}) == len(RACERS)
 
 
 def test_conjugate_steps_and_newtons_order():

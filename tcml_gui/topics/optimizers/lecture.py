@@ -1,12 +1,15 @@
 """Views, presets and exercises of the optimizers."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from tcml_gui.core.params import Changes
 from tcml_gui.core.topic import Action, Exercise, Playback, Preset, Topic, View
 from tcml_gui.engine.optimize import descent, directions, rates, surfaces
 from tcml_gui.topics.optimizers.model import NEWTON_STEPS, OptimizersResult
-from tcml_gui.topics.optimizers.params import Params
+from tcml_gui.topics.optimizers.params import RACERS, Params
 
 _BOWL = ("condition", "rotation", "curvature")
 _TUNING = ("grow", "shrink", "limit_share", "gamma", "kappa", "phi", "theta", "damping", "formula")
@@ -15,17 +18,39 @@ _RACE = Playback(lambda r: r.last_step, rate=12)
 _RACE_READOUTS = ("fewest_steps", "fewest_evaluations", "lowest_error")
 
 
+def _is_on(field: str, surface: str, p: Params) -> bool:
+    return bool(getattr(p, field) == surface)
+
+
+def _shapes(field: str) -> dict[str, Callable[[Params], bool]]:
+    """Show what shapes a surface only while the parameter `field` names that surface."""
+    owners = dict.fromkeys(_BOWL, "quadratic") | {"narrowness": "rosenbrock"}
+    return {setting: partial(_is_on, field, surface) for setting, surface in owners.items()}
+
+
+def _tuning(methods: Callable[[Params], tuple[str, ...]]) -> dict[str, Callable[[Params], bool]]:
+    """Show a setting only while one of these methods uses it."""
+
+    def used(setting: str, p: Params) -> bool:
+        return any(setting in RACERS[name].uses for name in methods(p))
+
+    return {setting: partial(used, setting) for setting in ("rate", "momentum", *_TUNING)}
+
+
 def _worst_start(r: OptimizersResult) -> Changes:
     """Go where the gradient lies halfway between the bowl's axes."""
     angle = np.radians(r.p.rotation) + np.arctan(1 / r.p.condition)
     return {"start": -1.95 * np.array([np.cos(angle), np.sin(angle)])}
 
 
+_IN_THE_RACE = _shapes("surface") | _tuning(lambda p: p.methods)
+
 VIEWS = (
     View(
         "race", "Race", "Which method gets to the bottom first, and at what cost?",
         controls=("surface", "methods", "rate", "momentum"),
         more=_MORE,
+        when=_IN_THE_RACE,
         readouts=_RACE_READOUTS,
         playback=_RACE,
         source=(
@@ -37,6 +62,7 @@ VIEWS = (
         "landscape", "Landscape", "What ground do the methods cover?",
         controls=("surface", "methods", "rate", "momentum"),
         more=(*_MORE, "camera"),
+        when=_IN_THE_RACE,
         readouts=_RACE_READOUTS,
         playback=_RACE,
         source=(surfaces.Bowl, surfaces.Rosenbrock, surfaces.Plateau, surfaces.Saddle, surfaces.Basins),
@@ -45,6 +71,7 @@ VIEWS = (
         "step", "One step", "What does a method see, and where does that send it?",
         controls=("surface", "method", "rate", "momentum", "detail", "show_model"),
         more=_MORE,
+        when=_shapes("surface") | _tuning(lambda p: (p.method,)),
         readouts=("error_change", "predicted_change", "local_curvatures"),
         playback=Playback(
             lambda r: max(len(r.solo.path) - 2, 0), rate=2, start=8,
@@ -82,7 +109,8 @@ VIEWS = (
     View(
         "newton", "Newton", "How fast is Newton's method, and when does it mislead?",
         controls=("newton_surface", "damping", "rate"),
-        more=("newton_start", *_BOWL),
+        more=("newton_start", "narrowness", *_BOWL),
+        when=_shapes("newton_surface"),
         readouts=("newton_digits", "newton_order", "newton_ending"),
         playback=Playback(lambda r: max(len(r.newton_runs["newton"].path) - 1, NEWTON_STEPS), rate=2),
         source=(directions.Newton, descent.descend),
@@ -105,7 +133,7 @@ PRESETS = (
     Preset(
         "Momentum crosses a plateau (Figs. 7.5, 7.6)",
         "landscape",
-        {**_PLAIN, "methods": _PAIR, "momentum": 0.8, "steps": 100, "camera": (-16, 56)},
+        {**_PLAIN, "methods": _PAIR, "momentum": 0.8, "steps": 100, "camera": (-9, 68)},
         section="7.1.2",
     ),
     Preset(
@@ -199,15 +227,15 @@ EXERCISES: tuple[Exercise[OptimizersResult], ...] = (
     Exercise(
         title="Tune the momentum",
         view="race",
-        goal="On this bowl and from this start, bring momentum below an error of 10⁻⁶ within 45 steps.",
+        goal="On this bowl and from this start, bring momentum below an error of 10⁻⁶ within 35 steps.",
         start=_SLOW,
         check=lambda r: (
             r.p.surface == "quadratic"
             and _unchanged(r, _SLOW, "start", *_BOWL)
-            and r.arrivals.get("momentum", np.inf) <= 45
+            and r.arrivals.get("momentum", np.inf) <= 35
         ),
         hint="Too little momentum crawls along the valley; too much swings to and fro.",
-        solution={"momentum": 0.65},
+        solution={"momentum": 0.64},
         why="Along the valley the moves add up to 1/(1 − μ) times the plain step. Once the path swings, its "
         "error shrinks only by the factor μ a step, so the best μ is the one at which swinging just begins.",
     ),

@@ -1,23 +1,25 @@
 """The maps, handles and colours that the views share."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tcml_gui.core.params import Changes
 from tcml_gui.core.roles import Role
+from tcml_gui.engine.base import Array
 from tcml_gui.engine.optimize.surfaces import Bowl, Rosenbrock, Surface
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import SHAPES, Dash, Shape
+from tcml_gui.kit.marks import DASHES, SHAPES, Dash, Shape
 from tcml_gui.kit.plot import Plot
-from tcml_gui.topics._common.terrain import goal, terrain
+from tcml_gui.topics._common.terrain import goal, route, terrain
 from tcml_gui.topics.optimizers.params import RACERS
 from tcml_gui.topics.optimizers.race import RaceResult
 
 # Pink is left to the handles, and teal, the colour of the map, comes last.
 _COLOURS = (Role.BLUE, Role.ORANGE, Role.GREEN, Role.PURPLE, Role.OLIVE, Role.SLATE, Role.TEAL)
+_SHAPES = sorted(SHAPES, key=lambda shape: shape == "star")  # last, since it marks the minimum too
 _WAIST = 0.22  # the short half axis of the ellipse that shapes the bowl
 
 
@@ -26,19 +28,24 @@ class Look(NamedTuple):
     label: str
     dash: Dash
     shape: Shape
+    hollow: bool
+
+    def mark(self, plot: Plot, xy: Any, label: str = "", **style: Any) -> None:
+        plot.points(xy, self.role, label, shape=self.shape, hollow=self.hollow, **style)
+
+    def route(self, plot: Plot, points: Array) -> None:
+        route(plot, points, self.role, self.label, dash=self.dash, shape=self.shape, hollow=self.hollow)
 
 
 def looks(names: Iterable[str]) -> dict[str, Look]:
-    """Give each method its own colour if it is free, else any free one; past those, a dash."""
-    free = list(_COLOURS)
+    """Give each method a marker of its own, a dash, and its own colour if that is free, else any free one."""
+    free: list[Role] = []
     found = {}
     for index, name in enumerate(names):
-        racer, shape = RACERS[name], SHAPES[index % 5]
-        if free:
-            role = free.pop(free.index(racer.colour) if racer.colour in free else 0)
-            found[name] = Look(role, racer.label, "solid", shape)
-        else:
-            found[name] = Look(_COLOURS[index % len(_COLOURS)], racer.label, "dashed", shape)
+        racer, free = RACERS[name], free or list(_COLOURS)
+        role = free.pop(free.index(racer.colour) if racer.colour in free else 0)
+        hollow, shape = divmod(index, len(_SHAPES))
+        found[name] = Look(role, racer.label, DASHES[index % len(DASHES)], _SHAPES[shape], bool(hollow))
     return found
 
 
@@ -51,7 +58,8 @@ def window(surface: Surface, start: tuple[float, float]) -> tuple[Axis, Axis]:
 def surface_map(fig: Figure, r: RaceResult, surface: Surface, title: str, start: str = "start") -> Plot:
     plot = fig.plot(title, *window(surface, getattr(r.p, start)), equal=True)
     terrain(plot, surface.height)
-    goal(plot, surface.minima)
+    with plot.given():
+        goal(plot, surface.minima)
     return plot
 
 

@@ -1,11 +1,11 @@
 """The pictures of the optimizers."""
 
-from tcml_gui.topics.optimizers import race_views, theory_views
+from tcml_gui.topics.optimizers import race_views, step_view, theory_views
 
 PANEL = {
     "race": race_views.race,
     "landscape": race_views.landscape,
-    "step": race_views.step,
+    "step": step_view.step,
     "limit": theory_views.limit,
     "zigzag": theory_views.zigzag,
     "conjugate": theory_views.conjugate,

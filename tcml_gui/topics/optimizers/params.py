@@ -83,10 +83,6 @@ _FORMULAS = {
 }
 
 
-def _used(setting: str) -> Callable[["Params"], bool]:
-    return lambda p: any(setting in RACERS[name].uses for name in (*p.methods, p.method))
-
-
 @dataclass(frozen=True, kw_only=True)
 class Params:
     surface: Annotated[str, Choice("Surface", _SURFACES)] = "rosenbrock"
@@ -120,31 +116,15 @@ class Params:
         float, Range("Rotation of the bowl", -90, 90, help="Of its valley, in degrees.")
     ] = -34.0
     curvature: Annotated[float, Range("Largest curvature λmax", 1, 100, log=True, slider=(3, 40))] = 10.0
-    narrowness: Annotated[
-        float,
-        Range(
-            "Narrowness b",
-            1,
-            100,
-            log=True,
-            when=lambda p: p.surface == "rosenbrock",
-            help="Rosenbrock took 100.",
-        ),
-    ] = 4.0
+    narrowness: Annotated[float, Range("Narrowness b", 1, 100, log=True, help="Rosenbrock took 100.")] = 4.0
 
-    grow: Annotated[
-        float, Range("Growth ρ", 1, 2, when=_used("grow"), help="After a good step, eq. 7.9.")
-    ] = 1.1
-    shrink: Annotated[
-        float, Range("Shrinkage σ", 0.1, 0.9, when=_used("shrink"), help="After a bad step, eq. 7.9.")
-    ] = 0.5
-    limit_share: Annotated[float, Range("Share of 2/λmax", 0.05, 1.2, when=_used("limit_share"))] = 0.5
-    gamma: Annotated[float, Range("Delta-delta gain γ", 1e-4, 100, log=True, when=_used("gamma"))] = 0.005
-    kappa: Annotated[float, Range("Increase κ", 1e-3, 1, log=True, when=_used("kappa"), help="Eq. 7.15.")] = (
-        0.04
-    )
-    phi: Annotated[float, Range("Decrease φ", 0, 0.9, when=_used("phi"), help="Eq. 7.15.")] = 0.3
-    theta: Annotated[float, Range("Memory θ", 0, 0.99, when=_used("theta"), help="Eq. 7.16.")] = 0.7
+    grow: Annotated[float, Range("Growth ρ", 1, 2, help="After a good step, eq. 7.9.")] = 1.1
+    shrink: Annotated[float, Range("Shrinkage σ", 0.1, 0.9, help="After a bad step, eq. 7.9.")] = 0.5
+    limit_share: Annotated[float, Range("Share of 2/λmax", 0.05, 1.2)] = 0.5
+    gamma: Annotated[float, Range("Delta-delta gain γ", 1e-4, 100, log=True)] = 0.005
+    kappa: Annotated[float, Range("Increase κ", 1e-3, 1, log=True, help="Eq. 7.15.")] = 0.04
+    phi: Annotated[float, Range("Decrease φ", 0, 0.9, help="Eq. 7.15.")] = 0.3
+    theta: Annotated[float, Range("Memory θ", 0, 0.99, help="Eq. 7.16.")] = 0.7
     damping: Annotated[
         float, Range("Damping λ", 1e-3, 100, log=True, help="Newton + λI adds it to the Hessian's diagonal.")
     ] = 2.0

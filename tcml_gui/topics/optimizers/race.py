@@ -45,6 +45,8 @@ def _ending(objective: Objective, trace: Trace[Step]) -> str:
     last = trace.last
     if trace.outcome is not Outcome.CONVERGED and not _at_the_bottom(objective, last):
         return "minimum" if last.value < FINISH else str(trace.outcome)
+    if np.linalg.norm(last.w) > _ESCAPE / 10:  # far out on the plateau the slope fades, but nothing is level
+        return str(Outcome.DIVERGED)
     curvatures = np.linalg.eigvalsh(objective.hessian(last.w))
     if curvatures[0] < 0:
         return "maximum" if curvatures[-1] < 0 else "saddle point"

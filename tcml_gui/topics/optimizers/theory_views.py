@@ -9,7 +9,7 @@ from tcml_gui.engine.optimize.surfaces import Bowl
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.topics._common.terrain import goal, route, terrain
-from tcml_gui.topics.optimizers.maps import add_handles, looks, surface_map
+from tcml_gui.topics.optimizers.maps import Look, add_handles, surface_map
 from tcml_gui.topics.optimizers.model import (
     LARGE_STEPS,
     MOST_DIGITS,
@@ -20,6 +20,11 @@ from tcml_gui.topics.optimizers.model import (
 )
 
 _ROUND = Bowl(1, 0, 1)
+_NEWTON_LOOKS = {
+    "gradient": Look(Role.BLUE, "Gradient", "dotted", "diamond", hollow=False),
+    "damped": Look(Role.ORANGE, "Newton + λI", "dotted", "triangle", hollow=False),
+    "newton": Look(Role.PURPLE, "Newton", "solid", "square", hollow=False),
+}
 _PERCENTS = ((0, "0%"), (0.5, "50%"), (1, "100%"))
 
 
@@ -42,9 +47,10 @@ def limit(fig: Figure, r: OptimizersResult) -> None:
 
     counts = np.arange(1, PRODUCTS + 1)
     products = Axis("products with H", 0.5, PRODUCTS + 0.5, integer=True)
-    power = fig.plot("Power iteration finds λmax", products, Axis("‖Ha‖", 0, 1.15 * r.p.curvature))
-    power.hline(r.p.curvature, Role.TRUTH, width=0.8)
-    power.curve(counts, r.power_estimates, Role.EXPERIMENT, width=0.7)
+    power = fig.plot("Power iteration finds λmax", products, Axis("‖Ha‖", 0, 1.3 * r.p.curvature))
+    power.hline(r.p.curvature, Role.TRUTH)
+    power.text((products.low, r.p.curvature), "λmax", Role.TRUTH, anchor="above")
+    power.curve(counts, r.power_estimates, Role.EXPERIMENT)
     power.points(np.column_stack([counts, r.power_estimates]), Role.EXPERIMENT, size=0.85)
 
 
@@ -67,14 +73,14 @@ def zigzag(fig: Figure, r: OptimizersResult) -> None:
     shares.points(r.share_trials, Role.MUTED, "other starts", size=0.5)
     shares.curve(conditions.grid(60), [kantorovich_factor(c) for c in conditions.grid(60)], Role.BOUND)
     with shares.later():
-        shares.points((r.p.condition, r.share_left), Role.EXPERIMENT, "yours", size=1.3)
+        shares.points((r.p.condition, r.share_left), Role.EXPERIMENT, "yours", shape="diamond", size=1.5)
     shares.xcursor(min(r.p.condition, conditions.high), "condition", name="Condition")
 
 
 def conjugate(fig: Figure, r: OptimizersResult) -> None:
     fig.layout("ab/ac", widths=(3, 2), heights=(1, 1))
     plot = surface_map(fig, r, r.bowl, "The second direction aims at the minimum")
-    route(plot, r.zigzag.path, Role.BLUE, "steepest descent")
+    route(plot, r.zigzag.path, Role.BLUE, "steepest descent", dash="dotted")
     route(plot, r.conjugate.path, Role.ORANGE, "conjugate gradient", shape="triangle")
     add_handles(plot, r, r.bowl)
 
@@ -84,9 +90,10 @@ def conjugate(fig: Figure, r: OptimizersResult) -> None:
     circles = fig.plot(
         "The same, on the bowl made round", Axis("z₁", -1.15, 0.65), Axis("z₂", -0.6, 0.6), equal=True
     )
-    terrain(circles, _ROUND.height)
+    with circles.found():
+        terrain(circles, _ROUND.height)
     goal(circles, (0, 0))
-    route(circles, r.zigzag.path @ rounding, Role.BLUE)
+    route(circles, r.zigzag.path @ rounding, Role.BLUE, dash="dotted")
     route(circles, r.conjugate.path @ rounding, Role.ORANGE, shape="triangle")
 
     size = r.p.weights
@@ -94,9 +101,10 @@ def conjugate(fig: Figure, r: OptimizersResult) -> None:
     large = fig.plot(f"With {size} weights", steps, shares)
     for (name, run), role in zip(r.large_runs.items(), (Role.BLUE, Role.ORANGE), strict=True):
         xy = np.column_stack([np.arange(len(run.errors)), np.maximum(run.errors / run.errors[0], shares.low)])
-        large.path(xy, role, width=0.8)
-        large.points(xy, role, size=0.7, shape="circle" if name == "steepest" else "triangle")
-    large.xcursor(size, "weights", name="Weights W")
+        large.path(xy, role, width=0.8, dash="dotted" if name == "steepest" else "solid")
+        large.points(xy, role, size=0.8, shape="circle" if name == "steepest" else "triangle")
+    with large.found():  # it stands on the step at which conjugate gradient ends
+        large.xcursor(size, "weights", name="Weights W")
 
 
 def _not_convex(r: OptimizersResult, x: Array, y: Array) -> Array:
@@ -105,25 +113,26 @@ def _not_convex(r: OptimizersResult, x: Array, y: Array) -> Array:
 
 
 def newton(fig: Figure, r: OptimizersResult) -> None:
-    plot = surface_map(fig, r, r.newton_surface, "Drag the start across the red line", "newton_start")
-    x, y = plot.x.grid(80), plot.y.grid(64)
-    plot.contours(
-        x, y, _not_convex(r, x, y), [0], Role.DANGER, "H turns indefinite", width=0.6, dash="dashed"
-    )
+    convex = isinstance(r.newton_surface, Bowl)
+    title = "On a quadratic, one step is exact" if convex else "Drag the start across the dashed line"
+    plot = surface_map(fig, r, r.newton_surface, title, "newton_start")
+    if not convex:
+        x, y = plot.x.grid(80), plot.y.grid(64)
+        plot.contours(
+            x, y, _not_convex(r, x, y), [0], Role.DANGER, "H turns indefinite", width=0.6, dash="dashed"
+        )
     steps = Axis("step", 0, max(len(r.newton_runs["newton"].path) - 1, NEWTON_STEPS), integer=True)
     digits = fig.plot("The digits double", steps, Axis("correct digits", -1, MOST_DIGITS + 1))
     near = Axis("distance before a step", 1e-8, 3, log=True)
     orders = fig.plot("The distance is squared", near, Axis("distance after", 1e-15, 30, log=True))
     for power, text in ((1, "order 1"), (2, "order 2")):
-        orders.curve(near.grid(2), near.grid(2) ** power, Role.TRUTH, dash="dashed", width=0.6)
+        orders.curve(near.grid(2), near.grid(2) ** power, Role.TRUTH, width=0.6)
         orders.text((3e-7, 3e-7**power), text, Role.TRUTH, anchor="above" if power == 1 else "right")
-    for name, look in looks(r.newton_runs).items():
-        route(plot, r.newton_runs[name].path[: r.step + 1], look.role, look.label, shape=look.shape)
+    for name, look in _NEWTON_LOOKS.items():
+        look.route(plot, r.newton_runs[name].path[: r.step + 1])
         distances = r.newton_distances[name][: r.step + 1]
         gained = np.column_stack([np.arange(len(distances)), np.maximum(-np.log10(distances), 0)])
-        digits.path(gained, look.role, width=0.8)
-        digits.points(gained, look.role, shape=look.shape, size=0.85)
-        orders.points(
-            np.column_stack([distances[:-1], distances[1:]]), look.role, shape=look.shape, size=0.85
-        )
+        digits.path(gained, look.role, width=0.8, dash=look.dash)
+        look.mark(digits, gained, size=0.9)
+        look.mark(orders, np.column_stack([distances[:-1], distances[1:]]), size=0.9)
     add_handles(plot, r, r.newton_surface, "newton_start")
