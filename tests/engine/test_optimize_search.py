@@ -6,7 +6,13 @@ from numpy.testing import assert_allclose
 
 from tcml_gui.engine.base import stream
 from tcml_gui.engine.optimize import search
-from tcml_gui.engine.optimize.landscapes import LANDSCAPES, Landscape, boltzmann_mean, random_search_success
+from tcml_gui.engine.optimize.landscapes import (
+    LANDSCAPES,
+    Landscape,
+    boltzmann_mean,
+    quadrature,
+    random_search_success,
+)
 from tcml_gui.engine.optimize.trials import first_hits, gradient_first_hits
 
 
@@ -33,9 +39,20 @@ def test_blind_searches_succeed_as_often_as_geometry_says():
 def test_annealing_at_one_temperature_samples_boltzmann():
     error = landscape("rugged")
     *_, last = search.anneal(error, np.zeros((1500, 1, 2)), stream(0), 0.6, repeat(0.3, 80))
-    axis = np.linspace(-0.99, 0.99, 100)
-    exact = boltzmann_mean(error(np.dstack(np.meshgrid(axis, axis))), np.array([0.3]))
+    exact = boltzmann_mean(*quadrature(error), np.array([0.3]))
     assert last.held_values.mean() == pytest.approx(exact[0], rel=0.05)
+
+
+@pytest.mark.parametrize("name", ["smooth", "rugged", "separable"])
+def test_in_the_cold_boltzmanns_mean_is_the_temperature(name):
+    # Equipartition: each of two weights in a quadratic dip holds T/2.
+    assert boltzmann_mean(*quadrature(landscape(name)), np.array([1e-3])) == pytest.approx(1e-3, rel=0.02)
+
+
+def test_boltzmanns_mean_on_the_needle_is_the_share_outside_the_target():
+    outside = 0.9975 * np.exp(-1 / 0.15)
+    found = boltzmann_mean(*quadrature(landscape("needle")), np.array([0.15]))
+    assert found == pytest.approx(outside / (outside + 0.0025))
 
 
 def test_hill_climbing_never_climbs():

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from tcml_gui.topics import compute
+from tcml_gui.core.result import Memory
+from tcml_gui.topics import compute, load_topic
 
 
 def test_on_a_needle_only_the_grid_beats_random_search():
@@ -17,6 +18,15 @@ def test_costs_are_measured_for_the_very_number_of_weights():
     assert result.random_cost == pytest.approx(np.log(2) * 20**4, rel=1e-4)
     assert result.gradient_cost < result.costs_at_cursor["climbing"] < result.costs["climbing"][-1]
     assert compute("global-search", {"compared": []}).value("best_search") is None
+
+
+def test_tuning_one_method_repeats_only_its_own_runs():
+    topic, memory = load_topic("global-search"), Memory()
+    before, after = (
+        topic.compute(topic.start("runs", {"budget": 100, "reach": reach}), memory).trials
+        for reach in (0.1, 0.3)
+    )
+    assert [method for method in before if after[method] is not before[method]] == ["climbing"]
 
 
 def test_slow_cooling_keeps_up_with_boltzmann_and_quenching_does_not():

@@ -85,7 +85,24 @@ def random_search_median(size: Array) -> Array:
     return np.asarray(np.log(0.5) / np.log1p(-(TARGET**size)))
 
 
-def boltzmann_mean(errors: Array, temperatures: Array) -> Array:
-    """The mean error under p ∝ exp(−R/T) for each T, from the errors on an even grid over the box."""
-    weights = np.exp((errors.min() - errors.ravel()) / temperatures[:, None])
-    return np.asarray(weights @ errors.ravel() / weights.sum(axis=1))
+def quadrature(landscape: Landscape) -> tuple[Array, Array]:
+    """Return the errors at Gauss-Legendre nodes over the square, and the area that each node stands for.
+
+    The cells end where the terraces do, and are finest in the target, where a cold walker stays.
+    """
+    offsets = TARGET * np.union1d(np.arange(-40, 41), [-0.5, -0.25, -0.1, 0.1, 0.25, 0.5])
+    nodes, weights = np.polynomial.legendre.leggauss(4)
+
+    def rule(centre: float) -> tuple[Array, Array]:
+        edges = np.unique(np.clip(centre + offsets, -1, 1))
+        halves = np.diff(edges)[:, None] / 2
+        return np.ravel(edges[:-1, None] + halves * (1 + nodes)), np.ravel(halves * weights)
+
+    (x, widths), (y, heights) = map(rule, landscape.optimum)
+    return landscape.height(x, y[:, None]).ravel(), np.outer(heights, widths).ravel()
+
+
+def boltzmann_mean(errors: Array, areas: Array, temperatures: Array) -> Array:
+    """The mean error under p ∝ exp(−R/T) for each T, summed over the nodes of a quadrature."""
+    density = np.exp((errors.min() - errors) / temperatures[:, None])
+    return np.asarray(density @ (areas * errors) / (density @ areas))

@@ -1,26 +1,38 @@
 """Views, presets and exercises of the searches."""
 
+from collections.abc import Callable
+from functools import partial
+
 from tcml_gui.core.topic import Exercise, Playback, Preset, Topic, View
 from tcml_gui.engine.optimize import landscapes, search, trials
-from tcml_gui.topics.global_search.model import GlobalSearchResult, Params
+from tcml_gui.topics.global_search.model import GlobalSearchResult
+from tcml_gui.topics.global_search.params import WALKING, Params
 
-_TUNING = (
-    "population",
-    "inertia",
-    "crossover",
-    "mutation",
-    "mutation_size",
-    "schedule",
-    "hot",
-    "cold",
-    "jump",
-)
+_USERS = {  # the methods that each setting acts on
+    "reach": {"climbing"},
+    "population": {"genetic", "swarm"},
+    "inertia": {"swarm"},
+    **{setting: {"genetic"} for setting in ("crossover", "mutation", "mutation_size")},
+    **{setting: {"annealing"} for setting in ("schedule", "hot", "cold", "jump")},
+}
+_TUNING = tuple(setting for setting in _USERS if setting != "reach")
+
+
+def _tuning(methods: Callable[[Params], tuple[str, ...]]) -> dict[str, Callable[[Params], bool]]:
+    """Show a setting only while one of these methods uses it."""
+
+    def used(setting: str, p: Params) -> bool:
+        return not _USERS[setting].isdisjoint(methods(p))
+
+    return {setting: partial(used, setting) for setting in _USERS}
+
 
 VIEWS = (
     View(
         "search", "One search", "How can a minimum be found without a gradient?",
-        controls=("surface", "method", "budget"),
-        more=("reach", *_TUNING, "optimum", "start", "seed"),
+        controls=("surface", "method", "budget", "reach", "population", "inertia"),
+        more=("crossover", "mutation", "mutation_size", "schedule", "hot", "cold", "jump", "optimum", "start", "seed"),
+        when=_tuning(lambda p: (p.method,)) | {"start": lambda p: p.method in WALKING},
         readouts=("spent", "best_error", "first_hit"),
         playback=Playback(lambda r: len(r.history.rounds) - 1, noun="round", rate=4),
         source=(search.random_search, search.exhaustive_search, search.anneal, search.swarm),
@@ -42,7 +54,7 @@ VIEWS = (
         more=("optimum", "start", "seed"),
         readouts=("temperature", "walker_error", "boltzmann_error", "walkers_home"),
         playback=Playback(lambda r: r.p.budget - 1, noun="jump", rate=30, start=170),
-        source=(search.anneal, search.cooling, landscapes.boltzmann_mean),
+        source=(search.anneal, search.cooling, landscapes.boltzmann_mean, landscapes.quadrature),
     ),
     View(
         "runs", "Many runs", "Which search can be relied on, and on which surface?",
@@ -55,6 +67,7 @@ VIEWS = (
         "dimension", "Many weights", "What does it cost to do without the gradient as the weights multiply?",
         controls=("large_surface", "compared", "weights"),
         more=("reach", *_TUNING, "seed"),
+        when=_tuning(lambda p: p.compared),
         readouts=("gradient_cost", "best_search", "random_cost"),
         source=(trials.first_hits, trials.gradient_first_hits, landscapes.random_search_median),
     ),
@@ -95,8 +108,8 @@ EXERCISES: tuple[Exercise[GlobalSearchResult], ...] = (
     Exercise(
         title="Free the hill climber",
         view="runs",
-        goal="On the rugged surface, with 300 evaluations, let hill climbing succeed in more than 85% of the runs.",
-        check=lambda r: r.p.surface == "rugged" and r.p.budget <= 300 and r.success["climbing"] > 0.85,
+        goal="On the rugged surface, with 300 evaluations, let hill climbing succeed in more than 98% of the runs.",
+        check=lambda r: r.p.surface == "rugged" and r.p.budget <= 300 and r.success["climbing"] > 0.98,
         hint="Its jumps must reach the next dip, but still land in a small target.",
         solution={"reach": 0.32},
         why="Hill climbing leaves a dip only by landing lower in another. A reach near the distance between "
@@ -131,8 +144,8 @@ EXERCISES: tuple[Exercise[GlobalSearchResult], ...] = (
     Exercise(
         title="Humble the clever ones",
         view="runs",
-        goal="With at most 500 evaluations, find a surface on which exhaustive search is the most reliable.",
-        check=lambda r: r.p.budget <= 500 and r.most_reliable.startswith("Exhaustive"),
+        goal="With at most 300 evaluations, find a surface on which exhaustive search is the most reliable.",
+        check=lambda r: r.p.budget <= 300 and r.most_reliable.startswith("Exhaustive"),
         hint="The others all assume that good points lie near good points.",
         solution={"surface": "needle"},
         why="Where an evaluation says nothing about its neighbours, the best plan is never to look in the same "

@@ -1,13 +1,13 @@
-"""Parameters and results of the searches that need no gradient."""
+"""Results of the searches that need no gradient."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import partial
 from itertools import islice, repeat
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from tcml_gui.core.params import Choice, Point, Position, Range, Seed, Subset
+from tcml_gui.core.params import Point
 from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array, stream
@@ -16,68 +16,17 @@ from tcml_gui.engine.optimize.landscapes import (
     LANDSCAPES,
     Landscape,
     boltzmann_mean,
+    quadrature,
     random_search_median,
     random_search_success,
 )
 from tcml_gui.engine.optimize.search import Round
 from tcml_gui.engine.optimize.trials import first_hits, gradient_first_hits
 from tcml_gui.engine.progress import checkpoint
+from tcml_gui.topics.global_search.params import METHODS, SIZES, WALKING, Params
 
-METHODS = {
-    "random": "Random search",
-    "exhaustive": "Exhaustive search",
-    "climbing": "Hill climbing",
-    "genetic": "Genetic algorithm",
-    "swarm": "Particle swarm",
-    "annealing": "Annealing",
-}
-_SURFACES = {
-    "rugged": "Rugged",
-    "stepped": "Stepped",
-    "separable": "Separable",
-    "needle": "Needle in a haystack",
-    "smooth": "Smooth",
-}
 RUNS, WALKERS = 200, 200
-SIZES, SIZE_RUNS, SIZE_BUDGET = (1, 2, 3, 5, 8, 12), 15, 1000
-CENTRES = np.linspace(-0.99, 0.99, 100)  # of the cells of a grid over the box
-_BOX = ((-1, 1), (-1, 1))
-
-
-@dataclass(frozen=True, kw_only=True)
-class Params:
-    surface: Annotated[str, Choice("Surface", _SURFACES)] = "rugged"
-    method: Annotated[str, Choice("Method", METHODS)] = "swarm"
-    compared: Annotated[tuple[str, ...], Subset("Methods shown", METHODS)] = ("random", "climbing", "swarm")
-    measure: Annotated[
-        str, Choice("Compare by", {"hits": "Runs that hit the target", "error": "Median best error"})
-    ] = "hits"
-    optimum: Annotated[Point, Position("Optimum", (-0.9, 0.9), (-0.9, 0.9))] = (0.42, 0.31)
-    start: Annotated[Point, Position("Start", *_BOX, help="Of hill climbing and annealing.")] = (-0.7, -0.6)
-    budget: Annotated[int, Range("Evaluations", 100, 2000, log=True, help="What each run may spend.")] = 300
-    population: Annotated[int, Range("Population", 4, 50, help="Of the genetic algorithm and the swarm.")] = (
-        14
-    )
-    reach: Annotated[
-        float, Range("Reach in hill climbing", 0.01, 1, log=True, help="The typical length of a jump.")
-    ] = 0.12
-    mutation_size: Annotated[float, Range("Size of a mutation", 0.01, 1, log=True)] = 0.25
-    mutation: Annotated[
-        float, Range("Mutations in a child", 0, 2, help="The mean number of genes that mutate.")
-    ] = 0.7
-    crossover: Annotated[float, Range("Chance of crossover", 0, 1)] = 0.9
-    inertia: Annotated[float, Range("Inertia of the swarm", 0, 1)] = 0.55
-    schedule: Annotated[
-        str, Choice("Cooling", {"geometric": "Geometric", "linear": "Linear", "logarithmic": "Logarithmic"})
-    ] = "geometric"
-    hot: Annotated[float, Range("First temperature T", 0.001, 3, log=True)] = 0.6
-    cold: Annotated[
-        float, Range("Last temperature T", 0.001, 3, log=True, when=lambda p: p.schedule != "logarithmic")
-    ] = 0.015
-    jump: Annotated[float, Range("Reach in annealing", 0.01, 1, log=True)] = 0.3
-    large_surface: Annotated[str, Choice("Surface", _SURFACES)] = "smooth"
-    weights: Annotated[int, Range("Weights W", 1, SIZES[-1])] = 8
-    seed: Annotated[int, Seed()] = 0
+SIZE_RUNS, SIZE_BUDGET = 15, 1000
 
 
 class History(NamedTuple):
@@ -92,6 +41,20 @@ class History(NamedTuple):
     def of(cls, rounds: list[Round]) -> "History":
         points, values = (np.concatenate([step[k] for step in rounds], axis=1)[0] for k in (0, 1))
         return cls(rounds, points, values, np.cumsum([step.values.shape[1] for step in rounds]))
+
+
+def _trial(method: str, r: "GlobalSearchResult") -> tuple[Array, Array]:
+    """Return when each run first hit the target, and the median best error after each evaluation."""
+    rounds = []
+    for step in r.rounds(method, r.landscape, RUNS, r.p.budget):
+        checkpoint()
+        rounds.append(step)
+    best = np.minimum.accumulate(np.hstack([step.values for step in rounds]), axis=1)
+    return first_hits(rounds, r.landscape, r.p.budget), np.median(best, axis=0)
+
+
+# A stage for each method, so that a setting of one does not repeat the runs of the others.
+_TRIALS = {method: costly()(partial(_trial, method)) for method in METHODS}
 
 
 class GlobalSearchResult(Result[Params]):
@@ -115,7 +78,7 @@ class GlobalSearchResult(Result[Params]):
         """Start a method's runs. Without `start`, a walker begins at a random point."""
         p, size = self.p, len(error.optimum)
         rng = stream(p.seed, list(METHODS).index(method))
-        if method in ("climbing", "annealing"):
+        if method in WALKING:
             first = rng.uniform(-1, 1, (runs, 1, size)) if start is None else np.tile(start, (runs, 1, 1))
             if method == "climbing":
                 return search.anneal(error, first, rng, p.reach, repeat(0.0, budget - 1))
@@ -139,7 +102,7 @@ class GlobalSearchResult(Result[Params]):
 
     @stage
     def walks(self) -> bool:
-        return self.p.method in ("climbing", "annealing")
+        return self.p.method in WALKING
 
     @stage
     def round_index(self) -> int:
@@ -150,7 +113,7 @@ class GlobalSearchResult(Result[Params]):
         """By the round shown."""
         return int(self.history.spent[self.round_index])
 
-    @readout("Best error so far", Role.ESTIMATE, digits=3)
+    @readout("Best error so far", Role.ORANGE, digits=3)
     def best_error(self) -> float:
         """The optimum has the error 0."""
         return float(self.history.values[: self.spent].min())
@@ -229,13 +192,19 @@ class GlobalSearchResult(Result[Params]):
 
     @stage
     def grid_errors(self) -> Array:
-        return self.landscape.height(CENTRES, CENTRES[:, None])
+        """Return a coarse sample of the errors, by which the plots are scaled."""
+        centres = np.linspace(-0.97, 0.97, 32)
+        return self.landscape.height(centres, centres[:, None])
+
+    @costly()
+    def cells(self) -> tuple[Array, Array]:
+        return quadrature(self.landscape)
 
     @costly()
     def equilibrium(self) -> Array:
         """Return rows of a jump's number and the Boltzmann mean error at its temperature."""
         jumps = np.linspace(0, self.p.budget - 1, 14).round().astype(int)
-        return np.column_stack([jumps, boltzmann_mean(self.grid_errors, self.schedule[jumps])])
+        return np.column_stack([jumps, boltzmann_mean(*self.cells, self.schedule[jumps])])
 
     @readout("Temperature T", digits=3)
     def temperature(self) -> float:
@@ -249,8 +218,8 @@ class GlobalSearchResult(Result[Params]):
 
     @readout("Boltzmann's mean", Role.TRUTH, digits=3)
     def boltzmann_error(self) -> float:
-        """The mean error under p ∝ exp(−R/T), by summing over a grid."""
-        return float(boltzmann_mean(self.grid_errors, np.array([self.temperature]))[0])
+        """The mean error under p ∝ exp(−R/T), by quadrature."""
+        return float(boltzmann_mean(*self.cells, np.array([self.temperature]))[0])
 
     @readout("End near the optimum", Role.EXPERIMENT, percent=True)
     def walkers_home(self) -> float:
@@ -259,13 +228,10 @@ class GlobalSearchResult(Result[Params]):
 
     @costly()
     def trials(self) -> dict[str, tuple[Array, Array]]:
-        """Return, for each method, when each run first hit the target, and the median best error so far."""
         found = {}
-        for count, method in enumerate(METHODS):
-            checkpoint(count / len(METHODS))
-            rounds = list(self.rounds(method, self.landscape, RUNS, self.p.budget))
-            best = np.minimum.accumulate(np.hstack([step.values for step in rounds]), axis=1)
-            found[method] = first_hits(rounds, self.landscape, self.p.budget), np.median(best, axis=0)
+        for count, (method, trial) in enumerate(_TRIALS.items()):
+            checkpoint(count / len(_TRIALS))
+            found[method] = trial.__get__(self, type(self))
         return found
 
     @stage

@@ -10,69 +10,44 @@ from tcml_gui.engine.optimize.landscapes import (
 )
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Ramp, Shape
-from tcml_gui.kit.plot import Plot
-from tcml_gui.topics._common.terrain import terrain
-from tcml_gui.topics.global_search.model import METHODS, RUNS, SIZE_BUDGET, SIZES, GlobalSearchResult
+from tcml_gui.kit.marks import Shape
+from tcml_gui.topics.global_search.maps import add_target, landscape_map
+from tcml_gui.topics.global_search.model import RUNS, SIZE_BUDGET, GlobalSearchResult
+from tcml_gui.topics.global_search.params import METHODS, SIZES
 
-_BOX = (Axis("w₁", -1, 1), Axis("w₂", -1, 1))
 _LOOKS: dict[str, tuple[str, Role, Shape]] = {
     "gradient": ("gradient", Role.DATA, "star"),
     "random": ("random", Role.SLATE, "circle"),
     "exhaustive": ("exhaustive", Role.OLIVE, "square"),
     "climbing": ("hill climbing", Role.TEAL, "triangle"),
-    "genetic": ("genetic", Role.ORANGE, "diamond"),
-    "swarm": ("swarm", Role.BLUE, "down"),
+    "genetic": ("genetic", Role.ORANGE, "down"),
+    "swarm": ("swarm", Role.BLUE, "diamond"),
     "annealing": ("annealing", Role.PURPLE, "plus"),
 }
+_DECADES = ((0.001, "0.001"), (0.01, "0.01"), (0.1, "0.1"), (1, "1"))
 _PERCENTS = tuple((k / 4, f"{25 * k}%") for k in range(5))
 
 
-def _map(fig: Figure, r: GlobalSearchResult, title: str) -> Plot:
-    plot = fig.plot(title, *_BOX, equal=True)
-    if r.p.surface in ("stepped", "needle"):
-        plot.heat(
-            (1 - r.grid_errors / r.grid_errors.max()) ** 2, Ramp(Role.TEAL, strength=0.45), 0, 1, smooth=False
-        )
-    else:
-        terrain(plot, r.landscape.height)
-    return plot
-
-
-def _target(plot: Plot, r: GlobalSearchResult) -> None:
-    corners = np.add(r.p.optimum, TARGET * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]))
-    plot.path(corners, Role.TRUTH, "target")
-    # The handle sits beside the target, which it would otherwise hide.
-    plot.path([corners[2], corners[2] + TARGET], Role.TRUTH, width=0.5)
-    plot.handle(
-        corners[2] + TARGET,
-        lambda x, y: {"optimum": (x - 2 * TARGET, y - 2 * TARGET)},
-        Role.USER,
-        "Optimum",
-        minor=True,
-    )
-
-
 def search(fig: Figure, r: GlobalSearchResult) -> None:
-    plot = _map(fig, r, f"{METHODS[r.p.method]}, on a map shaded by depth")
-    with plot.later():
+    plot = landscape_map(fig, r, f"{METHODS[r.p.method]}, on a map shaded by depth")
+    with plot.later(), plot.found():
         history, index = r.history, r.round_index
         now = history.rounds[index]
-        plot.points(history.points[: r.spent], Role.DATA, "tried", size=0.5, strength=0.55)
+        plot.points(history.points[: r.spent], Role.DATA, "tried", size=0.5, strength=0.35)
         if r.walks:
             walk = np.array([step.held[0, 0] for step in history.rounds[: index + 1]])
             plot.path(
-                walk[np.append(True, np.diff(walk, axis=0).any(axis=1))], Role.BLUE, "accepted", width=0.5
+                walk[np.append(True, np.diff(walk, axis=0).any(axis=1))], Role.BLUE, "accepted", width=0.7
             )
-            plot.points(walk[-1], Role.BLUE, size=1.3)
+            plot.points(walk[-1], Role.BLUE, shape="diamond", size=1.4)
         else:
             if r.p.method == "swarm" and now.origins:
                 plot.segments(now.origins[0][0], now.points[0], Role.BLUE, width=0.5)
-            plot.points(now.points[0], Role.BLUE, "this round")
+            plot.points(now.points[0], Role.BLUE, "this round", shape="diamond", size=1.1)
         plot.points(
-            history.points[history.values[: r.spent].argmin()], Role.ORANGE, "best", shape="star", size=1.7
+            history.points[history.values[: r.spent].argmin()], Role.ORANGE, "best", shape="star", size=2
         )
-    _target(plot, r)
+    add_target(plot, r)
     if r.walks:
         plot.handle(r.p.start, "start", name="Start")
 
@@ -88,9 +63,9 @@ def search(fig: Figure, r: GlobalSearchResult) -> None:
             pad=0.03,
         ),
     )
-    with progress.later():
+    with progress.later(), progress.found():
         values, counts = r.history.values[: r.spent], np.arange(1, r.spent + 1)
-        progress.points(np.column_stack([counts, values]), Role.DATA, size=0.5, strength=0.55)
+        progress.points(np.column_stack([counts, values]), Role.DATA, size=0.5, strength=0.35)
         progress.curve(counts, np.minimum.accumulate(values), Role.ORANGE, "best so far")
 
 
@@ -102,9 +77,9 @@ def genetic(fig: Figure, r: GlobalSearchResult) -> None:
     children = now.points[0]
     mixed = (crossed != mother).any(axis=1) & (crossed != father).any(axis=1)
     mutated = (children != crossed).any(axis=1)
-    plot = _map(fig, r, "One generation")
+    plot = landscape_map(fig, r, "One generation")
     elbows = np.stack([mother, crossed, father], axis=1)
-    plot.path(elbows[mixed], Role.ORANGE, width=0.5, strength=0.55)
+    plot.path(elbows[mixed], Role.ORANGE, width=0.5, dash="dashed")
     plot.arrows(crossed[mutated], children[mutated], Role.PURPLE, "mutation", width=0.6)
     # One family stands out: the widest of those that show the most.
     family = np.lexsort((abs(mother - father).min(axis=1), mutated, mixed))[-1]
@@ -115,7 +90,7 @@ def genetic(fig: Figure, r: GlobalSearchResult) -> None:
         plot.text(children[family], "child", Role.BLUE, anchor="below", bold=True)
     plot.points(parents, Role.DATA, "parents")
     plot.points(children[mixed | mutated], Role.BLUE, "children", shape="diamond", size=1.15)
-    _target(plot, r)
+    add_target(plot, r)
 
     errors = np.array([step.held_values[0] for step in r.generations])
     counts = np.arange(len(errors))
@@ -124,12 +99,9 @@ def genetic(fig: Figure, r: GlobalSearchResult) -> None:
         Axis("generation", -0.5, counts[-1] + 0.5, integer=True),
         Axis.around("error R", 0, errors),
     )
-    ranks.points(
-        np.column_stack([np.repeat(counts, errors.shape[1]), errors.ravel()]),
-        Role.DATA,
-        size=0.5,
-        strength=0.55,
-    )
+    with ranks.found():
+        survivors = np.column_stack([np.repeat(counts, errors.shape[1]), errors.ravel()])
+        ranks.points(survivors, size=0.5, strength=0.55)
     ranks.xcursor(index, lambda x: {"@step": round(x) - 1}, name="Generation")
 
     with fig.later():
@@ -143,16 +115,17 @@ def genetic(fig: Figure, r: GlobalSearchResult) -> None:
 
 def annealing(fig: Figure, r: GlobalSearchResult) -> None:
     fig.layout("ab/ac", widths=(3, 2), heights=(4, 5))
-    plot = _map(fig, r, "200 walkers from one start")
+    plot = landscape_map(fig, r, "200 walkers from one start")
     with plot.later():
         plot.points(r.walkers[0][r.jump_index], Role.EXPERIMENT, "walkers", size=0.65)
-    _target(plot, r)
+    add_target(plot, r)
     plot.handle(r.p.start, "start", name="Start")
 
     jumps = Axis("jumps tried", -0.04 * r.p.budget, 1.04 * r.p.budget)
-    cooling = fig.plot("Drag the schedule", jumps, Axis("temperature T", 5e-4, 6, log=True))
+    cooling = fig.plot("Drag the schedule", jumps, Axis("temperature T", 5e-4, 6, log=True, ticks=_DECADES))
     shown = np.linspace(0, r.p.budget - 1, 100).round().astype(int)
-    cooling.curve(shown, r.schedule[shown], Role.USER)
+    with cooling.given():
+        cooling.curve(shown, r.schedule[shown], Role.USER)
     cooling.vline(r.jump_index)
     cooling.handle((0, r.p.hot), lambda _, y: {"hot": y}, name="First temperature")
     if r.p.schedule != "logarithmic":
@@ -163,10 +136,8 @@ def annealing(fig: Figure, r: GlobalSearchResult) -> None:
     )
     means.vline(r.jump_index)
     with means.later():
-        means.path(r.equilibrium, Role.TRUTH, "Boltzmann", dash="dashed")
-        means.curve(
-            shown, r.walkers[1][shown].mean(axis=1), Role.EXPERIMENT, "walkers", dash="solid", width=0.7
-        )
+        means.path(r.equilibrium, Role.TRUTH, "Boltzmann", dash="dashdot")
+        means.curve(shown, r.walkers[1][shown].mean(axis=1), Role.EXPERIMENT, "walkers", dash="solid")
 
 
 def _comparison(fig: Figure, r: GlobalSearchResult) -> None:
@@ -178,7 +149,7 @@ def _comparison(fig: Figure, r: GlobalSearchResult) -> None:
             counts,
             Axis("share of the runs", 0, 1.03, ticks=_PERCENTS),
         )
-        plot.curve(spent, random_search_success(2, spent), Role.TRUTH, "random, in theory", dash="dashed")
+        plot.curve(spent, random_search_success(2, spent), Role.TRUTH, "random, in theory", dash="dashdot")
     else:
         plot = fig.plot(
             f"The best error so far, median of {RUNS} runs",
@@ -192,14 +163,14 @@ def _comparison(fig: Figure, r: GlobalSearchResult) -> None:
                 heights = (hits <= spent[:, None]).mean(axis=1)
             else:
                 heights = np.interp(spent, np.arange(1, len(best) + 1), best)
-            plot.curve(spent, heights, role, width=0.9)
+            plot.curve(spent, heights, role)
             plot.points(np.column_stack([spent, heights])[25::25], role, label, shape=shape, size=1.15)
 
 
 def runs(fig: Figure, r: GlobalSearchResult) -> None:
     fig.layout("ab/ac", widths=(3, 2), heights=(1, 1))
     _comparison(fig, r)
-    _target(_map(fig, r, "Drag the target"), r)
+    add_target(landscape_map(fig, r, "Drag the target"), r)
     names = Axis.categories("", [_LOOKS[method][0] for method in METHODS], reverse=True)
     final = fig.plot(
         "All six, in the end", Axis("runs that hit the target", 0, 1.03, ticks=_PERCENTS[::2]), names
@@ -217,25 +188,27 @@ def runs(fig: Figure, r: GlobalSearchResult) -> None:
 
 
 def dimension(fig: Figure, r: GlobalSearchResult) -> None:
-    sizes = Axis("weights W", 0.5, SIZES[-1] + 0.5, integer=True)
+    sizes = Axis("weights W", 0.5, SIZES[-1] + 1.9, ticks=tuple((k, str(k)) for k in range(1, SIZES[-1] + 1)))
     plot = fig.plot("Median cost of hitting the target", sizes, Axis("evaluations", 3, 3e4, log=True))
     plot.boxes(sizes.low, SIZE_BUDGET, sizes.high, plot.y.high, Role.MUTED, strength=0.12)
     plot.text(
-        (sizes.high, SIZE_BUDGET),
+        (sizes.high, 1.5 * SIZE_BUDGET),
         f"Runs give up after {SIZE_BUDGET} evaluations.",
         Role.MUTED,
         anchor="above",
     )
     few = np.linspace(1, 5, 30)
-    plot.curve(few, random_search_median(few), Role.TRUTH, "random, in theory", dash="dashed")
+    plot.curve(few, random_search_median(few), Role.TRUTH, "random, in theory", dash="dashdot")
     if "exhaustive" in r.p.compared:
         plot.curve(few, 0.5 / TARGET**few, Role.OLIVE, "exhaustive, in theory", dash="dotted", width=0.8)
     with plot.later():
         for method, medians in r.costs.items():
             label, role, shape = _LOOKS[method]
             xy = np.column_stack([SIZES, medians])[np.isfinite(medians)]
-            plot.path(xy, role, width=0.9)
-            plot.points(xy, role, label, shape=shape, size=1.5 if shape == "star" else 1.15)
+            plot.path(xy, role)
+            plot.points(xy, role, shape=shape, size=1.5 if shape == "star" else 1.15)
+            if len(xy):
+                plot.text(xy[-1] + (0.08, 0), label, role, anchor="right", bold=True)
     with plot.later():
         for method, cost in r.costs_at_cursor.items():
             _, role, shape = _LOOKS[method]

@@ -1,0 +1,61 @@
+"""The settings of the searches."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from tcml_gui.core.params import Choice, Point, Position, Range, Seed, Subset
+
+METHODS = {
+    "random": "Random search",
+    "exhaustive": "Exhaustive search",
+    "climbing": "Hill climbing",
+    "genetic": "Genetic algorithm",
+    "swarm": "Particle swarm",
+    "annealing": "Annealing",
+}
+WALKING = ("climbing", "annealing")  # these move one point, from a start
+_SURFACES = {
+    "rugged": "Rugged",
+    "stepped": "Stepped",
+    "separable": "Separable",
+    "needle": "Needle in a haystack",
+    "smooth": "Smooth",
+}
+SIZES = (1, 2, 3, 5, 8, 12)  # the numbers of weights at which costs are measured
+_BOX = ((-1, 1), (-1, 1))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Params:
+    surface: Annotated[str, Choice("Surface", _SURFACES)] = "rugged"
+    method: Annotated[str, Choice("Method", METHODS)] = "swarm"
+    compared: Annotated[tuple[str, ...], Subset("Methods shown", METHODS)] = ("random", "climbing", "swarm")
+    measure: Annotated[
+        str, Choice("Compare by", {"hits": "Runs that hit the target", "error": "Median best error"})
+    ] = "hits"
+    optimum: Annotated[Point, Position("Optimum", (-0.9, 0.9), (-0.9, 0.9))] = (0.42, 0.31)
+    start: Annotated[Point, Position("Start", *_BOX, help="Of hill climbing and annealing.")] = (-0.7, -0.6)
+    budget: Annotated[int, Range("Evaluations", 100, 2000, log=True, help="What each run may spend.")] = 300
+    population: Annotated[int, Range("Population", 4, 50, help="Of the genetic algorithm and the swarm.")] = (
+        14
+    )
+    reach: Annotated[
+        float, Range("Reach in hill climbing", 0.01, 1, log=True, help="The typical length of a jump.")
+    ] = 0.12
+    mutation_size: Annotated[float, Range("Size of a mutation", 0.01, 1, log=True)] = 0.25
+    mutation: Annotated[
+        float, Range("Mutations in a child", 0, 2, help="The mean number of genes that mutate.")
+    ] = 0.7
+    crossover: Annotated[float, Range("Chance of crossover", 0, 1)] = 0.9
+    inertia: Annotated[float, Range("Inertia of the swarm", 0, 1)] = 0.55
+    schedule: Annotated[
+        str, Choice("Cooling", {"geometric": "Geometric", "linear": "Linear", "logarithmic": "Logarithmic"})
+    ] = "geometric"
+    hot: Annotated[float, Range("First temperature T", 0.001, 3, log=True)] = 0.6
+    cold: Annotated[
+        float, Range("Last temperature T", 0.001, 3, log=True, when=lambda p: p.schedule != "logarithmic")
+    ] = 0.015
+    jump: Annotated[float, Range("Reach in annealing", 0.01, 1, log=True)] = 0.3
+    large_surface: Annotated[str, Choice("Surface", _SURFACES)] = "smooth"
+    weights: Annotated[int, Range("Weights W", 1, SIZES[-1])] = 8
+    seed: Annotated[int, Seed()] = 0
