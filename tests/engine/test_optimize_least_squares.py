@@ -52,8 +52,8 @@ def test_root_steps_have_orders_two_and_three():
     # For e^w − 2 the errors obey e′ = e²/2 (Newton) and e′ = e³/3 (Chebyshev).
     equation = EQUATIONS["exponential"]
     for correct, expected in [(False, 1e-6 / 2), (True, 1e-9 / 3)]:
-        step = find_root(equation, equation.root + 1e-3, correct=correct).steps[1]
-        assert step.w - equation.root == pytest.approx(expected, rel=0.01)
+        step = find_root(equation, equation.roots[0] + 1e-3, correct=correct).steps[1]
+        assert step.w - equation.roots[0] == pytest.approx(expected, rel=0.01)
 
 
 def test_root_failures_are_outcomes():

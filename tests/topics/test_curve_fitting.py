@@ -14,6 +14,12 @@ def test_the_fit_is_scipys():
     assert result.ending is None
 
 
+def test_a_fit_that_ends_at_the_mirrored_weights_says_so():
+    mirrored = compute("curve-fitting", {"start": (-0.4, -0.4)})
+    assert np.negative(mirrored.weights) == pytest.approx(compute("curve-fitting").weights, rel=1e-3)
+    assert "mirror" in mirrored.ending
+
+
 def test_the_step_swings_from_gauss_newton_to_the_gradient():
     assert compute("curve-fitting", {"damping": 1e-4}).angle_to_gauss_newton < 0.1
     short = compute("curve-fitting", {"damping": 1e4})

@@ -13,14 +13,14 @@ class Equation(NamedTuple):
     value: Callable[[Any], Any]
     slope: Callable[[Any], Any]
     bend: Callable[[Any], Any]
-    root: float
+    roots: tuple[float, ...]
 
 
 EQUATIONS = {
-    "exponential": Equation(lambda w: np.exp(w) - 2, np.exp, np.exp, math.log(2)),
-    "square": Equation(lambda w: w * w - 2, lambda w: 2 * w, lambda w: 2.0, math.sqrt(2)),
-    "arctangent": Equation(np.arctan, lambda w: 1 / (1 + w * w), lambda w: -2 * w / (1 + w * w) ** 2, 0.0),
-    "double": Equation(lambda w: (w - 1) ** 2, lambda w: 2 * (w - 1), lambda w: 2.0, 1.0),
+    "exponential": Equation(lambda w: np.exp(w) - 2, np.exp, np.exp, (math.log(2),)),
+    "square": Equation(lambda w: w * w - 2, lambda w: 2 * w, lambda w: 2.0, (math.sqrt(2), -math.sqrt(2))),
+    "arctangent": Equation(np.arctan, lambda w: 1 / (1 + w * w), lambda w: -2 * w / (1 + w * w) ** 2, (0.0,)),
+    "double": Equation(lambda w: (w - 1) ** 2, lambda w: 2 * (w - 1), lambda w: 2.0, (1.0,)),
 }
 
 

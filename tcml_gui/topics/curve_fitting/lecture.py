@@ -69,26 +69,31 @@ PRESETS = tuple(
     )
 )
 
+
+def _same_data(r: CurveFittingResult, start: Changes) -> bool:
+    given = vars(Params()) | dict(start)
+    return all(getattr(r.p, name) == given[name] for name in ("curve", "noise", "samples", "points", "seed"))
+
+
 EXERCISES: tuple[Exercise[CurveFittingResult], ...] = (
     Exercise(
         title="Catch the wave",
         view="fit",
-        goal="Leave the data as they are, and find a start from which the wave gets an error below 1.5.",
+        goal="Leave the data as they are. Find a start with b above 1.7 from which three trials bring the error below 1.5.",
         start=_WAVE,
-        check=lambda r: (r.p.curve, r.p.points, r.p.samples) == ("wave", None, 24) and r.fit.last.value < 1.5,
+        check=lambda r: _same_data(r, _WAVE) and r.p.start[1] > 1.7 and r.fit.at(3).value < 1.5,
         hint="The weight b is the frequency. Each band of the map is another valley.",
-        solution={"start": (1.5, 1.6)},
+        solution={"start": (1.4, 1.75)},
         why="Levenberg-Marquardt only ever goes downhill. If the frequency is off by much, the curve is out of "
         "step with the data, and the nearest minimum is a poor one.",
     ),
     Exercise(
         title="Trust it just enough",
         view="damping",
-        goal="With these data and this start, choose λ so that one step removes more than 80% of the error.",
+        goal="With these data and this start, choose λ so that one step removes more than 85% of the error.",
         start={**_DECAY, "start": (0.9, 2.8)},
         check=lambda r: (
-            (r.p.curve, r.p.start, r.p.points) == ("decay", (0.9, 2.8), None)
-            and r.true_change < -0.8 * r.fit.steps[0].value
+            _same_data(r, _DECAY) and r.p.start == (0.9, 2.8) and r.true_change < -0.85 * r.fit.steps[0].value
         ),
         hint="Drag the cursor to the bottom of the solid curve.",
         solution={"damping": 0.06},

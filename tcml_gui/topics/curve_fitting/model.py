@@ -135,11 +135,11 @@ class CurveFittingResult(Result[Params]):
             return "This is not the best fit: the map has a deeper minimum. Try another start."
         if self.fit.outcome is Outcome.OUT_OF_STEPS:
             return f"The fit has not settled after {MOST_TRIALS} trials."
-        return (
-            "One point cannot fix two weights: a whole line of fits is perfect."
-            if len(self.sample) == 1
-            else None
-        )
+        if len(self.sample) == 1:
+            return "One point cannot fix two weights: a whole line of fits is perfect."
+        if self.p.curve in ("neuron", "wave") and self.fit.last.w.max() < 0:
+            return "The fit ends in a mirror image of the valley on the map: −a and −b give the same curve."
+        return None
 
     @tabulation("Trials")
     def trial_table(self) -> Grid:

@@ -12,9 +12,9 @@ from tcml_gui.engine.base import Array
 from tcml_gui.engine.iterate import Trace
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Shape
-from tcml_gui.kit.plot import Plot
-from tcml_gui.topics._common.terrain import route, terrain
+from tcml_gui.kit.marks import Dash, Shape
+from tcml_gui.kit.plot import Plot, contour_lines
+from tcml_gui.topics._common.terrain import depths, relief, route, terrain
 from tcml_gui.topics.curve_fitting.model import (
     A_SPAN,
     B_SPAN,
@@ -46,6 +46,13 @@ def _curve(plot: Plot, r: CurveFittingResult, w: Array, label: str = "") -> None
     plot.curve(_X, predict(w, _X), Role.ESTIMATE, label, width=1.2)
 
 
+def _first_curve(plot: Plot, r: CurveFittingResult, label: str) -> None:
+    with plot.given():
+        plot.curve(
+            _X, r.problem.curve.predict(np.array(r.p.start), _X), Role.USER, label, dash="dashed", width=0.8
+        )
+
+
 def _points(plot: Plot, r: CurveFittingResult) -> None:
     plot.points(r.sample, size=1 if len(r.sample) < 60 else 0.65)
     plot.editable(r.sample, "points", new=(lambda x, y: (x, y)) if len(r.sample) < MOST_POINTS else None)
@@ -61,7 +68,7 @@ def _map(fig: Figure, r: CurveFittingResult, title: str) -> Plot:
 def _path(plot: Plot, r: CurveFittingResult, label: str, legend: str = "") -> None:
     steps = r.fit.steps[: r.step + 1]
     refused = np.reshape([(step.w, step.trial) for step in steps if not step.accepted], (-1, 2, 2))
-    plot.path(refused, Role.DANGER, width=0.5)
+    plot.path(refused, Role.DANGER, width=0.5, dash="dotted")
     route(plot, np.array([step.w for step in steps]), Role.ESTIMATE, label)
     plot.points(refused[:, 1], Role.DANGER, legend, shape="cross", size=1.2)
 
@@ -72,7 +79,7 @@ def fit(fig: Figure, r: CurveFittingResult) -> None:
         predict, now = r.problem.curve.predict, r.fit.at(r.step)
         earlier = [predict(step.w, _X) for step in r.fit.steps[: r.step + 1][:15] if step.accepted]
         data.curve(_X, np.array(earlier), Role.ESTIMATE, width=0.5, strength=0.45)
-        data.curve(_X, earlier[0], Role.USER, "start", dash="dashed", width=0.8)
+        _first_curve(data, r, "start")
         if not now.accepted:
             data.curve(
                 _X, predict(np.clip(now.trial, -ESCAPE, ESCAPE), _X), Role.DANGER, dash="dotted", width=0.8
@@ -89,7 +96,7 @@ def _swing(plot: Plot, r: CurveFittingResult) -> None:
     start, move = np.array(r.p.start), r.first_step
     dampings = np.geomspace(1e-4, 1e4, 160)
     ends = start + r.first_steps(dampings)
-    plot.circle(start, float(np.hypot(*move)), Role.MUTED, "trust region", width=0.5)
+    plot.circle(start, float(np.hypot(*move)), Role.MUTED, "trust region", width=0.7, dash="dashed")
     plot.path(ends, Role.DATA, "the step's tip for every λ", width=0.7, dash="dotted")
     downhill = -r.fit.steps[0].gradient
     for arrow, role, name in (
@@ -115,7 +122,7 @@ def _swing(plot: Plot, r: CurveFittingResult) -> None:
 def damping(fig: Figure, r: CurveFittingResult) -> None:
     fig.layout("ab/ac", widths=(3, 2))
     plot = _map(fig, r, "Slide the tip of the step")
-    with plot.later():
+    with plot.later(), plot.found():
         _swing(plot, r)
     plot.handle(r.p.start, "start", name="Start")
 
@@ -126,23 +133,22 @@ def damping(fig: Figure, r: CurveFittingResult) -> None:
         after.boxes(
             _DAMPINGS.low, before, _DAMPINGS.high, after.y.high, Role.DANGER, "rejected", strength=0.1
         )
-        after.curve(dampings, promised, Role.TRUTH, "promised", dash="dashed")
+        after.curve(dampings, promised, Role.TRUTH, "promised", dash="dashdot")
         after.curve(dampings, true, Role.ESTIMATE, "true")
         after.xcursor(np.clip(r.p.damping, _DAMPINGS.low, _DAMPINGS.high), "damping", name="Damping")
 
     data = _data(fig, r, "The curve")
     with data.later():
-        start = np.array(r.p.start)
-        data.curve(_X, r.problem.curve.predict(start, _X), Role.USER, "before", dash="dashed", width=0.8)
-        _curve(data, r, np.clip(start + r.first_step, -ESCAPE, ESCAPE), "after")
+        _first_curve(data, r, "before")
+        _curve(data, r, np.clip(r.p.start + r.first_step, -ESCAPE, ESCAPE), "after")
     _points(data, r)
 
 
-def _rivals(r: CurveFittingResult) -> tuple[tuple[Trace[Any], Role, Shape], ...]:
+def _rivals(r: CurveFittingResult) -> tuple[tuple[Trace[Any], Role, Shape, Dash], ...]:
     return (
-        (r.gradient, Role.ORANGE, "triangle"),
-        (r.gauss_newton, Role.PURPLE, "square"),
-        (r.fit, Role.ESTIMATE, "circle"),
+        (r.gradient, Role.ORANGE, "triangle", "solid"),
+        (r.gauss_newton, Role.PURPLE, "square", "dashed"),
+        (r.fit, Role.ESTIMATE, "circle", "solid"),
     )
 
 
@@ -153,10 +159,10 @@ def trials(fig: Figure, r: CurveFittingResult) -> None:
         counts = Axis("trial", 0, max(len(r.fit.steps), 12), integer=True)
         first, least = r.fit.steps[0].value, max(r.fit.last.value, 1e-6)
         errors = fig.plot("The error", counts, Axis.around("error R", 0.7 * least, 2.5 * first, log=True))
-        for run, role, shape in _rivals(r):
+        for run, role, shape, dash in _rivals(r):
             xy = np.array([(k, step.value) for k, step in enumerate(run.steps[: r.step + 1])])
-            errors.path(xy, role, width=0.8)
-            errors.points(xy, role, shape=shape, size=0.8)
+            errors.path(xy, role, width=0.8, dash=dash)
+            errors.points(xy, role, shape=shape, size=0.9)
         rows = np.reshape([(k, step.damping, step.accepted) for k, step in enumerate(r.fit.steps)], (-1, 3))
         dampings = fig.plot(
             "A failure raises λ, a success lowers it",
@@ -164,12 +170,14 @@ def trials(fig: Figure, r: CurveFittingResult) -> None:
             Axis.around("damping λ", rows[:, 1], log=True, pad=0.12),
         )
         rows = rows[1 : r.step + 1]
-        dampings.path(rows[:, :2], Role.MUTED, width=0.5)
+        with dampings.found():
+            dampings.path(rows[:, :2], Role.MUTED, width=0.5)
         dampings.points(rows[rows[:, 2] == 1, :2], Role.ESTIMATE, "accepted")
         dampings.points(rows[rows[:, 2] == 0, :2], Role.DANGER, "rejected", shape="cross", size=1.3)
     with plot.later():
-        for (run, role, shape), label in zip(_rivals(r), ("gradient", "Gauss-Newton"), strict=False):
-            route(plot, np.array([step.w for step in run.steps[: r.step + 1]]), role, label, shape=shape)
+        for (run, role, shape, dash), label in zip(_rivals(r), ("gradient", "Gauss-Newton"), strict=False):
+            path = np.array([step.w for step in run.steps[: r.step + 1]])
+            route(plot, path, role, label, shape=shape, dash=dash)
         _path(plot, r, "Levenberg-Marquardt")
     plot.handle(r.p.start, "start", name="Start")
 
@@ -181,16 +189,17 @@ def _ellipses(fig: Figure, r: CurveFittingResult) -> None:
         raise Unavailable("The fit has not ended in a clear minimum, so there are no ellipses to compare.")
     reach = 0.2
     rise = smallest * (0.8 * reach) ** 2 / 2  # makes the longest half axis just fit
-    a, b = (Axis(f"weight {name}", at - reach, at + reach) for name, at in zip("ab", end.w, strict=True))
+    a, b = (Axis(f"{name}, from the fit", -reach, reach) for name in ("Δa", "Δb"))
     plot = fig.plot("One level line around the fit, three ways", a, b, equal=True)
-    terrain(plot, r.problem.height, cells=50)
-    x, y = a.grid(70), b.grid(70)
-    plot.contours(
-        x, y, r.problem.height(x, y[:, None]), [end.value + rise], Role.DATA, "the error", width=0.5
-    )
-    plot.ellipse(end.w, 2 * rise * np.linalg.inv(true), Role.TRUTH, "Hessian H", width=1.1)
-    plot.ellipse(end.w, 2 * rise * np.linalg.inv(outer), Role.ORANGE, "2JᵀJ", dash="dashed", width=1.1)
-    plot.points(end.w, Role.ESTIMATE, size=1.2)
+    x, y = a.grid(50), b.grid(50)
+    errors = r.problem.height(end.w[0] + x, end.w[1] + y[:, None])
+    levels, depth = depths(errors)
+    with plot.found():
+        relief(plot, depth, contour_lines(x, y, errors, levels[1::2]))
+    plot.contours(x, y, errors, [end.value + rise], Role.DATA, "the error", width=0.9, dash="dotted")
+    plot.ellipse((0, 0), 2 * rise * np.linalg.inv(true), Role.TRUTH, "Hessian H", width=0.7)
+    plot.ellipse((0, 0), 2 * rise * np.linalg.inv(outer), Role.ORANGE, "2JᵀJ", dash="dashed", width=1.2)
+    plot.points((0, 0), Role.ESTIMATE, size=1.2)
 
 
 def hessian(fig: Figure, r: CurveFittingResult) -> None:

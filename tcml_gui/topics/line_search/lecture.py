@@ -5,7 +5,8 @@ import numpy as np
 from tcml_gui.core.params import Changes
 from tcml_gui.core.topic import Action, Exercise, Playback, Preset, Topic, View
 from tcml_gui.engine.optimize import directions, linesearch, rates, roots
-from tcml_gui.topics.line_search.model import LineSearchResult, Params
+from tcml_gui.topics.line_search.model import LineSearchResult
+from tcml_gui.topics.line_search.params import Params
 
 
 def _downhill(r: LineSearchResult) -> Changes:
@@ -112,20 +113,23 @@ EXERCISES: tuple[Exercise[LineSearchResult], ...] = (
     Exercise(
         title="Buy back conjugacy",
         view="sloppy",
-        goal="With a condition of at least 200 and at most 10 probes, let conjugate gradient finish in 26 steps.",
-        check=lambda r: r.p.condition >= 200 and r.p.probes <= 10 and r.sloppy_steps <= 26,
+        goal="Leave the condition at 200. Find the fewest probes with which conjugate gradient finishes within 26 steps.",
+        check=lambda r: r.p.condition == 200 and r.p.probes == np.argmax(r.steps_by_probes[0] <= 26),
         hint="Drag the cursor in the lower plot.",
-        solution={"probes": 9},
+        solution={"probes": 8},
         why="The formula for β assumes that the new gradient is orthogonal to the last direction. Each probe cuts "
         "what is left of the slope to about 0.618 of itself.",
     ),
     Exercise(
         title="A corrector that harms",
         view="roots",
-        goal="For arctan w = 0, find a first guess from which Newton reaches the root and the corrected method does not.",
+        goal="For arctan w = 0, find a positive guess from which Newton reaches the root and the corrected method does not.",
         start={"equation": "arctangent", "guess": 0.5},
         check=lambda r: (
-            r.p.equation == "arctangent" and r.newton_steps and r.value("corrected_steps") is None
+            r.p.equation == "arctangent"
+            and r.p.guess > 0
+            and r.newton_steps
+            and r.value("corrected_steps") is None
         ),
         hint="Try between 1 and 1.4.",
         solution={"guess": 1.3},

@@ -1,76 +1,32 @@
-"""Parameters and results of the line searches."""
+"""Results of the line searches."""
 
-from dataclasses import dataclass
 from itertools import islice
-from typing import Annotated
 
 import numpy as np
 
-from tcml_gui.core.params import Choice, Numbers, Point, Position, Range, Toggle
-from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, readout, stage, tabulation
+from tcml_gui.core.result import Grid, Unavailable, costly, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
-from tcml_gui.engine.iterate import Outcome, Trace
+from tcml_gui.engine.iterate import Trace
 from tcml_gui.engine.optimize import linesearch
 from tcml_gui.engine.optimize.descent import Method, minimise
 from tcml_gui.engine.optimize.directions import BFGS, ConjugateGradient
 from tcml_gui.engine.optimize.linesearch import Bracket, Probe
 from tcml_gui.engine.optimize.objective import Direction, Objective, Slice, Step
 from tcml_gui.engine.optimize.rates import LineSearch
-from tcml_gui.engine.optimize.roots import EQUATIONS, Equation, RootStep, find_root
 from tcml_gui.engine.optimize.surfaces import Basins, Bowl, Plateau, Quadratic, Surface
+from tcml_gui.topics.line_search.params import MOST_PROBES, REACH
+from tcml_gui.topics.line_search.roots import RootsResult
 
-REACH = 3.0  # the largest rate on show
 TOLERANCE = 1e-6
-WEIGHTS, MOST_STEPS, MOST_PROBES = 10, 80, 24
+WEIGHTS, MOST_STEPS = 10, 80
 PROBE_COUNTS = range(MOST_PROBES + 1)
 SOLVED = 1e-12  # the share of the first error that counts as none
 BOWL = Bowl.of(18, 12, -20)
 _SURFACES: dict[str, Surface] = {"minima": Basins(), "plateau": Plateau(), "quadratic": Bowl.of(3, 4, -20)}
-_PLANE = ((-2.5, 2.5), (-2, 2))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Params:
-    surface: Annotated[
-        str,
-        Choice("Surface", {"minima": "Several minima", "plateau": "Plateau", "quadratic": "Quadratic bowl"}),
-    ] = "minima"
-    start: Annotated[Point, Position("Point w", *_PLANE)] = (0.05, 0.1)
-    angle: Annotated[float, Range("Direction d, in degrees", -180, 180)] = 12.0
-    rate: Annotated[float, Range("Rate η", 0, REACH, help="The distance along d, which has length 1.")] = 1.1
-    bracket: Annotated[tuple[float, ...], Numbers("First a, c, b", 0, REACH, count=(3, 3))] = (0.1, 0.8, 2.4)
-    zoom: Annotated[bool, Toggle("Zoom in on the bracket")] = False
-    demand: Annotated[
-        float,
-        Range(
-            "Decrease demanded s", 0, 0.95, help="Backtracking wants this share of what the slope promises."
-        ),
-    ] = 0.5
-    probes: Annotated[
-        int,
-        Range(
-            "Probes in each search", 0, MOST_PROBES, help="Golden-section probes, after the bracket is found."
-        ),
-    ] = 1
-    bowl_start: Annotated[Point, Position("Start w", *_PLANE)] = (-2.1, 1.3)
-    condition: Annotated[float, Range("Condition, with 10 weights", 2, 1000, log=True)] = 200.0
-    equation: Annotated[
-        str,
-        Choice(
-            "Equation",
-            {
-                "exponential": "eʷ − 2 = 0",
-                "square": "w² − 2 = 0",
-                "arctangent": "arctan w = 0",
-                "double": "(w − 1)² = 0",
-            },
-        ),
-    ] = "exponential"
-    guess: Annotated[float, Range("First guess w", -2, 3)] = 2.4
-
-
-class LineSearchResult(Result[Params]):
+class LineSearchResult(RootsResult):
     @stage
     def surface(self) -> Surface:
         return _SURFACES[self.p.surface]
@@ -272,67 +228,3 @@ class LineSearchResult(Result[Params]):
     def bfgs_steps(self) -> int:
         """BFGS with the same sloppy search."""
         return self._steps(self.sloppy_shares[1])
-
-    @stage
-    def equation(self) -> Equation:
-        return EQUATIONS[self.p.equation]
-
-    @stage
-    def newton(self) -> Trace[RootStep]:
-        return find_root(self.equation, self.p.guess, correct=False, limit=30)
-
-    @stage
-    def corrected(self) -> Trace[RootStep]:
-        return find_root(self.equation, self.p.guess, correct=True, limit=30)
-
-    def root_distances(self, trace: Trace[RootStep]) -> Array:
-        w = np.array([step.w for step in trace.steps])
-        return np.asarray(
-            np.maximum(abs((abs(w) if self.p.equation == "square" else w) - self.equation.root), 1e-15)
-        )
-
-    def _root_steps(self, trace: Trace[RootStep]) -> int:
-        if trace.outcome is not Outcome.CONVERGED and trace.last.value != 0:
-            raise Unavailable("It does not reach the root.")
-        return len(trace.steps) - 1
-
-    def _order(self, trace: Trace[RootStep]) -> float:
-        distances = self.root_distances(trace)
-        logs = np.log(distances[distances > 1e-14][-3:])
-        if len(logs) < 3 or not logs[0] > logs[1] > logs[2] or logs[2] > -3:
-            raise Unavailable("There are too few steps near the root to measure it.")
-        return float((logs[2] - logs[1]) / (logs[1] - logs[0]))
-
-    @readout("Newton's steps", Role.BLUE)
-    def newton_steps(self) -> int:
-        """Until |R| < 10⁻¹⁵."""
-        return self._root_steps(self.newton)
-
-    @readout("Newton's order", Role.BLUE, digits=3)
-    def newton_order(self) -> float:
-        """Measured on the last steps. Theory says 2 at a simple root."""
-        return self._order(self.newton)
-
-    @readout("Corrected steps", Role.ORANGE)
-    def corrected_steps(self) -> int:
-        """Until |R| < 10⁻¹⁵."""
-        return self._root_steps(self.corrected)
-
-    @readout("Corrected order", Role.ORANGE, digits=3)
-    def corrected_order(self) -> float:
-        """Measured on the last steps. Theory says 3 at a simple root."""
-        return self._order(self.corrected)
-
-    @notice("roots")
-    def root_trouble(self) -> str | None:
-        lost = [self.value(name) is None for name in ("newton_steps", "corrected_steps")]
-        if any(lost):
-            who = (
-                "Neither method reaches"
-                if all(lost)
-                else ("Newton" if lost[0] else "The corrected method") + " misses"
-            )
-            return f"{who} the root from here: where the curve is nearly level, its tangent leads far away."
-        if self.p.equation == "double":
-            return "The slope vanishes at a double root, and both methods fall to order 1."
-        return None

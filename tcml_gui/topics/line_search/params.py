@@ -1,0 +1,50 @@
+"""The settings of the line searches."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from tcml_gui.core.params import Choice, Numbers, Point, Position, Range, Toggle
+
+REACH = 3.0  # the largest rate on show
+MOST_PROBES = 24
+_PLANE = ((-2.5, 2.5), (-2, 2))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Params:
+    surface: Annotated[
+        str,
+        Choice("Surface", {"minima": "Several minima", "plateau": "Plateau", "quadratic": "Quadratic bowl"}),
+    ] = "minima"
+    start: Annotated[Point, Position("Point w", *_PLANE)] = (0.05, 0.1)
+    angle: Annotated[float, Range("Direction d, in degrees", -180, 180)] = 12.0
+    rate: Annotated[float, Range("Rate η", 0, REACH, help="The distance along d, which has length 1.")] = 1.1
+    bracket: Annotated[tuple[float, ...], Numbers("First a, c, b", 0, REACH, count=(3, 3))] = (0.1, 0.8, 2.4)
+    zoom: Annotated[bool, Toggle("Zoom in on the bracket")] = False
+    demand: Annotated[
+        float,
+        Range(
+            "Decrease demanded s", 0, 0.95, help="Backtracking wants this share of what the slope promises."
+        ),
+    ] = 0.5
+    probes: Annotated[
+        int,
+        Range(
+            "Probes in each search", 0, MOST_PROBES, help="Golden-section probes, after the bracket is found."
+        ),
+    ] = 1
+    bowl_start: Annotated[Point, Position("Start w", *_PLANE)] = (-2.1, 1.3)
+    condition: Annotated[float, Range("Condition, with 10 weights", 2, 1000, log=True)] = 200.0
+    equation: Annotated[
+        str,
+        Choice(
+            "Equation",
+            {
+                "exponential": "eʷ − 2 = 0",
+                "square": "w² − 2 = 0",
+                "arctangent": "arctan w = 0",
+                "double": "(w − 1)² = 0",
+            },
+        ),
+    ] = "exponential"
+    guess: Annotated[float, Range("First guess w", -2, 3)] = 2.4
