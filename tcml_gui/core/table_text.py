@@ -6,6 +6,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -29,9 +30,12 @@ _LATEX_SPECIALS = {
     "[": "{[}",
     "]": "{]}",
     "*": "{*}",
+    "✓": r"\ensuremath{\surd}",
+    **{fraction: unicodedata.normalize("NFKC", fraction).replace("⁄", "/") for fraction in "⅓⅔⅕⅙⅛"},
     "\n": " ",
     "\r": " ",
 }
+_ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar"}  # as on β̂, which is two characters
 
 
 def _csv_cell(value: Any) -> Any:
@@ -73,9 +77,14 @@ def _latex_cell(value: Any) -> str:
                 )
             )
 
-        return "".join(
-            _LATEX_SPECIALS.get(c) or (c if c.isascii() else _script(c) or encoded(c)) for c in value
-        )
+        def spelt(character: str, accent: str) -> str:
+            text = _LATEX_SPECIALS.get(character) or (
+                character if character.isascii() else _script(character) or encoded(character)
+            )
+            return rf"\ensuremath{{{_ACCENTS[accent]}{{\mbox{{{text}}}}}}}" if accent else text
+
+        letters = re.findall(f"(.)([{''.join(_ACCENTS)}]?)", unicodedata.normalize("NFC", value), re.DOTALL)
+        return "".join(starmap(spelt, letters))
     if (
         isinstance(value, float | np.floating | int | np.integer)
         and not isinstance(value, bool)

@@ -1,6 +1,8 @@
 """Edits of a table. Each returns a new one; no file is touched."""
 
 import re
+from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
@@ -46,14 +48,32 @@ def with_cell(table: Table, row: int, name: str, text: str) -> Table:
         column = Factor(column.codes, (*column.levels, text), column.fault)
     codes = column.codes.copy()
     codes[row] = column.levels.index(text) if text else -1
-    edited = table.with_column(name, Factor(codes, column.levels, column.fault))
+    return _with_edited(table, name, replace(column, codes=codes))
+
+
+def without_slips_in(table: Table, rows: Collection[int]) -> Table:
+    """Turn into numbers each column whose slips all lie in these rows; those cells become missing."""
+    for name in table.faulty_names if rows else ():
+        column = as_factor(table[name])
+        slips = [code for code, level in enumerate(column.levels) if typed_number(level) is None]
+        spoilt = np.flatnonzero(np.isin(column.codes, slips))
+        if len(spoilt) and set(spoilt.tolist()) <= set(rows):
+            codes = column.codes.copy()
+            codes[spoilt] = -1
+            mended = _with_edited(table, name, replace(column, codes=codes))
+            table = mended if name in mended.numeric_names else table
+    return table
+
+
+def _with_edited(table: Table, name: str, column: Factor) -> Table:
+    edited = table.with_column(name, column)
     # With its last slip mended a column becomes numbers, unless its points may all mark thousands.
     dotted = [level for level in column.levels if "." in level and typed_number(level) is not None]
     if column.fault and not (dotted and all(_THOUSANDS.fullmatch(x.replace(".", ",")) for x in dotted)):
         try:
             return with_other_type(edited, name)
         except InputError as error:
-            return table.with_column(name, Factor(codes, column.levels, str(error)))
+            return table.with_column(name, replace(column, fault=str(error)))
     return edited
 
 

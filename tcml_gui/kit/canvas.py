@@ -35,8 +35,8 @@ _ARROWS = {
 }
 _CURSORS = {"x": Qt.CursorShape.SizeHorCursor, "y": Qt.CursorShape.SizeVerCursor}
 _HINTS = {
-    "add": "Click to add a {}, right-click to remove one.",
-    "paint": "Click or paint to add {}s, right-click to remove one.",
+    "add": "Click to add {article} {name}, right-click to remove one.",
+    "paint": "Click or paint to add {name}s, right-click to remove one.",
     "turn": "Drag the background to turn it.",
     "click": "",
 }
@@ -111,7 +111,10 @@ class Canvas(QWidget):
 
     @property
     def hint(self) -> str:
-        return _HINTS[self.background.kind].format(self.background.name) if self.background else ""
+        if (background := self.background) is None:
+            return ""
+        article = "an" if background.name.startswith(tuple("aeio")) else "a"
+        return _HINTS[background.kind].format(article=article, name=background.name)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         marks = self.plot.marks

@@ -6,16 +6,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QElapsedTimer, QSignalBlocker, QStringListModel, Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QKeyEvent, QWheelEvent
+from PySide6.QtCore import QElapsedTimer, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
-    QCompleter,
     QLineEdit,
     QPushButton,
     QSizePolicy,
-    QSlider,
     QWidget,
 )
 
@@ -24,40 +21,12 @@ from tcml_gui.core.numbers import show
 from tcml_gui.data import editing
 from tcml_gui.data.builtin import dataset_index
 from tcml_gui.data.table import Table
+from tcml_gui.kit.inputs import CompletingLine, Dropdown, Slider
 from tcml_gui.kit.widgets import Flow, button, clear, column, holder, label, literal, row, set_tip
 
 _STOPS = 1000
 _SWEEP = 5000  # ms from end to end
 _MOST_OPTIONS = 300  # of a list that depends on the table; the rest can be set by name
-
-
-class Slider(QSlider):
-    def __init__(self) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """Let the wheel scroll the list of controls, unless this one was picked."""
-        if self.hasFocus():
-            super().wheelEvent(event)
-        else:
-            event.ignore()
-
-
-class Dropdown(QComboBox):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(6)
-        self.setMaxVisibleItems(24)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
-
-    def showPopup(self) -> None:
-        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
-        super().showPopup()
 
 
 def typed_number(text: str) -> Any:
@@ -345,47 +314,9 @@ class PointsControl(Control):
         self.restore.setEnabled(self.value is not None)
 
 
-class _CompletingLine(QLineEdit):
-    """Completes the word at the cursor rather than the whole line."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.words = QStringListModel(self)
-        self._completer = QCompleter(self.words, self)
-        self._completer.setWidget(self)
-        self._completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        self._completer.activated.connect(self._complete)
-        self.textEdited.connect(self._offer)
-
-    def _stem(self) -> str:
-        before = self.text()[: self.cursorPosition()]
-        return before[before.rindex("`") :] if before.count("`") % 2 else re.split(r"[^\w.]", before)[-1]
-
-    def _offer(self) -> None:
-        self._completer.setCompletionPrefix(stem := self._stem())
-        if stem and self._completer.completionCount() and self._completer.currentCompletion() != stem:
-            self._completer.complete()
-        elif popup := self._completer.popup():
-            popup.hide()
-
-    def _complete(self, word: str) -> None:
-        self.cursorBackward(True, len(self._stem()))
-        self.insert(word)
-        if popup := self._completer.popup():
-            popup.hide()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        popup = self._completer.popup()
-        picking = popup is not None and popup.isVisible() and popup.currentIndex().isValid()
-        if picking and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab):
-            event.ignore()  # the completer takes it
-        else:
-            super().keyPressEvent(event)
-
-
 class TextControl(Control):
     def build(self) -> None:
-        self.entry = _CompletingLine()
+        self.entry = CompletingLine()
         self.entry.setObjectName("text")
         self.entry.editingFinished.connect(partial(self._finish, self.entry))
         self._table: Table | None = None

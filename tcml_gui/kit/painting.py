@@ -113,7 +113,8 @@ class Easel:
 
     def _hatch(self, shapes: Iterable[QPolygonF], mark: Areas | Boxes) -> None:
         if mark.hatch != "plain":
-            draw_hatching(self._painter, shapes, self._view.clip, mark, self._theme, self._vector)
+            fill = self._theme.colour(mark.role, mark.strength)
+            draw_hatching(self._painter, shapes, self._view.clip, mark.hatch, fill, self._theme, self._vector)
 
     def _areas(self, mark: Areas) -> None:
         self._painter.setPen(Qt.PenStyle.NoPen)

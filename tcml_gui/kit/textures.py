@@ -1,11 +1,11 @@
 """Textures that say without colour what a colour says: hatching on fills, and minus signs on signed maps."""
 
 from collections.abc import Iterable
-from typing import Protocol
+from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPixmap, QPolygonF
 
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
@@ -18,35 +18,52 @@ _HATCH_GAP, _SIGN_GAP, _SIGN_LENGTH = 8, 26, 5  # pixels at scale 1
 _CLEARLY_NEGATIVE = 0.44  # on a ramp from 0 to 1
 
 
-class Fill(Protocol):
-    @property
-    def role(self) -> Role: ...
-    @property
-    def strength(self) -> float: ...
-    @property
-    def hatch(self) -> Hatch: ...
-
-
 def draw_hatching(
-    painter: QPainter, shapes: Iterable[QPolygonF], window: QRectF, fill: Fill, theme: Theme, vector: bool
-) -> None:
-    outline = QPainterPath()
-    outline.setFillRule(Qt.FillRule.WindingFill)
-    for shape in shapes:
-        outline.addPolygon(shape)
-    box, gap = outline.boundingRect().intersected(window), theme.px(_HATCH_GAP)
-    if box.isEmpty():
-        return
-    colour = theme.colour(Role.PAPER, 0.8) if fill.strength > 0.55 else theme.colour(fill.role, 0.6)
+    painter: QPainter, shapes: Iterable[QPolygonF], window: QRectF, hatch: Hatch, fill: QColor, theme: Theme,
+    vector: bool,
+) -> None:  # fmt: skip
+    """Hatch shapes that were filled with `fill`: in paper on a strong one, and else in its own colour."""
+    colour = (
+        theme.colour(Role.PAPER, 0.8)
+        if fill.alphaF() > 0.55
+        else QColor(fill.red(), fill.green(), fill.blue(), 153)
+    )
     painter.save()
-    painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
-    for slope in _SLOPES[fill.hatch]:
-        # The lines are x = foot + slope · y, fixed to the page, so that they hold still as a shape moves.
-        y = np.array([box.top(), box.bottom()])
+    if vector:
+        outline = QPainterPath()
+        outline.setFillRule(Qt.FillRule.WindingFill)
+        for shape in shapes:
+            outline.addPolygon(shape)
+        painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
+        _draw_diagonals(painter, outline.boundingRect().intersected(window), hatch, colour, theme)
+    else:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(_tiles(hatch, colour.rgba(), theme, painter.device().devicePixelRatioF()))
+        for shape in shapes:
+            painter.drawPolygon(shape)
+    painter.restore()
+
+
+@lru_cache(maxsize=64)
+def _tiles(hatch: Hatch, colour: int, theme: Theme, ratio: float) -> QBrush:
+    side = 8 * theme.px(_HATCH_GAP)
+    tile = QPixmap(QSize(side, side) * ratio)
+    tile.setDevicePixelRatio(ratio)
+    tile.fill(Qt.GlobalColor.transparent)
+    with QPainter(tile) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _draw_diagonals(painter, QRectF(-2, -2, side + 4, side + 4), hatch, QColor.fromRgba(colour), theme)
+    return QBrush(tile)
+
+
+def _draw_diagonals(painter: QPainter, box: QRectF, hatch: Hatch, colour: QColor, theme: Theme) -> None:
+    """The lines are x = foot + slope · y, fixed to the page, so that they hold still as a shape moves."""
+    y, gap = np.array([box.top(), box.bottom()]), theme.px(_HATCH_GAP)
+    for slope in _SLOPES[hatch]:
         first, last = box.left() - (slope * y).max(), box.right() - (slope * y).min()
         feet = np.arange(first // gap, last // gap + 1)[:, None] * gap
-        _draw_strokes(painter, feet + slope * y, y, colour, box, theme, vector)
-    painter.restore()
+        _draw_strokes(painter, feet + slope * y, y, colour, box, theme, vector=True)
 
 
 def draw_minus_signs(

@@ -7,8 +7,8 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tcml_gui.core.result import END
-from tcml_gui.kit.controls import Slider
 from tcml_gui.kit.icons import icon
+from tcml_gui.kit.inputs import Slider
 from tcml_gui.kit.theme import Theme
 from tcml_gui.kit.widgets import button, label, row
 

@@ -182,7 +182,8 @@ class Viewport:
         else:
             painter.fillRect(swatch, theme.tint(key.role, max(key.strength, 0.2)))
             if key.hatch != "plain":
-                draw_hatching(painter, [QPolygonF(swatch)], swatch, key, theme, vector=True)
+                fill = theme.colour(key.role, key.strength)
+                draw_hatching(painter, [QPolygonF(swatch)], swatch, key.hatch, fill, theme, vector=True)
         painter.setPen(QColor(theme.soft))
         start = at.x() + theme.px(15 if key.shape else 26)
         text = elided(key.label, self._font, self.bounds.right() - start)

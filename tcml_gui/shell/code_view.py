@@ -10,7 +10,7 @@ from tcml_gui.core.result import Pending, impatient
 from tcml_gui.core.roles import Role
 from tcml_gui.core.snippet import engine_source, python_snippet
 from tcml_gui.engine.base import InputError
-from tcml_gui.kit.controls import Dropdown
+from tcml_gui.kit.inputs import Dropdown
 from tcml_gui.kit.theme import Theme
 from tcml_gui.kit.widgets import button, column, row
 from tcml_gui.shell.controller import Controller

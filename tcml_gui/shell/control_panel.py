@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from tcml_gui.core.params import Changes, Text
 from tcml_gui.engine.base import InputError
-from tcml_gui.kit.controls import Control, Dropdown, RangeControl, control_for
+from tcml_gui.kit.controls import Control, RangeControl, control_for
+from tcml_gui.kit.inputs import Dropdown
 from tcml_gui.kit.widgets import Flow, button, clear, column, holder, row
 from tcml_gui.shell.controller import Controller
 

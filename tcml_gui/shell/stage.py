@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tcml_gui.core.params import Changes
 from tcml_gui.kit.board import Board
@@ -17,6 +17,7 @@ from tcml_gui.kit.widgets import column, label
 from tcml_gui.shell.control_panel import ControlList
 from tcml_gui.shell.controller import Controller
 from tcml_gui.shell.frame import Frame
+from tcml_gui.shell.phrasing import without_flags
 
 
 class Stage(QWidget):
@@ -27,8 +28,7 @@ class Stage(QWidget):
         super().__init__()
         self.theme, self._how_to_reveal = theme, how_to_reveal
         self.controller: Controller | None = None
-        self.question = label(kind="question")
-        self.question.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.question = label(kind="question", wrap=True)
         self.banner = ControlList(across=True)
         self.board, self.footer = Board(theme), Footer(theme)
         self.transport = Transport(theme)
@@ -121,7 +121,7 @@ class Stage(QWidget):
         self.footer.present(shown, theme)
         hint = next((canvas.hint for canvas in self.board.canvases if canvas.hint), "")
         notices = list(filter(None, [self._how_to_reveal])) if self.staging.concealed else frame.notices
-        self.footer.tell(self._message or frame.error, notices, hint)
+        self.footer.tell(without_flags(self._message or frame.error), list(map(without_flags, notices)), hint)
         if frame.view.playback is not None:
             caption = "" if self.staging.concealed else frame.caption
             self.transport.present(
@@ -151,5 +151,5 @@ class Stage(QWidget):
 
 def _sorry(frame: Frame) -> Figure:
     figure = Figure()
-    figure.note("", f"{frame.error}\n\nUndo goes back to the last picture.")
+    figure.note("", f"{without_flags(frame.error)}\n\nUndo goes back to the last picture.")
     return figure

@@ -35,3 +35,8 @@ def test_markdown_renders_the_text_as_it_was():
 def test_latex_is_ascii_and_runs_no_command_of_the_user():
     text = as_latex(GRID)
     assert text.isascii() and r"\input" not in text and r"5\%" in text and r"$1.500\times10^{-12}$" in text
+
+
+def test_latex_spells_hats_ticks_and_fractions():
+    text = as_latex(Grid({"β̂": ["x̃ ✓ ⅓"]}))
+    assert text.isascii() and r"\hat{\mbox{" in text and r"\tilde{\mbox{x}}" in text and "1/3" in text

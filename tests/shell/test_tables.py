@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from tcml_gui.core.lesson import Lesson, dumps
 from tcml_gui.data.builtin import load_dataset
+from tcml_gui.data.reading import read_table
 from tcml_gui.data.table import Factor, Table
 from tcml_gui.shell.tables.preview import Preview
 from tcml_gui.shell.tables.sheet import SheetModel
@@ -240,3 +241,27 @@ def test_selecting_all_of_a_long_table_asks_nothing_of_each_cell(program, on, mo
     on(DataView, user)
     program.tables.show()
     assert 0 < len(asked) < 2000
+
+
+@pytest.mark.parametrize("topic", ["model-fitter", "regression"])
+def test_excluding_the_row_with_a_slip_frees_its_column(program, tmp_path, topic):
+    (path := tmp_path / "slip.csv").write_text("x,y\n1,2.5\n2,3.1O\n3,6.5\n4,8.5\n5,10.5\n")
+    table, controller = read_table(path), program.open_topic(topic)
+    view = DataView(program, program.theme, controller, {}, {})
+    view.load(table, frozenset({0}), {"x": "x", "y": "y"})
+    assert view.sheet.draft.whole().faulty_names == ["y"]
+    view.load(table, frozenset({1}), {"x": "x", "y": "y"})
+    assert view.sheet.draft.included().numbers("y").tolist() == [2.5, 6.5, 8.5, 10.5]
+    view.use.click()
+    settle(program)
+    assert view.result() and not controller.frame.error and table.faulty_names == ["y"]
+
+
+def test_the_window_names_no_option_of_the_command_line(program, tmp_path):
+    (path := tmp_path / "slip.csv").write_text("x,y\n1,2.5\n2,3.1O\n3,6.5\n4,8.5\n")
+    controller = program.open_topic("model-fitter")
+    controller.take(read_table(path))
+    controller.edit({"formula": "y ~ x"})
+    settle(program)
+    shown = program.page.stage.footer.message.text()
+    assert "--na" in controller.frame.error and "'3.1O'" in shown and "--" not in shown

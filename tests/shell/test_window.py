@@ -230,7 +230,7 @@ def test_ghosts_concealment_and_enlarging(program):
     assert "reveal" in stage.footer.message.text()
     stage.enlarge(1)
     assert [canvas.accessibleName() for canvas in stage.board.canvases] == [
-        "p(x, y) over position along the line"
+        "p(x, y) over position along the cut"
     ]
 
 

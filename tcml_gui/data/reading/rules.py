@@ -341,8 +341,8 @@ def _check_separator(grid: Grid, start: int, uneven: bool, reading: Reading) -> 
             raise InputError(f"Every line also has a {name}. Name the separator (such as --sep {name}).")
     if reading.sep == "\t" and uneven:
         raise InputError(
-            "The lines differ in their number of tabs. If several tabs are one gap, use --sep space; "
-            "if not, --sep tab."
+            "The lines differ in their number of tabs. If several tabs are one gap, name blanks as the "
+            "separator (--sep space); if not, the tab (--sep tab)."
         )
 
 
@@ -532,7 +532,8 @@ def _factor(survey: _Column, reading: Reading) -> Factor:
         reading.notices.append(f"{survey.place(word)} as well as numbers, and was read as a factor (--type).")
     if spelt := [cell for cell in compress(cells, survey.missing) if cell and reading.options.na is None]:
         reading.notices.append(
-            f"{survey.place(spelt[0])}, which counts as missing; --na '' keeps it as a level."
+            f"{survey.place(spelt[0])}, which counts as missing. "
+            "With no spelling of a missing value (--na ''), it is a level."
         )
     alike: dict[str, list[str]] = {}
     for level in levels:

@@ -17,8 +17,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QSlider, QWidget
 
 from tcml_gui.core.lesson import Scene
-from tcml_gui.kit.controls import Dropdown
 from tcml_gui.kit.focus import order_tab_stops
+from tcml_gui.kit.inputs import Dropdown
 from tcml_gui.kit.staging import Staging
 from tcml_gui.kit.style import apply_theme
 from tcml_gui.kit.theme import theme_named

@@ -12,10 +12,11 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QSpinBox, QW
 from tcml_gui.core.result import Grid
 from tcml_gui.data.reading import SEPARATORS, Reading, ReadOptions
 from tcml_gui.data.table import Table
-from tcml_gui.kit.controls import Dropdown
 from tcml_gui.kit.grid_view import GridView
+from tcml_gui.kit.inputs import Dropdown
 from tcml_gui.kit.theme import Theme
 from tcml_gui.kit.widgets import column, label, row, scrolling, set_kind
+from tcml_gui.shell.phrasing import without_flags
 from tcml_gui.shell.worker import Worker
 
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030")
@@ -125,7 +126,7 @@ class Preview(QDialog):
         problems = reading.problems or [c.problem for c in reading.columns if c.problem][:5]
         set_kind(self.message, "error" if problems else "notice" if reading.notices else "hint")
         self.message.setText(
-            "  ".join(reading.problems or [*problems, *reading.notices])
+            without_flags("  ".join(reading.problems or [*problems, *reading.notices]))
             or "Nothing had to be assumed or left out."
         )
         self.summary.setText(

@@ -31,12 +31,14 @@ class Draft:
     table: Table
     excluded: frozenset[int] = frozenset()  # rows, from 0
 
+    def whole(self) -> Table:
+        """All rows, for a topic that leaves out the excluded ones itself."""
+        return editing.without_slips_in(self.table, self.excluded)
+
     def included(self) -> Table:
-        return (
-            self.table.take(np.delete(np.arange(len(self.table)), list(self.excluded)))
-            if self.excluded
-            else self.table
-        )
+        if not self.excluded:
+            return self.table
+        return self.whole().take(np.delete(np.arange(len(self.table)), list(self.excluded)))
 
 
 class SheetModel(QAbstractTableModel):

@@ -24,11 +24,12 @@ from tcml_gui.data import editing
 from tcml_gui.data.builtin import dataset_index, load_dataset
 from tcml_gui.data.table import Table
 from tcml_gui.engine.base import InputError
-from tcml_gui.kit.controls import Dropdown
+from tcml_gui.kit.inputs import Dropdown
 from tcml_gui.kit.theme import Theme
 from tcml_gui.kit.widgets import button, column, label, row, set_kind
 from tcml_gui.shell.controller import Controller
 from tcml_gui.shell.dialogs import Answer, ask
+from tcml_gui.shell.phrasing import without_flags
 from tcml_gui.shell.tables.sheet import Draft, SheetModel
 
 _MOST_ORDERED = 500  # levels
@@ -209,7 +210,7 @@ class DataView(QDialog):
         self.about.setText(
             f"{built_in['description']} Source: {built_in['source']}."
             if built_in
-            else " ".join(table.notices)
+            else without_flags(" ".join(table.notices))
         )
         self.grid.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.sheet.load(Draft(table, frozenset(row for row in excluded if row < len(table))))
@@ -250,7 +251,7 @@ class DataView(QDialog):
 
     def _complain(self, text: str) -> None:
         set_kind(self.message, "error")
-        self.message.setText(text)
+        self.message.setText(without_flags(text))
 
     def _revised(self) -> None:
         draft = self.sheet.draft
@@ -300,7 +301,7 @@ class DataView(QDialog):
             self.accept()
             return
         by_number = "drop_rows" in topic.specs
-        table = draft.table if by_number else draft.included()
+        table = draft.whole() if by_number else draft.included()
         if self._loaded is table_in_use(state.params, state.table):  # the same data: the formula stays
             if table is not self._loaded:
                 params = _yielding(state.params, self._loaded, table)
