@@ -37,6 +37,15 @@ def test_metropolis_draws_from_the_posterior_of_a_line():
         assert stats.kstest(ends[:, weight], law.cdf).pvalue > 0.01
 
 
+@pytest.mark.parametrize("slope", [-0.1, 0.2, 2.5])
+def test_the_mass_of_a_positive_slope_is_that_of_the_gaussian_posterior(slope):
+    r = compute("sampling", {"annealing_target": "posterior", "truth": (slope, 0.5)})
+    design = np.column_stack([r.sample[:, 0], np.ones(3)])
+    covariance = np.linalg.inv(4 * design.T @ design + 2 * np.eye(2))
+    mean = covariance @ (4 * design.T @ r.sample[:, 1])
+    assert r.true_share == approx(stats.norm.cdf(mean[0] / covariance[0, 0] ** 0.5), abs=5e-4)
+
+
 def test_a_rejection_repeats_the_old_sample():
     walk = compute("sampling", {}).walk
     moved = (walk.w[1:] != walk.w[:-1]).any(axis=1)

@@ -70,5 +70,11 @@ def on_grid(log_density: LogDensity) -> Target:
 
 
 def of_posterior(posterior: Posterior) -> Target:
+    """Split the row of cells that straddles u = 0, so that the mass on each side comes out right."""
     exact = posterior.exact
-    return Target(posterior.log_joint, *exact.nodes, exact.mass, exact.marginal, posterior)
+    edges = np.union1d(exact.u_edges, 0.0)
+    rows = np.searchsorted(exact.u_edges, edges[:-1], side="right") - 1
+    shares = (np.diff(edges) / np.diff(exact.u_edges)[rows])[:, None]
+    u = np.where(shares < 1, (edges[:-1, None] + edges[1:, None]) / 2, exact.nodes[0][rows])
+    mass = shares * exact.mass[rows]
+    return Target(posterior.log_joint, u, exact.nodes[1][rows], mass, exact.marginal, posterior)
