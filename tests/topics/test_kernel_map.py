@@ -14,6 +14,7 @@ def test_the_corners_of_xor_are_root_two_from_the_plane():
     r = compute("kernel-map", {"points": [[1, 1, -1], [1, -1, 1], [-1, 1, 1], [-1, -1, -1]]})
     assert r.plane_margin == pytest.approx(np.sqrt(2))
     assert r.plane_errors == 0 < r.line_errors
+    assert r.no_line and not compute("kernel-map", {}).no_line
 
 
 @pytest.mark.parametrize(("cloud", "separates"), [("rings", True), ("xor", True), ("spirals", False)])

@@ -99,6 +99,13 @@ class KernelMapResult(PointResult[Params]):
             return "No plane does well here. The map 6.2 always puts x and −x in the same class."
         return remark_on(svm)
 
+    @notice("lift")
+    def no_line(self) -> str | None:
+        svm = self.value("line_svm")
+        if svm is not None and svm.margin is None and self.line_errors == len(self.rows):
+            return "The linear SVM finds no line worth drawing: f is 0 everywhere, so every point counts as an error."
+        return None
+
     @stage
     def kernel(self) -> Kernel:
         return self.p.kernel_of(self.p.kernel)

@@ -45,6 +45,11 @@ def lift(fig: Figure, r: KernelMapResult) -> None:
     with plot.later():
         if r.plane_arrival > 0:
             _decision(plot, r.lifted_map)
+        elif r.line_svm.margin is not None:
+            f = r.line_svm.decision
+            plot.line(
+                f.weights @ f.centres, f.offset, Role.DANGER, "the SVM's line", dash="dashed", width=0.8
+            )
     editable_points(plot, r, paint=True)
 
 
@@ -71,7 +76,7 @@ def _feature_axis(r: KernelMapResult) -> Axis:
 
 
 def trick(fig: Figure, r: KernelMapResult) -> None:
-    fig.layout("ab/ac", widths=(5, 6))
+    fig.layout("ab/ac", widths=(1, 1))
     x, y, p = Axis("x₁", -3, 3), Axis("x₂", -3, 3), r.p
     plot = fig.plot("The short way: the kernel around x", x, y, equal=True)
     values = Expansion(r.pair_kernel, np.array([p.first]), np.ones(1)).on_grid(x.grid(100), y.grid(100))
