@@ -42,3 +42,8 @@ def test_missing_spaces_and_interpolants_are_explained():
     assert "No function" in cubic.no_interpolant
     x, y = cubic.data
     assert np.allclose(cubic.interpolant.function()(x), np.polyval(np.polyfit(x[:, 0], y, 3), x[:, 0]))
+
+
+def test_a_polynomial_has_a_feature_for_each_power_even_if_rounding_hides_its_eigenvalue():
+    r = compute("rkhs", {"kernel": "polynomial", "degree": 6, "offset": 0.04})
+    assert "after term 7:" in r.about_the_spectrum

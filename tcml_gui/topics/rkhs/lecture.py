@@ -15,7 +15,7 @@ VIEWS = (
         source=(hilbert.mercer_spectrum, hilbert.Spectrum),
     ),
     View(
-        "definite", "Not a kernel", "Is every measure of similarity a dot product?",
+        "definite", "Kernel or not", "Is every measure of similarity a dot product?",
         controls=("suspect", "suspect_width"),
         more=("sites",),
         readouts=("quadratic_form", "least_eigenvalue", "verdict"),
@@ -80,20 +80,22 @@ EXERCISES: tuple[Exercise[HilbertResult], ...] = (
     Exercise(
         title="Six features suffice",
         view="mercer",
-        goal="With the RBF kernel and at most six terms, bring the error below 1%.",
+        goal="Find the narrowest RBF kernel that six terms can rebuild: bring the error to between 0.5% and 1%.",
         start={"terms": 6},
-        check=lambda r: r.p.kernel == "rbf" and r.p.terms <= 6 and r.rebuild_error < 0.01,
+        check=lambda r: r.p.kernel == "rbf" and r.p.terms == 6 and 0.005 < r.rebuild_error < 0.01,
         hint="Watch the eigenvalues while you change the width.",
-        solution={"width": 1.5},
+        solution={"width": 1.05},
         why="The smoother the kernel, the faster its eigenvalues fall, and the fewer directions of its feature "
         "space matter.",
     ),
     Exercise(
         title="Refute the box",
         view="definite",
-        goal="With the box kernel and only three points, make αᵀKα negative.",
+        goal="Keep the box, its width of 1 and three points, and make αᵀKα negative.",
         start={"sites": (-2, 0, 2)},
-        check=lambda r: r.p.suspect == "box" and len(r.sites) == 3 and r.quadratic_form < 0,
+        check=lambda r: (
+            (r.p.suspect, r.p.suspect_width, len(r.sites)) == ("box", 1, 3) and r.quadratic_form < 0
+        ),
         hint="Let the middle point resemble both others, but not those two each other.",
         solution={"sites": (-0.7, 0, 0.7)},
         why="k = 1 between unit vectors means that they are equal. The first equals the second, and the second "
@@ -115,11 +117,15 @@ EXERCISES: tuple[Exercise[HilbertResult], ...] = (
     Exercise(
         title="Buy a short function",
         view="ridge",
-        goal="Leave the points, and get the squared norm below 5 with a squared error below 2.",
+        goal="Leave the points and the kernel, and get the squared norm below 2.3 with a squared error below 1.5.",
         start={"data": _NOISY, "penalty": 1e-5},
-        check=lambda r: r.p.data == _NOISY and r.ridge_squared_norm < 5 and r.ridge_squared_error < 2,
+        check=lambda r: (
+            (r.p.data, r.p.kernel) == (_NOISY, "rbf")
+            and r.ridge_squared_norm < 2.3
+            and r.ridge_squared_error < 1.5
+        ),
         hint="The last bit of error costs most of the norm.",
-        solution={"penalty": 0.3},
+        solution={"penalty": 0.4},
         why="Noise lies along eigenvectors of K with small eigenvalues. Fitting it takes huge weights, and a "
         "small penalty drops it first.",
     ),

@@ -18,6 +18,7 @@ REACH, MAX_TERMS = 3.0, 30
 XS = np.linspace(-REACH, REACH, 301)
 PENALTIES = np.geomspace(1e-6, 1e2, 81)
 _X, _Y = (-REACH, REACH), (-3, 3)
+_SITES = (-2.4, -0.7, 0, 0.7, 2.2)
 _NO_SPACE = "This kernel is not positive semi-definite, so it has no Hilbert space and no norm."
 
 
@@ -31,13 +32,7 @@ class Params(KernelParams):
     suspect_width: Annotated[
         float, replace(WIDTH, when=lambda p: p.suspect not in ("linear", "polynomial"))
     ] = 1.0
-    sites: Annotated[tuple[float, ...], Numbers("Test points", *_X, count=(1, 30))] = (
-        -2.4,
-        -0.7,
-        0,
-        0.7,
-        2.2,
-    )
+    sites: Annotated[tuple[float, ...], Numbers("Test points", *_X, count=(1, 30))] = _SITES
     centres: Annotated[Rows, Points("Centres and weights", [_X, _Y], count=(1, 30))] = (
         (-1.7, 1.2), (-0.6, -1.0), (0.5, 1.5), (1.9, 0.7),
     )  # fmt: skip
@@ -104,7 +99,8 @@ class MercerResult(Result[Params]):
         if values.min(initial=0) < 0:
             return "Some eigenvalues are negative: Mercer's condition 6.5 fails, and √λ ψ is no real feature."
         if self.kernel.is_finite:
-            return f"The sum ends after term {len(values)}: that is the dimension of the feature space."
+            powers = {i + j for i, j, _ in self.kernel.monomials()}  # on a line, one feature for each
+            return f"The sum ends after term {len(powers)}: that is the dimension of the feature space."
         return None
 
     @stage
@@ -198,6 +194,10 @@ class HilbertResult(MercerResult):
     def interpolant(self) -> RidgePath:
         return hilbert.kernel_ridge(self.valid_kernel, *self.data, np.zeros(1))
 
+    @property
+    def interpolates(self) -> bool:
+        return bool(self.interpolant.squared_error[0] <= 1e-8)
+
     @readout("Least ‖f‖²", Role.ESTIMATE)
     def least_squared_norm(self) -> float:
         """yᵀK⁻¹y, the squared norm of the interpolant that has centres only at the data."""
@@ -209,10 +209,9 @@ class HilbertResult(MercerResult):
         z, points = np.array([self.p.detour[:1]]), self.data[0]
         whole = float(self.valid_kernel.diagonal(z)[0])
         seen = hilbert.kernel_ridge(self.kernel, points, self.kernel(z, points)[0], np.zeros(1))
-        if (left := whole - float(seen.squared_norm[0])) <= 1e-8 * whole or self.interpolant.squared_error[
-            0
-        ] > 1e-8:
-            raise Unavailable("The data leave no choice at this x, so there is no rival.")
+        left = whole - float(seen.squared_norm[0])
+        if left <= 1e-8 * whole or not self.interpolates:
+            raise Unavailable("The data leave next to no choice at this x, so there is no rival.")
         return left
 
     @stage
@@ -235,7 +234,7 @@ class HilbertResult(MercerResult):
 
     @notice("interpolant")
     def no_interpolant(self) -> str | None:
-        if self.kernel.is_mercer and self.interpolant.squared_error[0] > 1e-8:
+        if self.kernel.is_mercer and not self.interpolates:
             if self.kernel.is_finite or len(np.unique(self.data[0])) < len(self.data[0]):
                 return "No function of this space passes through all the points. The best fit of least norm is shown."
             return "The points are so close for this width that rounding prevents an exact fit. Narrow the kernel."

@@ -1,5 +1,6 @@
 """The pictures of the topic on Mercer's theorem and the reproducing kernel Hilbert space."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from tcml_gui.engine.base import Array
 from tcml_gui.engine.kernels.kernel import Expansion
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Ramp
+from tcml_gui.kit.marks import Anchor, Ramp
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.similarity_map import similarity_map
 from tcml_gui.topics.rkhs.model import MAX_TERMS, PENALTIES, REACH, XS, HilbertResult
@@ -36,7 +37,8 @@ def mercer(fig: Figure, r: HilbertResult) -> None:
     if terms:
         plot.curve(spectrum.nodes, r.section_terms, Role.ESTIMATE, "each term", width=0.4, strength=0.45)
     plot.curve(spectrum.nodes, r.rebuilt_section, Role.ESTIMATE, f"sum of {terms}", width=1.2)
-    _graph(plot, r.section, Role.TRUTH, "the kernel k(x, ·)", dash="dashed")
+    with plot.given():
+        _graph(plot, r.section, Role.TRUTH, "the kernel k(x, ·)", dash="dashdot")
     plot.xcursor(r.p.x, "x", name="Point x")
 
     values = spectrum.values[:MAX_TERMS]
@@ -69,15 +71,16 @@ def mercer(fig: Figure, r: HilbertResult) -> None:
 
 
 def _matrix(fig: Figure, title: str, count: int) -> Plot:
-    across, down = Axis("j", 0.5, count + 0.5, integer=True), Axis("i", count + 0.5, 0.5, integer=True)
-    return fig.plot(title, across, down, equal=True)
+    ticks = tuple((k, str(k)) for k in range(1, count + 1)) if count <= 6 else None
+    across = Axis("j", 0.5, count + 0.5, integer=True, ticks=ticks)
+    return fig.plot(title, across, Axis("i", count + 0.5, 0.5, integer=True, ticks=ticks), equal=True)
 
 
-def _numbered(plot: Plot, places: Array, heights: Array) -> None:
-    for number, (x, y) in enumerate(zip(places, heights, strict=True), start=1) if len(places) <= 12 else ():
-        side = 1 if y > -1e-9 else -1
-        place = (x, y + side * 0.02 * (plot.y.high - plot.y.low))
-        plot.text(place, str(number), Role.MUTED, anchor="above" if side > 0 else "below")
+def _numbered(plot: Plot, places: Array, anchors: Sequence[Anchor]) -> None:
+    """Tell which row of the matrix belongs to which point."""
+    with plot.given():
+        for number, (place, anchor) in enumerate(zip(places, anchors, strict=True), start=1):
+            plot.text(place, str(number) * (len(places) <= 12), Role.MUTED, anchor=anchor)
 
 
 def definite(fig: Figure, r: HilbertResult) -> None:
@@ -94,12 +97,14 @@ def definite(fig: Figure, r: HilbertResult) -> None:
     feet, tips = np.column_stack([sites, 0 * sites]), np.column_stack([sites, found.alpha])
     plot.segments(feet, tips, role, "α", width=1.3)
     plot.points(tips, role, shape="diamond")
-    _numbered(plot, sites, found.alpha)
+    _numbered(plot, feet - (0, 0.08), ["right"] * count)
     plot.points(feet, Role.USER, size=1.5)
     plot.editable(sites, "sites", at=feet, moved=lambda row, x, y: (x,), new=lambda x, y: (x,))
 
     gram = _matrix(fig, "The Gram matrix K", count)
-    similarity_map(gram, found.gram, float(np.abs(found.gram).max()) or 1, "k", extent=(0.5, count + 0.5) * 2)
+    with gram.given():
+        scale = float(np.abs(found.gram).max()) or 1
+        similarity_map(gram, found.gram, scale, "k", extent=(0.5, count + 0.5) * 2)
     index, values = np.arange(1, count + 1), found.values
     heights = Axis.around("eigenvalue", values, -0.25 * np.abs(values).max())
     bars = fig.plot("Its eigenvalues", Axis("in falling order", 0.4, count + 0.6, integer=True), heights)
@@ -122,18 +127,20 @@ def function(fig: Figure, r: HilbertResult) -> None:
     limit = r.norm * np.sqrt(r.kernel.diagonal(XS[:, None]))
     plot.curve(XS, [limit, -limit], Role.BOUND, "limit set by the norm", width=0.7)
     plot.hline(0)
-    plot.curve(XS, f.weights[:, None] * r.kernel(f.centres, XS[:, None]), Role.MUTED, "bumps", width=0.5)
-    _graph(plot, f, Role.ESTIMATE, "f", width=1.2)
-    _numbered(plot, f.centres[:, 0], f.weights)
+    with plot.given():
+        plot.curve(XS, f.weights[:, None] * r.kernel(f.centres, XS[:, None]), Role.MUTED, "bumps", width=0.5)
+        _graph(plot, f, Role.ESTIMATE, "f", width=1.2)
+    tips = np.column_stack([f.centres, f.weights + np.copysign(0.12, f.weights)])
+    _numbered(plot, tips, ["above" if weight >= 0 else "below" for weight in f.weights])
     _editable_sum(plot, r)
 
     terms = np.outer(f.weights, f.weights) * r.kernel(f.centres, f.centres)
     count, scale = len(terms), float(np.abs(terms).max()) or 1
     cells = _matrix(fig, f"All pairs of bumps add up to ‖f‖² = {show(r.norm**2, 3)}", count)
-    cells.heat(
-        terms, Ramp(POSITIVE, NEGATIVE, 0.5), -scale, scale, smooth=False, extent=(0.5, count + 0.5) * 2
-    )
-    for (i, j), term in np.ndenumerate(terms) if count <= 6 and scale < 100 else ():
+    written = count <= 6 and scale < 100
+    ramp = Ramp(POSITIVE, NEGATIVE, 0.5, signs=not written)
+    cells.heat(terms, ramp, -scale, scale, smooth=False, extent=(0.5, count + 0.5) * 2)
+    for (i, j), term in np.ndenumerate(terms) if written else ():
         cells.text((j + 1, i + 1), f"{round(term, 2) + 0:.2f}".replace("-", "−"), fixed=True)
 
 
@@ -141,19 +148,20 @@ def reproducing(fig: Figure, r: HilbertResult) -> None:
     fig.layout("ab", widths=(3, 2))
     f = r.f
     plot = fig.plot("Drag x: the kernel there reads f out", _X, _HEIGHT)
-    plot.band(XS, 0, r.section(XS[:, None]), Role.EXPERIMENT)
-    _graph(plot, r.section, Role.EXPERIMENT, "k(x, ·)", dash="solid", width=0.7)
-    _graph(plot, f, Role.ESTIMATE, "f", width=1.2)
+    with plot.given():
+        plot.band(XS, 0, r.section(XS[:, None]), Role.EXPERIMENT)
+        _graph(plot, r.section, Role.EXPERIMENT, "k(x, ·)", dash="solid", width=0.7)
+        _graph(plot, f, Role.ESTIMATE, "f", width=1.2)
     plot.points((r.p.x, r.reproduced), Role.EXPERIMENT, "⟨f, k(x, ·)⟩", shape="diamond", size=1.7)
     _editable_sum(plot, r)
     plot.xcursor(r.p.x, "x", name="Point x")
 
     sums = r.product_sums
-    heights = Axis.around("sum so far", -2, 2, sums)
+    heights = Axis.around("sum so far", 0, f(XS[:, None]), sums)
     series = fig.plot(
         "The inner product, term by term", Axis("terms j", 0, max(len(sums), 5) + 1, integer=True), heights
     )
-    series.hline(r.value_at_x, Role.ESTIMATE, "f(x)", width=1)
+    series.hline(r.value_at_x, Role.ESTIMATE, "f(x)")
     series.curve(np.arange(1, len(sums) + 1), sums, Role.EXPERIMENT, width=0.5)
     series.points(
         np.column_stack([np.arange(1, len(sums) + 1), sums]), Role.EXPERIMENT, "partial sums", size=0.75
@@ -180,7 +188,7 @@ def interpolant(fig: Figure, r: HilbertResult) -> None:
         level, top = float(f(np.array([[z]]))[0]), max(2 * least, 1.2 * r.rival_squared_norm)
         norms = fig.plot("Every detour costs norm", heights, Axis.around("‖g‖²", 0, top))
         grid = np.sort(np.append(heights.grid(), [level, height]))
-        norms.hline(least, Role.ESTIMATE, "‖f‖²", width=1)
+        norms.hline(least, Role.ESTIMATE, "‖f‖²")
         norms.curve(grid, least + (grid - level) ** 2 / r.freedom, Role.TRUTH, "‖f‖² + ‖g − f‖²")
         norms.points((height, r.rival_squared_norm), Role.USER, size=1.3)
         norms.xcursor(height, lambda y: {"detour": (z, y)}, name="Height of the extra point")
@@ -189,13 +197,14 @@ def interpolant(fig: Figure, r: HilbertResult) -> None:
 def ridge(fig: Figure, r: HilbertResult) -> None:
     f, path, (points, targets) = r.ridge.function(), r.ridge_path, r.data
     plot = fig.plot("Kernel ridge regression", _X, _HEIGHT)
-    _graph(plot, r.interpolant.function(), Role.MUTED, "interpolant", dash="dashed", width=0.7)
+    with plot.given():
+        _graph(plot, r.interpolant.function(), Role.MUTED, "interpolant", dash="dashed", width=0.7)
     plot.segments(
         np.column_stack([points, targets]),
         np.column_stack([points, f(points)]),
         Role.DANGER,
         "errors",
-        width=0.8,
+        width=0.7,
     )
     _graph(plot, f, Role.ESTIMATE, "f", width=1.2)
     _editable_data(plot, r)
