@@ -46,3 +46,9 @@ def test_a_table_has_no_test_error_and_names_its_relevant_columns():
     assert r.value("committee_error") is None
     assert (r.input_names[0], r.input_alphas.argmin(), r.kept[0]) == ("Petal.Length", 0, True)
     assert np.ptp(r.sample[:, 0]) == approx(1.6)
+
+
+def test_an_input_that_is_lost_in_noise_is_pointed_out():
+    noisy = compute("evidence", {"noise": 0.7})
+    assert noisy.relevant == "x₁" and "matters is dropped" in noisy.misjudged
+    assert compute("evidence", {}).misjudged is None

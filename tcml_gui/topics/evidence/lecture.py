@@ -12,7 +12,8 @@ from tcml_gui.topics.evidence.params import ALPHAS, BETAS, EXTENT, INPUTS, MOST_
 from tcml_gui.topics.evidence.relevance import INPUT_SLOTS, EvidenceResult
 
 _MODEL = ("family", "bumps", "degree", "hidden")
-_RARE = ("noise", "gap", "span", "training_steps", "outer_product", "points", "seed")
+_TRAINING = ("training_steps", "outer_product")
+_RARE = ("noise", "gap", "span", *_TRAINING, "points", "seed")
 
 
 def _keep_updated(result: EvidenceResult) -> Changes:
@@ -25,6 +26,7 @@ VIEWS = (
         "bars", "Error bars", "How far can a prediction be trusted?",
         controls=(*_MODEL, "alpha", "beta"),
         more=("samples", *_RARE),
+        when=dict.fromkeys(_TRAINING, lambda p: p.family == "network"),
         readouts=("noise_deviation", "middle_deviation", "edge_deviation"),
         source=(evidence.Fit, evidence.fit_map),
     ),
@@ -32,6 +34,7 @@ VIEWS = (
         "gamma", "Effective weights", "How many of the weights do the data really determine?",
         controls=(*_MODEL, "alpha", "beta"),
         more=("samples", *_RARE),
+        when=dict.fromkeys(_TRAINING, lambda p: p.family == "network"),
         readouts=("weights", "gamma", "measured_gamma"),
         source=(evidence.Fit, evidence.followed),
     ),
@@ -39,6 +42,7 @@ VIEWS = (
         "updates", "Choosing α and β", "Can the training points alone choose α and β?",
         controls=(*_MODEL, "samples"),
         more=("start", *_RARE),
+        when=dict.fromkeys(_TRAINING, lambda p: p.family == "network"),
         actions=(Action("Keep these α and β", _keep_updated),),
         readouts=("updated", "integrated_out", "log_evidence", "best_log_evidence"),
         playback=Playback(lambda r: max(len(r.climb.steps), len(r.integrated.steps)) - 1, noun="update", rate=2),
@@ -47,14 +51,16 @@ VIEWS = (
     View(
         "comparison", "Comparison", "Which size of model do the points support?",
         controls=("compared", "shown_size", "symmetry", "samples", "noise"),
-        more=("gap", "training_steps", "outer_product", "points", "seed"),
+        more=("gap", *_TRAINING, "points", "seed"),
+        when=dict.fromkeys(_TRAINING, lambda p: p.compared == "network"),
         readouts=("best_size", "best_test_size", "probability"),
         source=(evidence.log_model_evidence, models.Network),
     ),
     View(
         "committee", "Committee", "Why choose one model, if all can vote?",
         controls=("compared", "symmetry", "samples", "noise"),
-        more=("gap", "training_steps", "outer_product", "points", "seed"),
+        more=("gap", *_TRAINING, "points", "seed"),
+        when=dict.fromkeys(_TRAINING, lambda p: p.compared == "network"),
         readouts=("committee_error", "member_error", "least_error"),
         source=(evidence.model_probabilities, evidence.committee),
     ),
@@ -123,10 +129,13 @@ EXERCISES: tuple[Exercise[EvidenceResult], ...] = (
     Exercise(
         title="Rescue integrating out",
         view="updates",
-        goal="Integrating out collapses here. Make its α end below 100, and within 25% of the updates' α.",
+        goal="Integrating out collapses here. With bumps, make its α end below 100 and within 25% of the updates' α.",
         start=_CROWDED,
         check=lambda r: (
-            r.step > 1 and r.integrated_out[0] < 100 and abs(r.integrated_out[0] / r.updated[0] - 1) < 0.25
+            r.p.family == "bumps"
+            and r.step > 1
+            and r.integrated_out[0] < 100
+            and abs(r.integrated_out[0] / r.updated[0] - 1) < 0.25
         ),
         hint="It takes all W weights to be well determined.",
         solution={"samples": 100, "bumps": 5},
@@ -136,14 +145,17 @@ EXERCISES: tuple[Exercise[EvidenceResult], ...] = (
     Exercise(
         title="Too faint to find",
         view="relevance",
-        goal="Have x₃ dropped although it matters: its true weight must stay at least 0.1 in size.",
+        goal="Keep the noise and the 18 points. Have x₃ dropped although its true weight is 0.2 or more in size.",
+        start={"noise": 0.4, "true_weights": (1, 0, -0.9, 0, 0)},
         check=lambda r: (
-            r.p.columns is None and abs(r.p.true_weights[2]) >= 0.1 and not r.kept_by(r.relevance.last)[2]
+            (r.p.columns, r.p.noise, r.p.samples) == (None, 0.4, 18)
+            and abs(r.p.true_weights[2]) >= 0.2
+            and not r.kept_by(r.relevance.last)[2]
         ),
-        hint="Relevance is judged against the noise.",
-        solution={"true_weights": (1, 0, -0.12, 0, 0), "noise": 0.8, "samples": 12},
-        why="An input is kept if its effect stands out from what noise could produce, about σ/√l. Being "
-        "dropped means that the data cannot show an effect, not that there is none.",
+        hint="Drag the end of its line. In this sample, the noise happens to rise with x₃.",
+        solution={"true_weights": (1, 0, -0.27, 0, 0)},
+        why="An input is kept if its effect stands out from what noise could produce, about σ/√l, and the noise "
+        "can even cancel it. Being dropped means that the data cannot show an effect, not that there is none.",
     ),
 )
 

@@ -10,7 +10,7 @@ from tcml_gui.engine.bayes import evidence
 from tcml_gui.engine.bayes.evidence import Fit
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Ramp
+from tcml_gui.kit.marks import Dash, Ramp, Shape
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics.evidence.model import MAP_ALPHAS, MAP_BETAS, X, truth
 from tcml_gui.topics.evidence.params import ALPHAS, BETAS, INPUTS, MOST_POINTS
@@ -18,6 +18,10 @@ from tcml_gui.topics.evidence.relevance import SWEEP, EvidenceResult, fitted_eff
 from tcml_gui.topics.evidence.selection import SIZES
 
 _SIZE_NAMES = {"polynomial": "degree", "network": "hidden units M"}
+_RULES: tuple[tuple[Role, str, Dash, Shape], ...] = (
+    (Role.ORANGE, "integrating out", "dashed", "triangle"),
+    (Role.ESTIMATE, "updates", "solid", "circle"),
+)
 
 
 def _data(fig: Figure, r: EvidenceResult, title: str) -> Plot:
@@ -31,7 +35,8 @@ def _data(fig: Figure, r: EvidenceResult, title: str) -> Plot:
 
 def _points(plot: Plot, r: EvidenceResult, *, with_truth: bool = True) -> None:
     if with_truth and r.p.origin is None:
-        plot.curve(X, truth(X), Role.TRUTH, "truth", dash="dashed", width=0.7)
+        with plot.given():
+            plot.curve(X, truth(X), Role.TRUTH, "truth", dash="dashdot", width=0.7)
     plot.points(r.sample, size=1 if len(r.sample) < 60 else 0.65)
     plot.editable(r.sample, "points", new=(lambda x, y: (x, y)) if len(r.sample) < MOST_POINTS else None)
 
@@ -49,11 +54,14 @@ def bars(fig: Figure, r: EvidenceResult) -> None:
     if r.p.family == "bumps":
         bumps = r.problem.model.jacobian(X, X).T
         floor = np.where(bumps > 0.01, plot.y.value(0.09 * bumps), np.nan)
-        plot.curve(X, floor, Role.MUTED, "bumps", width=0.4, strength=0.8)
+        with plot.given():
+            plot.curve(X, floor, Role.MUTED, "bumps", width=0.4, strength=0.8)
     with plot.later():
         mean, total = r.fit.predict(X), np.hypot(noise, r.weight_deviation)
         plot.band(X, mean - 2 * total, mean + 2 * total, Role.ESTIMATE, "with weights", strength=0.2)
-        plot.band(X, mean - 2 * noise, mean + 2 * noise, Role.MUTED, "noise alone", strength=0.35)
+        plot.curve(
+            X, [mean - 2 * noise, mean + 2 * noise], Role.USER, "noise alone", width=0.5, dash="dashed"
+        )
         plot.curve(X, mean, Role.ESTIMATE, "MAP")
     _points(plot, r)
 
@@ -63,7 +71,7 @@ def bars(fig: Figure, r: EvidenceResult) -> None:
         parts.points(
             np.column_stack([X[::4], r.drawn_curves.std(axis=0)]), Role.EXPERIMENT, "drawn models", size=0.6
         )
-    parts.hline(noise, Role.USER, "noise")
+    parts.text((0, min(noise, 1.2)), "noise", Role.USER, anchor="below")
     parts.ycursor(min(noise, 1.2), lambda sigma: {"beta": max(sigma, 0.01) ** -2}, name="Noise σ")
 
 
@@ -80,6 +88,7 @@ def gamma(fig: Figure, r: EvidenceResult) -> None:
         curvatures = r.p.beta * r.fit.eigenvalues
         for role, chosen in ((Role.ESTIMATE, curvatures > r.p.alpha), (Role.MUTED, curvatures <= r.p.alpha)):
             spectrum.bars(index[chosen], np.maximum(curvatures[chosen], 1e-3), role, base=1e-3)
+    spectrum.text((count + 0.6, 3 * r.p.alpha), "α", Role.USER, anchor="above")
     spectrum.ycursor(r.p.alpha, "alpha", name="Prior strength α")
     with shares.later():
         curvatures = r.p.beta * r.fit.eigenvalues
@@ -103,13 +112,10 @@ def updates(fig: Figure, r: EvidenceResult) -> None:
         plane.points((r.summit.alpha, r.summit.beta), Role.TRUTH, "top", hollow=True, size=2.4)
     plot = _data(fig, r, "The fit at this step")
     with plane.later():
-        for trace, role, name in (
-            (r.integrated, Role.ORANGE, "integrating out"),
-            (r.climb, Role.ESTIMATE, "updates"),
-        ):
+        for trace, (role, name, dash, shape) in zip((r.integrated, r.climb), _RULES, strict=True):
             path = np.array([(fit.alpha, fit.beta) for fit in trace.steps[: r.step + 1]])
-            plane.path(path, role, name, dash="solid" if role is Role.ESTIMATE else "dashed")
-            plane.points(path, role, size=np.append(np.full(len(path) - 1, 0.7), 1.3))
+            plane.path(path, role, name, dash=dash)
+            plane.points(path, role, shape=shape, size=np.append(np.full(len(path) - 1, 0.7), 1.3))
     plane.handle(r.p.start, "start", name="Start")
     with plot.later():
         _with_bars(plot, r.climb.at(r.step), "updates, ± 2σ")
@@ -145,7 +151,8 @@ def comparison(fig: Figure, r: EvidenceResult) -> None:
             terms.y = Axis.around(terms.y.label, fits, total - fits, single)
         _marked(terms, sizes, total, Role.ESTIMATE, "evidence", width=1.3)
         terms.points((r.best_size, total.max()), Role.ESTIMATE, shape="star", size=2)
-        terms.xcursor(sizes[r.shown], "shown_size", name="Size shown")
+        with terms.found():  # presets leave it on the winner
+            terms.xcursor(sizes[r.shown], "shown_size", name="Size shown")
     plot = _data(fig, r, "The model of your size")
     with plot.later():
         _with_bars(plot, r.trained[r.shown], "MAP, ± 2σ")
@@ -155,12 +162,13 @@ def comparison(fig: Figure, r: EvidenceResult) -> None:
         test = fig.plot(
             "On new points", _size_axis(r), Axis.around("test error", errors, r.least_error, log=True)
         )
-        test.hline(r.least_error, Role.TRUTH, "noise alone", dash="dashed")
+        test.hline(r.least_error, Role.TRUTH, "noise alone")
         _marked(test, sizes, errors, Role.EXPERIMENT, "test error", dash="solid")
         test.points(
             (r.best_test_size, errors[sizes.index(r.best_test_size)]), Role.EXPERIMENT, shape="star", size=1.7
         )
-        test.vline(sizes[r.shown], Role.USER)
+        with test.found():
+            test.vline(sizes[r.shown], Role.USER)
 
 
 def committee(fig: Figure, r: EvidenceResult) -> None:
@@ -198,7 +206,8 @@ def relevance(fig: Figure, r: EvidenceResult) -> None:
         return {"true_weights": np.where(places == index, weight * (abs(weight) > 0.04), r.p.true_weights)}
 
     if r.p.columns is None:
-        plot.curve(across, r.true_effects, Role.TRUTH, "truth", dash="dashed", width=0.7)
+        with plot.given():
+            plot.curve(across, r.true_effects, Role.TRUTH, "truth", dash="dashdot", width=0.7)
         plot.handles(np.column_stack([across[:, -1], r.true_effects[:, -1]]), tilt, Role.TRUTH, "True weight")
 
     strengths = fig.plot("A large α switches its input off", inputs, Axis("its α", 0.01, 1e9, log=True))

@@ -24,10 +24,6 @@ def _invented(p: Any) -> bool:
     return p.origin is None
 
 
-def _has_network(p: Any) -> bool:
-    return "network" in (p.family, p.compared)
-
-
 @dataclass(frozen=True, kw_only=True)
 class Params:
     family: Annotated[str, Choice("Model", _FAMILIES)] = "bumps"
@@ -51,13 +47,10 @@ class Params:
     ] = 0.5
     points: Annotated[Rows | None, Points("Points", [(-1, 1), (-15, 15)], count=(3, MOST_POINTS))] = None
     training_steps: Annotated[
-        int,
-        Range(
-            "Training steps", 1, 200, log=True, when=_has_network, help="Few steps stop short of the minimum."
-        ),
+        int, Range("Training steps", 1, 200, log=True, help="Few steps stop short of the minimum.")
     ] = 200
     outer_product: Annotated[
-        bool, Toggle("Outer-product Hessian", when=_has_network, help="Use JᵀJ, which is never negative.")
+        bool, Toggle("Outer-product Hessian", help="Use JᵀJ, which is never negative.")
     ] = False
     start: Annotated[Point, Position("α and β at the start", ALPHAS, BETAS)] = (0.03, 1.5)
     compared: Annotated[str, Choice("Compare", _COMPARED)] = "polynomial"

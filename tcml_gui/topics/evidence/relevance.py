@@ -105,6 +105,8 @@ class EvidenceResult(SeveralModels):
         kept = self.kept_by(self.relevance.last)
         if self.p.selector == "linear" and self.p.bend > 0.1 and not kept[1]:
             return "x₂ matters, yet is dropped: a linear model cannot see a U-shaped effect. Try the network."
+        if (~kept & (np.array(self.p.true_weights) != 0)).any():
+            return "An input that matters is dropped: in this sample its effect does not stand out from the noise."
         if (kept & ~self.true_effects.any(axis=1)).any():
             return "An input with no effect is kept: in this sample it happens to explain some of the noise."
         return None

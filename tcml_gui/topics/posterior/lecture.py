@@ -106,27 +106,29 @@ EXERCISES: tuple[Exercise[PosteriorResult], ...] = (
     Exercise(
         title="Merge the two peaks",
         view="approximation",
-        goal="Keep the neuron and at least six points, and bring the overlap with the Gaussian above 75%.",
+        goal="Keep the neuron and at least six points. Just merge its peaks: an overlap with the Gaussian of 75% to 95%.",
         start=_NEURON,
-        check=lambda r: r.p.model == "neuron" and len(r.sample) >= 6 and (r.value("overlap") or 0) > 0.75,
+        check=lambda r: (
+            r.p.model == "neuron" and len(r.sample) >= 6 and 0.75 < (r.value("overlap") or 0) < 0.95
+        ),
         hint="While w and −w are separate peaks, one Gaussian covers half at most. Where could they meet?",
-        solution={"alpha": 50.0},
+        solution={"alpha": 18.0},
         why="The peaks meet at zero once the prior outweighs the data, or the points show no step. So the "
         "approximation is at its best when the neuron has learnt nothing.",
     ),
     Exercise(
         title="Let the evidence choose α",
         view="evidence",
-        goal="Keep the points, the line and β at 6. Change α until the log evidence is above −4.",
+        goal="Keep the points, the line and β at 6. Change α until the log evidence is above −3.85.",
         start={"points": _THREE, "alpha": 30.0, "beta": 6.0},
         check=lambda r: (
             r.p.model == "line"
             and np.array_equal(r.sample, _THREE)
             and abs(r.p.beta - 6) < 0.5
-            and r.log_evidence > -4
+            and r.log_evidence > -3.85
         ),
         hint="The weakest prior is not the best.",
-        solution={"alpha": 1.0},
+        solution={"alpha": 0.9},
         why="A narrow prior misses the weights that fit. A wide one covers them, but thinly. The evidence is "
         "largest when the prior is about as wide as the weights are large.",
     ),

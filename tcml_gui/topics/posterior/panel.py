@@ -1,36 +1,38 @@
 """The pictures of the posterior over two weights."""
 
+from typing import NamedTuple
+
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from tcml_gui.core.numbers import show
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
+from tcml_gui.engine.bayes.two_weights import Posterior
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Ramp
-from tcml_gui.kit.plot import Plot
+from tcml_gui.kit.marks import Dash, Ramp
+from tcml_gui.kit.plot import Plot, contour_lines
+from tcml_gui.kit.space import cells_where
 from tcml_gui.topics._common.posterior_points import data_plot, edit_points
 from tcml_gui.topics.posterior.model import PENALTIES, PRIOR_DRAWS, PosteriorResult
 
 PRIOR, LIKELIHOOD, POSTERIOR = Role.SLATE, Role.ORANGE, Role.ESTIMATE
 _RINGS = (0.5, 2.0)  # how far the logarithm of a Gaussian has fallen, one and two deviations out
+_FOOT = 4.0  # how far it has fallen where the drawn hill ends
+
+
+class _Density(NamedTuple):
+    """The logarithm of a density over a plot, and its rings."""
+
+    log: Array
+    rings: Array
+    role: Role
+    dash: Dash = "solid"
 
 
 def _plane(fig: Figure, r: PosteriorResult, title: str) -> Plot:
     reach = r.p.reach
     return fig.plot(title, Axis("w₁", -reach, reach), Axis("w₂", -reach, reach), equal=True)
-
-
-def _factor(fig: Figure, r: PosteriorResult, title: str, log_density: Array, role: Role) -> None:
-    """Add a small map of the same plane. It does without ticks, to leave room for the picture."""
-    reach = r.p.reach
-    plot = fig.plot(title, Axis("w₁", -reach, reach), Axis("w₂", -reach, reach), equal=True, bare=True)
-    _map(plot, log_density, role)
-    _cross(plot)
-    plot.path(reach * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]), Role.MUTED, width=0.4)
-    plot.caption("w₁", at=(1, 0.4))
-    plot.caption("w₂", at=(0.38, 1))
 
 
 def _cross(plot: Plot) -> None:
@@ -51,25 +53,37 @@ def _shade(plot: Plot, log_density: Array, role: Role) -> None:
     plot.heat(np.sqrt(height), Ramp(role, strength=0.65), 0, 1 if np.ptp(height) else 4)
 
 
-def _rings(plot: Plot, log_density: Array, role: Role, label: str = "") -> None:
+def _rings_of(plot: Plot, log_density: Array) -> Array:
     u, v = plot.x.grid(len(log_density)), plot.y.grid(len(log_density))
-    plot.contours(u, v, log_density.max() - log_density, _RINGS, role, label, width=0.5)
+    return contour_lines(u, v, log_density.max() - log_density, _RINGS)
 
 
-def _map(plot: Plot, log_density: Array, role: Role, label: str = "") -> None:
-    _shade(plot, log_density, role)
-    _rings(plot, log_density, role, label)
+def _rings(plot: Plot, density: _Density, label: str = "") -> None:
+    plot.path(density.rings, density.role, label, width=0.5, dash=density.dash)
 
 
-def _product(plot: Plot, before: Array, from_data: Array) -> None:
-    """Draw the posterior between the rings of its two factors."""
+def _product(plot: Plot, posterior: Posterior, count: int) -> tuple[_Density, _Density]:
+    """Shade the posterior, and return its two factors."""
+    u, v = _nodes(plot, count)
+    before, from_data = posterior.prior.log_density(u, v), posterior.log_likelihood(u, v)
     _shade(plot, before + from_data, POSTERIOR)
     _cross(plot)
-    _rings(plot, before, PRIOR)
-    diagonal = np.diagonal(before)
-    outermost = int(np.argmax(diagonal > diagonal.max() - _RINGS[-1]))
-    plot.text((plot.x.grid(len(diagonal))[outermost],) * 2, "prior", PRIOR, anchor="left")
-    _rings(plot, from_data, LIKELIHOOD, "likelihood")
+    return (
+        _Density(before, _rings_of(plot, before), PRIOR, "dashed"),
+        _Density(from_data, _rings_of(plot, from_data), LIKELIHOOD),
+    )
+
+
+def _factor(fig: Figure, product: Plot, title: str, density: _Density, *, given: bool) -> None:
+    """Add a small map of the product's plane. It does without ticks, to leave room for the picture."""
+    plot = fig.plot(title, product.x, product.y, equal=True, bare=True)
+    with plot.given(given):
+        _shade(plot, density.log, density.role)
+        _rings(plot, density)
+        _cross(plot)
+        plot.caption("w₁", at=(1, 0.4))
+        plot.caption("w₂", at=(0.38, 1))
+    plot.path(plot.x.high * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]), Role.MUTED, width=0.4)
 
 
 def _fit(fig: Figure, r: PosteriorResult) -> None:
@@ -83,18 +97,21 @@ def bayes(fig: Figure, r: PosteriorResult) -> None:
     posterior = r.so_far
     fig.layout("bad/cad", widths=(4, 9.4, 6.2))
     product = _plane(fig, r, "∝ posterior, with 20 draws")
-    u, v = _nodes(product, 81)
-    before, from_data = posterior.prior.log_density(u, v), posterior.log_likelihood(u, v)
-    _factor(fig, r, "Prior", before, PRIOR)
-    _factor(fig, r, "× likelihood", from_data, LIKELIHOOD)
-    _product(product, before, from_data)
+    prior, likelihood = _product(product, posterior, 81)
+    _factor(fig, product, "Prior", prior, given=True)
+    _factor(fig, product, "× likelihood", likelihood, given=False)
+    with product.given():
+        _rings(product, prior, "prior")
+    _rings(product, likelihood, "likelihood")
     product.points(r.draws, Role.DATA, "draws", size=0.5)
 
     plot = data_plot(fig, r, "Each draw is a curve")
     x = plot.x.grid(2 if r.p.model == "line" else 40)
     plot.curve(x, posterior.predict(r.draws, x), POSTERIOR, "draws", width=0.5, strength=0.7)
     if r.p.points is None:
-        plot.curve(x, posterior.predict(np.array(r.p.truth), x), Role.TRUTH, "truth", dash="dashed")
+        with plot.given(), product.given():
+            plot.curve(x, posterior.predict(np.array(r.p.truth), x), Role.TRUTH, "truth", dash="dashdot")
+            product.points(r.p.truth, Role.TRUTH, "truth", hollow=True)
         product.handle(r.p.truth, "truth", Role.TRUTH, "True weights", minor=True)
     edit_points(plot, r, r.step)
 
@@ -102,8 +119,9 @@ def bayes(fig: Figure, r: PosteriorResult) -> None:
 def estimates(fig: Figure, r: PosteriorResult) -> None:
     posterior = r.posterior
     plane = _plane(fig, r, "The prior pulls the peak towards zero")
-    u, v = _nodes(plane)
-    _product(plane, posterior.prior.log_density(u, v), posterior.log_likelihood(u, v))
+    with plane.given():
+        for density, name in zip(_product(plane, posterior, 101), ("prior", "likelihood"), strict=True):
+            _rings(plane, density, name)
     fits = data_plot(fig, r, "Drag, add or remove points")
     x = fits.x.grid(2 if r.p.model == "line" else 40)
     if (ml := posterior.most_likely) is not None:
@@ -119,21 +137,23 @@ def estimates(fig: Figure, r: PosteriorResult) -> None:
     first, along = np.array(r.map[:1]), plane.y.grid(201)
     before, from_data = posterior.prior.log_density(first, along), posterior.log_likelihood(first, along)
     cut = fig.plot("A cut through the peak", plane.y, Axis("relative height", 0, 1.08))
-    cut.curve(along, _relative(before), PRIOR, "prior", dash="dashed", width=0.5)
-    cut.curve(along, _relative(from_data), LIKELIHOOD, "likelihood", width=0.5)
-    cut.band(along, 0, _relative(before + from_data), POSTERIOR, "posterior", strength=0.35)
+    with cut.given():
+        cut.curve(along, _relative(before), PRIOR, "prior", dash="dashed", width=0.5)
+        cut.curve(along, _relative(from_data), LIKELIHOOD, "likelihood", width=0.5)
+        cut.band(along, 0, _relative(before + from_data), POSTERIOR, "posterior", strength=0.35)
     cut.vline(r.map[1], POSTERIOR)
 
 
 def decay(fig: Figure, r: PosteriorResult) -> None:
     posterior = r.posterior
     plane = _plane(fig, r, "Gradient descent: drag the start")
-    u, v = _nodes(plane)
+    u, v = _nodes(plane, 71)
     log_joint = posterior.log_joint(u, v)
-    plane.heat(_relative(log_joint), Ramp(POSTERIOR, strength=0.5), 0, 1)
     depth = np.sqrt(log_joint.max() - log_joint)
-    plane.contours(u, v[:, 0], depth, np.linspace(0, depth.max(), 12)[1:-1], Role.MUTED)
-    plane.points(r.map, POSTERIOR, "MAP", size=1.5)
+    with plane.given():
+        plane.heat(_relative(log_joint), Ramp(POSTERIOR, strength=0.5), 0, 1)
+        plane.contours(u, v[:, 0], depth, np.linspace(0, depth.max(), 9)[1:-1], Role.MUTED)
+        plane.points(r.map, Role.DATA, "MAP", hollow=True, size=2.2)
     with plane.later():
         path = np.array(r.descent.steps[: r.step + 1])
         plane.path(path, Role.EXPERIMENT, "weight decay", dash="solid")
@@ -165,12 +185,15 @@ def approximation(fig: Figure, r: PosteriorResult) -> None:
     posterior = r.posterior
     across, up = _close_up(r)
     plane = fig.plot("The posterior, close up", across, up, equal=True)
-    u, v = _nodes(plane)
-    _map(plane, posterior.log_joint(u, v), Role.TRUTH, "exact")
+    log_joint = posterior.log_joint(*_nodes(plane))
+    with plane.given():
+        _shade(plane, log_joint, Role.TRUTH)
+        plane.path(_rings_of(plane, log_joint), Role.TRUTH, "exact", width=0.5)
     _fit(fig, r)
     nodes, density = posterior.exact.marginal
     marginal = fig.plot("The posterior of w₁ alone", across, Axis.around("density", 0, 1.25 * density))
-    marginal.band(nodes, 0, density, Role.TRUTH, "exact", strength=0.25)
+    with marginal.given():
+        marginal.band(nodes, 0, density, Role.TRUTH, "exact", strength=0.25)
     with plane.later():
         gaussian = r.gaussian
         plane.ellipse(gaussian.mean, gaussian.covariance, POSTERIOR, "Gaussian, 1 and 2 σ", dash="dashed")
@@ -186,11 +209,12 @@ def evidence(fig: Figure, r: PosteriorResult) -> None:
     space = fig.space(
         "The volume under likelihood × prior", across, up, Axis("height", 0, 1), r.p.camera, height=0.6
     )
-    height = _relative(r.posterior.log_joint(u, v[:, None]))
+    log_joint = r.posterior.log_joint(u, v[:, None])
+    height = _relative(log_joint)
     # The plain around the hill is left out: it would hide the floor, and is slow to paint.
-    around = sliding_window_view(np.pad(height, 1), (3, 3)).max(axis=(2, 3))
-    hill = np.where(around > 0.02, height, np.nan)
-    space.surface(u, v, hill, Ramp(POSTERIOR, strength=0.8), level=np.sqrt(height))
+    cells = cells_where(np.dstack([*np.meshgrid(u, v), height]), log_joint - log_joint.max() + _FOOT)
+    with space.flat.given():  # rescaled, so it does not tell the volume
+        space.sheet(cells, np.sqrt(cells[..., 2]).mean(axis=1), Ramp(POSTERIOR, strength=0.8))
     space.flat.caption(f"ln height = {show(r.log_peak)}", Role.DATA, at=(1, 1))
     space.flat.caption(f"ln (volume / height) = {show(r.log_evidence - r.log_peak)}", Role.DATA, at=(1, 0.94))
     _fit(fig, r)
@@ -205,10 +229,10 @@ def _averaging(fig: Figure, r: PosteriorResult, running: Array) -> None:
         Axis("draws from the prior", 1, PRIOR_DRAWS[-1], log=True),
         Axis.around("log evidence", exact - 1.5, exact + 1),
     )
-    plot.hline(exact, Role.TRUTH, "exact", width=1)
+    plot.hline(exact, Role.TRUTH, "exact")
     if (gaussian := r.value("gaussian_log_evidence")) is not None:
         plot.hline(gaussian, POSTERIOR, "Gaussian", width=1, dash="dashed")
-    plot.curve(PRIOR_DRAWS, running, Role.EXPERIMENT, "draws", dash="solid", width=0.7)
+    plot.curve(PRIOR_DRAWS, running, Role.EXPERIMENT, "draws", dash="solid")
 
 
 PANEL = {

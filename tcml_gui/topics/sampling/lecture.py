@@ -1,5 +1,7 @@
 """Views, presets and exercises of posterior sampling."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from tcml_gui.core.intake import Intake, Sample
@@ -16,11 +18,21 @@ _MOST_ROWS = 40  # more would make the posterior narrower than the smallest jump
 _TARGET = ("target", "correlation")
 _POSTERIOR = ("model", "prior", "alpha", "beta", "samples", "seed")
 
+
+def _of_target(field: str) -> dict[str, Callable[[Params], bool]]:
+    """Show a target's settings only while the view uses that target."""
+    return {
+        "correlation": lambda p: getattr(p, field) == "gaussian",
+        **dict.fromkeys(set(_POSTERIOR) - {"seed"}, lambda p: getattr(p, field) == "posterior"),
+    }
+
+
 VIEWS = (
     View(
         "importance", "Importance", "Can draws from the wrong distribution give the right average?",
         controls=(*_TARGET, "function", "draws"),
         more=("proposal_mean", "proposal_covariance", *_POSTERIOR),
+        when=_of_target("target"),
         readouts=("expectation", "importance_estimate", "effective_draws", "largest_weight"),
         source=(samplers.importance_sample, samplers.Weighted),
     ),
@@ -28,6 +40,7 @@ VIEWS = (
         "metropolis", "Metropolis", "How does a random walk come to spend its time where the mass is?",
         controls=(*_TARGET, "jump"),
         more=_POSTERIOR,
+        when=_of_target("target"),
         readouts=("chance", "decision", "accepted_so_far"),
         playback=Playback(lambda r: WALK_STEPS, noun="candidate", rate=2, start=22),
         source=(samplers.metropolis, samplers.run_chains),
@@ -36,6 +49,7 @@ VIEWS = (
         "chains", "Chains", "How can we tell whether a chain has seen the whole target?",
         controls=(*_TARGET, "jump", "steps", "burn_in"),
         more=("starts", *_POSTERIOR),
+        when=_of_target("target"),
         readouts=("acceptance", "effective_steps", "disagreement"),
         source=(samplers.autocorrelation, samplers.effective_size, samplers.scale_reduction),
     ),
@@ -43,6 +57,7 @@ VIEWS = (
         "jump", "Jump size", "How far should a chain try to jump?",
         controls=(*_TARGET, "jump"),
         more=_POSTERIOR,
+        when=_of_target("target"),
         readouts=("acceptance", "best_jump", "best_acceptance"),
         source=(samplers.metropolis, samplers.effective_size),
     ),
@@ -50,6 +65,7 @@ VIEWS = (
         "convergence", "Convergence", "How fast does an average of samples approach the integral?",
         controls=(*_TARGET, "function", "jump", "steps"),
         more=("burn_in", "proposal_mean", "proposal_covariance", *_POSTERIOR),
+        when=_of_target("target"),
         readouts=("expectation", "metropolis_error", "importance_error", "ideal_error"),
         source=(samplers.metropolis, samplers.Weighted),
     ),
@@ -57,6 +73,7 @@ VIEWS = (
         "annealing", "Annealing", "How can a chain cross a valley that it would seldom walk through?",
         controls=("annealing_target", "correlation", "hottest", "cooling_steps", "jump"),
         more=_POSTERIOR,
+        when=_of_target("annealing_target"),
         readouts=("true_share", "annealed_share", "reweighted_share", "unannealed_share"),
         playback=Playback(lambda r: WALK_STEPS, rate=30),
         source=(samplers.cooling, samplers.run_chains, samplers.metropolis, samplers.reweight_annealed),

@@ -8,7 +8,7 @@ from tcml_gui.engine.base import Array
 from tcml_gui.engine.bayes.targets import Target
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Ramp
+from tcml_gui.kit.marks import SHAPES, Ramp
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.posterior_points import data_plot, edit_points
 from tcml_gui.topics.sampling.model import TRIED_JUMPS, WALK_STEPS, SamplingResult
@@ -26,8 +26,9 @@ def _plane(fig: Figure, r: SamplingResult, title: str, target: Target | None = N
     plot = fig.plot(title, across, up, equal=True)
     height = target.log_density(across.grid(101), up.grid(101)[:, None])
     depth = height.max() - height
-    plot.heat(np.exp(-np.minimum(depth, 30)), Ramp(Role.TRUTH, strength=0.4), 0, 1)
-    plot.contours(across.grid(101), up.grid(101), depth, [0.5, 2, 4.5], Role.TRUTH, "target")
+    with plot.given():
+        plot.heat(np.exp(-np.minimum(depth, 30)), Ramp(Role.TRUTH, strength=0.4), 0, 1)
+        plot.contours(across.grid(101), up.grid(101), depth, [0.5, 2, 4.5], Role.TRUTH, "target")
     return plot
 
 
@@ -48,7 +49,8 @@ def _start(plot: Plot, r: SamplingResult) -> None:
 
 def _proposal(plot: Plot, r: SamplingResult) -> None:
     mean, covariance = r.p.proposal_mean, r.p.proposal_covariance
-    plot.ellipse(mean, covariance, Role.USER, "proposal q", radius=2, width=0.7)
+    with plot.given():
+        plot.ellipse(mean, covariance, Role.USER, "proposal q", radius=2, width=0.8)
     plot.covariance_handles(mean, covariance, "proposal_covariance", Role.USER, radius=2)
     plot.handle(mean, "proposal_mean", name="Mean of the proposal")
 
@@ -83,9 +85,9 @@ def importance(fig: Figure, r: SamplingResult) -> None:
         ranked = np.sort(relative)[::-1]
         weights.band(shown, 0, ranked[shown - 1], Role.EXPERIMENT, strength=0.35)
         weights.curve(shown, ranked[shown - 1], Role.EXPERIMENT, dash="solid")
-        weights.hline(1, Role.TRUTH, "if q were the target", dash="dashed")
+        weights.hline(1, Role.TRUTH, "if q were the target")
     running = fig.plot("The estimate so far", _DRAWS, _estimate_axis(r, 1, r.importance_estimate))
-    running.hline(r.expectation, Role.TRUTH, "quadrature", width=1)
+    running.hline(r.expectation, Role.TRUTH, "quadrature")
     running.curve(shown, r.running_importance[shown - 1], Role.EXPERIMENT, "weighted average", dash="solid")
     running.xcursor(count, "draws", name="Draws L")
 
@@ -96,24 +98,26 @@ def metropolis(fig: Figure, r: SamplingResult) -> None:
     with plane.later():
         walk = r.walk
         refused = walk.candidate[: now + 1][~walk.accepted[: now + 1]]
-        plane.points(refused, Role.DANGER, "rejected", shape="cross", size=0.55, strength=0.5)
+        plane.points(refused, Role.DANGER, "rejected", shape="cross", size=0.7, strength=0.65)
         plane.path(walk.w[: now + 1], Role.EXPERIMENT, width=0.5, strength=0.7)
         plane.points(walk.w[: now + 1], Role.EXPERIMENT, "sample", size=0.5)
         old = walk.w[max(now - 1, 0)]
         plane.circle(old, r.p.jump, Role.DATA, "jump size", width=0.6, dash="dashed")
-        if now:
-            plane.arrows(
-                old, walk.candidate[now], Role.DATA if walk.accepted[now] else Role.DANGER, width=1.2
-            )
+        if now and walk.accepted[now]:
+            plane.arrows(old, walk.candidate[now], Role.DATA, width=1.2)
+        elif now:
+            plane.arrows(old, walk.candidate[now], Role.DANGER, width=1.2, dash="dotted")
     _start(plane, r)
 
     lottery = fig.plot(
-        "Chance decides on this candidate", Axis("a random number", 0, 1), Axis("", 0, 1, ticks=((0.5, ""),))
+        "Chance decides on this candidate",
+        Axis("a random number", 0, 1),
+        Axis("", 0, 1, ticks=((0, ""), (1, ""))),
     )
     with lottery.later():
         chance = r.chance
         lottery.boxes(0, 0, chance, 1, Role.EXPERIMENT, "accept", strength=0.35)
-        lottery.boxes(chance, 0, 1, 1, Role.DANGER, "reject", strength=0.2)
+        lottery.boxes(chance, 0, 1, 1, Role.DANGER, "reject", strength=0.12, hatch="rising")
         lottery.points((r.walk.luck[now], 0.5), Role.DATA, "drawn", shape="diamond", size=1.6)
 
     nodes, density = r.target.marginal
@@ -122,14 +126,15 @@ def metropolis(fig: Figure, r: SamplingResult) -> None:
         edges = plane.x.grid(22)
         counts = np.histogram(r.walk.w[: now + 1, 0], edges)[0]
         marginal.histogram(edges, counts / (now + 1) / (edges[1] - edges[0]), Role.EXPERIMENT, "sample")
-    marginal.curve(nodes, density, Role.TRUTH, "target")
+    with marginal.given():
+        marginal.curve(nodes, density, Role.TRUTH, "target")
 
 
 def _paths(plot: Plot, w: Array) -> None:
     stride = 1 + w[..., 0].size // 1200
-    for chain, role in zip(w.swapaxes(0, 1), _CHAIN_ROLES, strict=False):
+    for chain, role, shape in zip(w.swapaxes(0, 1), _CHAIN_ROLES, SHAPES, strict=False):
         plot.path(chain[:60], role, width=0.5)
-        plot.points(chain[60::stride], role, size=0.35, strength=0.6)
+        plot.points(chain[60::stride], role, shape=shape, size=0.45, strength=0.6)
 
 
 def chains(fig: Figure, r: SamplingResult) -> None:
@@ -137,18 +142,27 @@ def chains(fig: Figure, r: SamplingResult) -> None:
     plane = _plane(fig, r, "Drag, add or remove starts")
     with plane.later():
         _paths(plane, r.chains.w)
-    for number, (start, role) in enumerate(zip(r.p.starts, _CHAIN_ROLES, strict=False), 1):
-        plane.points(start, role, shape="square", size=1.5)
-        plane.text(start, f"chain {number}", role, anchor="above")
+    with plane.given():
+        for number, (start, role, shape) in enumerate(zip(r.p.starts, _CHAIN_ROLES, SHAPES, strict=False), 1):
+            plane.points(start, role, shape=shape, size=1.6)
+            plane.text(
+                np.add(start, (0, 0.015 * (plane.y.high - plane.y.low))),
+                f"chain {number}",
+                role,
+                anchor="above",
+            )
     new = (lambda x, y: (x, y)) if len(r.p.starts) < len(_CHAIN_ROLES) else None
     plane.editable(r.p.starts, "starts", new=new, name="start")
 
-    traces = fig.plot("The trace of each chain", Axis("step", 0, r.p.steps), plane.x)
+    traces = fig.plot("The trace of each chain", Axis("step", 0, 1.08 * r.p.steps), plane.x)
     traces.boxes(0, plane.x.low, r.dropped - 1, plane.x.high, Role.MUTED, "burn-in", strength=0.2)
     with traces.later():
         stride = 1 + r.p.steps // 500
-        for chain, role in zip(r.chains.w[::stride, :, 0].T, _CHAIN_ROLES, strict=False):
+        for number, (chain, role) in enumerate(
+            zip(r.chains.w[::stride, :, 0].T, _CHAIN_ROLES, strict=False), 1
+        ):
             traces.curve(np.arange(len(chain)) * stride, chain, role, width=0.5)
+            traces.text((r.p.steps, chain[-1]), str(number), role, anchor="right", bold=True)
     traces.xcursor(r.p.burn_in * r.p.steps, lambda step: {"burn_in": step / r.p.steps}, name="Burn-in")
     memory = fig.plot(
         "How long a chain remembers w₁", Axis("lag", 0, 150), Axis("autocorrelation", -0.25, 1.05)
@@ -190,13 +204,14 @@ def convergence(fig: Figure, r: SamplingResult) -> None:
     with weighted.later():
         weighted.curve(shown, r.repeated_importance[:12, shown - 1], Role.ORANGE, width=0.5, strength=0.7)
     for plot in (walks, weighted):
-        plot.hline(r.expectation, Role.TRUTH, width=1)
-        plot.text((_DRAWS.high, r.expectation), "exact", Role.TRUTH, anchor="above")
+        with plot.given():
+            plot.hline(r.expectation, Role.TRUTH)
+            plot.text((_DRAWS.high, r.expectation), "exact", Role.TRUTH, anchor="above")
 
     ideal = max(r.moments[1], 1e-9) / np.sqrt(_DRAWS.grid(2))
     sizes = Axis.around("root mean squared error", ideal, 2.5 * ideal, log=True)
     errors = fig.plot("The error over 100 runs", _DRAWS, sizes)
-    errors.curve(_DRAWS.grid(2), ideal, Role.TRUTH, "σ/√L", dash="dashed")
+    errors.curve(_DRAWS.grid(2), ideal, Role.TRUTH, "σ/√L", width=0.6)
     with errors.later():
         errors.curve(shown, r.errors[0, shown - 1], Role.EXPERIMENT, "Metropolis", dash="solid")
         errors.curve(shown, r.errors[1, shown - 1], Role.ORANGE, "importance", dash="dotted")
@@ -208,13 +223,15 @@ def annealing(fig: Figure, r: SamplingResult) -> None:
     plane, now = _plane(fig, r, "Chains from one start", r.annealing_target), r.position
     with plane.later():
         cold, annealed = (swarm.w[now, :_SHOWN_CHAINS] for swarm in (r.unannealed, r.annealed))
-        plane.points(cold, Role.ORANGE, "never hot", size=0.5, shape="triangle", strength=0.7)
+        with plane.given():
+            plane.points(cold, Role.ORANGE, "never hot", size=0.5, shape="triangle", strength=0.7)
         plane.points(annealed, Role.EXPERIMENT, "annealed", size=0.45)
     _start(plane, r)
 
     steps, time = np.arange(WALK_STEPS + 1), Axis("step", -8, WALK_STEPS + 8)
     schedule = fig.plot("Drag the temperature schedule", time, Axis("T", 0.6, 160, log=True))
-    schedule.curve(steps, r.temperatures, Role.USER)
+    with schedule.given():
+        schedule.curve(steps, r.temperatures, Role.USER)
     schedule.vline(now)
 
     def move(index: int, x: float, y: float) -> Changes:
@@ -227,8 +244,8 @@ def annealing(fig: Figure, r: SamplingResult) -> None:
         shares.curve(so_far, cold, Role.ORANGE, width=0.5)
         shares.text((now, cold[-1]), "never hot", Role.ORANGE, anchor="above")
         shares.curve(so_far, reweighted, Role.ESTIMATE, "reweighted", width=0.5)
-        shares.curve(so_far[::2], annealed[::2], Role.EXPERIMENT, "annealed", dash="solid", width=0.9)
-        shares.curve(steps[::4], 100 * r.heated_shares[::4], Role.TRUTH, "exact at T", dash="dashed")
+        shares.curve(so_far[::2], annealed[::2], Role.EXPERIMENT, "annealed", dash="solid")
+        shares.curve(steps[::4], 100 * r.heated_shares[::4], Role.TRUTH, "exact at T", dash="dashdot")
 
 
 PANEL = {

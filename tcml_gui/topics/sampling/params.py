@@ -33,9 +33,7 @@ _SPAN = (-REACH, REACH)
 class Params(PosteriorParams):
     target: Annotated[str, Choice("Target", _TARGETS)] = "banana"
     annealing_target: Annotated[str, Choice("Target", _TARGETS)] = "modes"
-    correlation: Annotated[
-        float, Range("Correlation", -0.99, 0.99, when=lambda p: "gaussian" in (p.target, p.annealing_target))
-    ] = 0.9
+    correlation: Annotated[float, Range("Correlation", -0.99, 0.99)] = 0.9
     function: Annotated[str, Choice("Function f to average", FUNCTION_NAMES)] = "square"
     proposal_mean: Annotated[Point, Position("Mean of the proposal", _SPAN, _SPAN)] = (0.0, 0.2)
     proposal_covariance: Annotated[Rows, Covariance("Its covariance", 0.001, 16)] = ((2.0, 0.0), (0.0, 1.6))
