@@ -60,3 +60,10 @@ def test_samples_needed():
     l = bounds.samples_needed(lambda l: bounds.margin_confidence(l, 5, 0.5, 1), 0.9)
     assert bounds.margin_confidence(l, 5, 0.5, 1) <= 0.9 < bounds.margin_confidence(l - 1, 5, 0.5, 1)
     assert bounds.samples_needed(lambda l: 1 + 1 / l, 0.5) == math.inf
+
+
+@pytest.mark.parametrize("d", [1, 2, 30, 1000, 10**5, 10**8])
+def test_the_covering_bound_is_the_least_over_every_cover(d):
+    l, levels = np.geomspace(1, 1e9, 60)[:, None], np.arange(1, 4000)
+    roots = np.sqrt(36 / l * (np.log(12 * l / 0.05) + np.minimum(d, l) * np.log(levels)))
+    assert bounds.covering_bound(l[:, 0], d, 0.05) == pytest.approx(np.maximum(3 / levels, roots).min(axis=1))

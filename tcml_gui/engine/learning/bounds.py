@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
-from scipy.special import betainc, gammaln
+from scipy.special import betainc, gammaln, wrightomega
 
 from tcml_gui.engine.base import Array
 
@@ -99,11 +99,11 @@ def covering_confidence(l: Numbers, d: Numbers, delta: Numbers, scale: Numbers) 
 
 def covering_bound(l: Numbers, d: Numbers, delta: Numbers) -> Array:
     """Return the least epsilon that is no smaller than 5.45 with a cover of scale epsilon."""
-    scale = covering_confidence(l, d, delta, 3.0)
-    for _ in range(8):  # damped, since the plain iteration swings where the cover is coarse
-        scale = np.sqrt(scale * covering_confidence(l, d, delta, scale))
-    # The covering number is a staircase in the scale: try the steps around the fixed point.
-    steps = [3 / np.maximum(cover_levels(scale / 6) + shift, 1) for shift in (-1, 0, 1)]
+    # With k levels the scale is 3/k. It meets the root where k^2 (ln(12 l / delta) + knots ln k) = l/4.
+    knots = np.minimum(d, l)
+    ratio = l / (2 * knots)
+    meeting = np.sqrt(ratio / wrightomega(np.log(ratio) + 2 * np.log(12 * l / delta) / knots))
+    steps = [3 / (np.maximum(np.floor(meeting), 1) + more) for more in (0, 1)]
     return np.asarray(np.min([np.maximum(s, covering_confidence(l, d, delta, s)) for s in steps], axis=0))
 
 

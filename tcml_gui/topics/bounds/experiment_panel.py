@@ -8,6 +8,7 @@ from tcml_gui.engine.learning import gap_trials, worst_gap
 from tcml_gui.engine.learning.step_task import empirical_gain
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Anchor
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.line_examples import draw_examples
 from tcml_gui.topics._common.vacuous import shade_vacuous
@@ -147,7 +148,8 @@ def symmetrisation(fig: Figure, r: BoundsResult) -> None:
     _staircase(plot, t, second, Role.DATA, "second")
     at = np.abs(first - second).argmax()
     _mark_gap(plot, t[at], first[at], second[at], "")
-    plot.text((t[at], max(first[at], second[at]) + 0.03), "widest here", Role.DANGER, anchor="above")
+    inward: Anchor = "right" if t[at] < 0.5 else "left"
+    plot.text((t[at], max(first[at], second[at]) + 0.02), "widest here", Role.DANGER, anchor=inward)
 
     gaps = Axis("gap ε", 0, min(4 / np.sqrt(r.p.trial_samples), 0.8), follows_data=True)
     tails = fig.plot(

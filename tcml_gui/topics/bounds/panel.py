@@ -23,6 +23,7 @@ _COMPLEXITY = {
     "finite": (Axis("functions M", 1, 1e9, log=True), "functions"),
     "margin": (Axis("radius over margin R/γ", 1, 100, log=True), "radius_ratio"),
 }
+_DIMENSION = (Axis("VC dimension", 1, 1e5, log=True), "vc_dimension")
 _BINS = 45
 _HUGGING = (GROWTH, TWO_SIDED)  # as lines they would hide the first curve of their chart
 
@@ -83,7 +84,9 @@ def _chart(fig: Figure, r: BoundsResult, title: str, axis: Axis, x: Array, curve
     label = "risk − least risk" if r.p.family == "excess" else "gap: risk − training error"
     lowest = 1e-3 if x is CHART_SIZES else min(10 ** np.floor(np.log10(np.min(curves))), 0.01)
     plot = fig.plot(title, axis, Axis(label, lowest, 10, log=True))
-    shade_vacuous(plot, "vacuous: no error rate is above 1", at=(1, 0.5) if x is CHART_SIZES else (0.4, 0.8))
+    shade_vacuous(
+        plot, "vacuous: no error rate is above 1", at=(1, 0.5) if x is CHART_SIZES else (0.52, 0.85)
+    )
     _family(plot, r, x, curves, named=True)
     return plot
 
@@ -106,9 +109,7 @@ def _ratios(fig: Figure, r: BoundsResult, axis: Axis, x: Array, curves: list[Arr
 
 def _complexity(p: Params) -> tuple[Axis, str, float]:
     """Return the axis, the parameter and the value of what the chosen bound knows of the class."""
-    value = complexity_of(p, p.family)
-    dimensions = Axis("VC dimension", 1, 1e4 if value <= 1e4 else 1e8, log=True)
-    return *_COMPLEXITY.get(p.family, (dimensions, "vc_dimension")), value
+    return *_COMPLEXITY.get(p.family, _DIMENSION), complexity_of(p, p.family)
 
 
 def chart(fig: Figure, r: BoundsResult) -> None:
