@@ -72,3 +72,10 @@ def test_counting_rectangles_agrees_with_deciding_them():
     heights = np.random.default_rng(0).random((10, 8)).argsort(axis=1)
     decided = [len(realise(Family.RECTANGLES, list(enumerate(row))).witnesses) for row in heights]
     assert growth.rectangle_counts(heights).tolist() == decided
+
+
+@pytest.mark.parametrize("l", range(1, 13))
+def test_two_rows_reach_the_growth_function_of_rectangles_and_no_tried_arrangement_beats_them(l):
+    rows = [(x, (x - l // 2) % l) for x in range(l)]
+    found = growth.capacity(Family.RECTANGLES, l, 0)
+    assert found.counts.max() <= found.most == len(realise(Family.RECTANGLES, rows).witnesses)

@@ -44,13 +44,12 @@ def capacity(family: Family, l: int, seed: int) -> Capacity:
         return Capacity(np.array(counts), most_labelings(family, l))
     if l <= EXHAUSTIVE_UP_TO:
         return Capacity(_all_arrangements(l), most_labelings(family, l))
-    sampled = rectangle_counts(rng.random((1000, l)).argsort(axis=1))
-    return Capacity(sampled, max(most_labelings(family, l), int(sampled.max())))
+    return Capacity(rectangle_counts(rng.random((1000, l)).argsort(axis=1)), most_labelings(family, l))
 
 
 @cache
 def most_labelings(family: Family, l: int) -> int:
-    """Return exp G(l). For rectangles past EXHAUSTIVE_UP_TO it is the most that a search finds."""
+    """Return exp G(l). For rectangles it is checked up to EXHAUSTIVE_UP_TO, and a lower limit beyond."""
     match family:
         case Family.HALF_PLANES:  # Cover (1965)
             return l * l - l + 2
@@ -58,8 +57,8 @@ def most_labelings(family: Family, l: int) -> int:
             return 2 * l
         case Family.SINES:
             return 1 << l
-        case Family.RECTANGLES:
-            return int(_all_arrangements(l).max()) if l <= EXHAUSTIVE_UP_TO else _climb(l)
+        case Family.RECTANGLES:  # two rising rows of points, the left one higher: a box takes any run of each
+            return most_labelings(Family.INTERVALS, l // 2) * most_labelings(Family.INTERVALS, l - l // 2)
     # The other classes attain Sauer's count.
     return sum(comb(l, i) for i in range(int(min(family.vc_dimension, l)) + 1))
 
@@ -83,19 +82,3 @@ def rectangle_counts(heights: Array) -> Array:
 @cache
 def _all_arrangements(l: int) -> Array:
     return rectangle_counts(np.array(list(permutations(range(l))), dtype=np.int8))
-
-
-def _climb(l: int) -> int:
-    """Start from points on a diamond, in several orders, and swap two heights while that helps."""
-    swaps = np.tile(np.arange(l), (comb(l, 2) + 1, 1))
-    for row, (i, j) in enumerate(combinations(range(l), 2), 1):
-        swaps[row, [i, j]] = j, i
-    angles = 2 * np.pi * (np.arange(l) + np.linspace(0.03, 0.47, 6)[:, None]) / l
-    heights = np.take_along_axis(np.sin(angles), np.cos(angles).argsort(axis=1), axis=1).argsort().argsort()
-    while True:
-        checkpoint()
-        neighbours = heights[:, swaps]
-        counts = rectangle_counts(neighbours.reshape(-1, l)).reshape(len(heights), -1)
-        if not counts.argmax(axis=1).any():
-            return int(counts.max())
-        heights = neighbours[np.arange(len(heights)), counts.argmax(axis=1)]

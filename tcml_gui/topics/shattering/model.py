@@ -103,11 +103,9 @@ class ShatteringResult(Result[Params]):
 
     @stage
     def growth_rate(self) -> Array:
-        """Return rows of l and G(l) / l, as far as G is known."""
-        rows = [(l, found.growth / l) for l, found in enumerate(self.capacities, 1)]
-        if self.family is not Family.RECTANGLES:
-            rows += [(l, math.log(growth.most_labelings(self.family, l)) / l) for l in _LARGER_SIZES]
-        return np.array(rows)
+        """Return rows of l and G(l) / l."""
+        sizes = SIZES.tolist() + _LARGER_SIZES
+        return np.array([(l, math.log(growth.most_labelings(self.family, l)) / l) for l in sizes])
 
     @readout("Most labelings of l points", Role.TRUTH)
     def most_labelings(self) -> int:
@@ -170,7 +168,7 @@ class ShatteringResult(Result[Params]):
         if family is Family.RECTANGLES and self.p.size > growth.EXHAUSTIVE_UP_TO:
             return (
                 f"Up to {growth.EXHAUSTIVE_UP_TO} points every arrangement is tried. Beyond, the entropies come "
-                "from 1,000 random sets, and the growth function is the best that a search finds."
+                "from 1,000 random sets, and the growth function is that of the best arrangement found."
             )
         return None
 

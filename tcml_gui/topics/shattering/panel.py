@@ -32,8 +32,8 @@ def _negative(labelings: Array | int, l: int) -> Array:
 
 def _shade(plot: Plot, regions: list[Region], centres: Array, half: float, width: float) -> None:
     placed = list(zip(regions, centres, strict=True))
-    outlines = [centre + half * region.outline for region, centre in placed if len(region.outline)]
-    plot.polygons(outlines, POSITIVE, strength=0.18)
+    plot.polygons([centre + half * region.outline for region, centre in placed], POSITIVE, strength=0.18)
+    _cells(plot, centres[[region.blurred for region in regions]], half, POSITIVE)
     plot.path(
         np.concatenate([centre + half * region.rim for region, centre in placed]), POSITIVE, width=width
     )
@@ -209,8 +209,7 @@ def growth(fig: Figure, r: ShatteringResult) -> None:
     if d <= MOST_POINTS:
         beyond = np.geomspace(d + 1e-6, sizes.high, 80)
         rate.curve(beyond, growth_bound(beyond, d) / beyond, Role.BOUND, "bound 5.33")
-    with rate.later():
-        rate.path(r.growth_rate, Role.TRUTH, "G(l) / l", width=1.2)
+    rate.path(r.growth_rate, Role.TRUTH, "G(l) / l", width=1.2)
 
 
 def entropy(fig: Figure, r: ShatteringResult) -> None:

@@ -16,6 +16,7 @@ _AROUND = np.linspace(-1, 1, 61)
 class Region:
     outline: Array = field(default_factory=lambda: np.empty((0, 2)))  # closed
     stripes: Array = field(default_factory=lambda: np.empty((0, 2)))  # from x to x, over the full height
+    blurred: bool = False  # its stripes are too fine to draw
 
     @property
     def rim(self) -> Array:
@@ -34,7 +35,9 @@ def region_of(family: Family, witness: Witness, reach: float, most_stripes: int)
             return Region(_disc(x / reach, y / reach, radius / reach))
         case Family.SINES, (w,):
             period = 2 * np.pi / (w * reach)
-            count = int(1 / period) + 1 if 2 / period <= most_stripes else 0
+            if 2 / period > most_stripes:
+                return Region(blurred=True)
+            count = int(1 / period) + 1
             starts = period * np.arange(-count, count)
             return Region(stripes=np.column_stack([starts, starts + period / 2]).clip(-1, 1))
         case Family.MONOTONE, (a0, a1, a2, a3):
