@@ -44,16 +44,16 @@ def canonical(fig: Figure, r: MarginResult) -> None:
 
 def _values(fig: Figure, values: Array, labels: Array) -> None:
     order, count = np.argsort(values), len(values)
-    tips, labels = np.column_stack([np.arange(1, count + 1), values[order]]), labels[order]
+    tips, labels = np.column_stack([np.arange(1, count + 1), values[order].clip(-12, 12)]), labels[order]
     ranks = Axis("points, in order", 0.3, count + 0.7, ticks=())
-    plot = fig.plot("The value at each point", ranks, Axis.around("wᵀx + b", -3, 3, values.clip(-12, 12)))
+    plot = fig.plot("The value at each point", ranks, Axis.around("wᵀx + b", -3, 3, tips[:, 1]))
     with plot.given():
         plot.boxes(ranks.low, -1, ranks.high, 1, Role.USER, "between ±1", strength=0.1)
         for sign, role in ((1, POSITIVE), (-1, NEGATIVE)):
             own = tips[labels == sign]
             plot.bars(own[:, 0], own[:, 1], role, width=0.45, strength=0.4)
             plot.hline(sign, Role.USER, width=0.5, dash="dashed")
-        plot.classes(tips.clip((1, -12), (count, 12)), labels < 0, ["", ""], size=0.9 * dot_size(count))
+        plot.classes(tips, labels < 0, ["", ""], size=0.9 * dot_size(count))
 
 
 def soft(fig: Figure, r: MarginResult) -> None:
@@ -142,9 +142,8 @@ def fan(fig: Figure, r: MarginResult) -> None:
             "separating",
             strength=0.25,
         )
-        if allowed.any():
-            low, high = every.ends[allowed] + margin, every.beginnings[allowed] - margin
-            region.band(degrees[allowed], low, high, Role.USER, "allowed", strength=0.3, hatch="rising")
+        low, high = every.ends[allowed] + margin, every.beginnings[allowed] - margin
+        region.band(degrees[allowed], low, high, Role.USER, "allowed", strength=0.3, hatch="rising")
     with fig.later():
         _capacity(fig, max(r.radius, 1e-6), margin)
 
