@@ -16,7 +16,7 @@ from PySide6.QtGui import (
     QPen,
     QPixmap,
 )
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QLabel, QToolTip, QWidget
 
 from tcml_gui.core.numbers import show
 from tcml_gui.core.params import Changes
@@ -52,7 +52,9 @@ class _Drag:
     last: QPointF | None = None  # None until the pointer has really moved
 
 
-class Canvas(QWidget):
+class Canvas(QLabel):
+    """A label with a picture is an image to a screen reader, which would pass over a bare widget."""
+
     edited = Signal(object, object)  # changes, and a token that is the same throughout one gesture
     released = Signal()
 
@@ -68,6 +70,8 @@ class Canvas(QWidget):
         self._gesture = object()
         self._lit: tuple[int, int] | None = None  # which of the grips, and which of its places
         self._by_keyboard = False
+        self._summary = ""
+        self.setPixmap(QPixmap(1, 1))
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -94,6 +98,16 @@ class Canvas(QWidget):
             self.update()
         if self.accessibleName() != (name := plot.title.strip() or f"{plot.y.label} over {plot.x.label}"):
             self.setAccessibleName(name)
+
+    def describe(self, summary: str) -> None:
+        """Tell a screen reader of the picked handle, or else of the plot, and then the summary."""
+        self._summary, plot = summary, self.plot
+        if self._by_keyboard and (grip := self._lit_grip()):
+            subject = f"{grip[0].name or 'Handle'} at {show(grip[0].xy[grip[1]], 3)}."
+        else:
+            axes = [f"{plot.y.label} over {plot.x.label}"] * bool(plot.x.label and plot.y.label)
+            subject = ", ".join([*axes, *(key.label for key in self._heading.keys)]) + "."
+        self.setAccessibleDescription(f"{subject} {summary}".lstrip(". "))
 
     @property
     def view(self) -> Viewport:
@@ -279,6 +293,7 @@ class Canvas(QWidget):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._by_keyboard, self._lit = False, None
+        self.describe(self._summary)
         self.update()
 
     def _select(self, direction: int) -> None:
@@ -290,8 +305,7 @@ class Canvas(QWidget):
         if places:
             start = places.index(self._lit) + direction if self._lit in places else min(direction, 0)
             self._light(places[start % len(places)])
-        if grip := self._lit_grip():
-            self.setAccessibleDescription(f"{grip[0].name or 'Handle'} at {show(grip[0].xy[grip[1]], 3)}")
+        self.describe(self._summary)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, grip, background = Qt.Key(event.key()), self._lit_grip(), self.background

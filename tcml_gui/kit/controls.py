@@ -25,6 +25,7 @@ from tcml_gui.kit.inputs import CompletingLine, Dropdown, Slider
 from tcml_gui.kit.widgets import Flow, button, clear, column, holder, label, literal, row, set_tip
 
 _STOPS = 1000
+_TOO_WIDE = 10**7  # for the field, as a whole number
 _SWEEP = 5000  # ms from end to end
 _MOST_OPTIONS = 300  # of a list that depends on the table; the rest can be set by name
 
@@ -163,7 +164,11 @@ class RangeControl(Control):
         self.send(self._value_at(position), self._gesture if moving else None)
 
     def display(self) -> None:
-        self.entry.setText(_editable(self.value))
+        text = _editable(float(self.value) if self.value and self.value >= _TOO_WIDE else self.value)
+        self.entry.setText(text)
+        self.slider.setAccessibleName(
+            f"{self.spec.label}: {text or 'auto'}"
+        )  # its own value is only a position
         if (
             self.value is None
             or self.slider.isSliderDown()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from tcml_gui.core.surface import Reading
 from tcml_gui.kit.theme import BODY, LARGE, SMALL, TITLE, Theme
@@ -14,8 +14,8 @@ from tcml_gui.kit.widgets import label, scrolling, set_kind, set_tip
 READOUT_HEIGHT = 46
 
 
-class Tile(QWidget):
-    """One readout. It paints itself, because a label's new text would lay out the whole window again."""
+class Tile(QLabel):
+    """One readout. It paints itself, because `setText` would lay out the whole window again."""
 
     def __init__(self, theme: Theme, parent: QWidget) -> None:
         super().__init__(parent)

@@ -57,6 +57,7 @@ class Transport(QWidget):
             self.slider.setRange(0, last)
             self.slider.setValue(min(step, last))
         self.caption.setText(caption)
+        self.slider.setAccessibleDescription(caption)
         self._rate = playback_rate(rate, last)
         if theme is not self._theme:
             self._theme = theme

@@ -121,7 +121,8 @@ class Stage(QWidget):
         self.footer.present(shown, theme)
         hint = next((canvas.hint for canvas in self.board.canvases if canvas.hint), "")
         notices = list(filter(None, [self._how_to_reveal])) if self.staging.concealed else frame.notices
-        self.footer.tell(without_flags(self._message or frame.error), list(map(without_flags, notices)), hint)
+        notices = list(map(without_flags, notices))
+        self.footer.tell(without_flags(self._message or frame.error), notices, hint)
         if frame.view.playback is not None:
             caption = "" if self.staging.concealed else frame.caption
             self.transport.present(
@@ -130,8 +131,8 @@ class Stage(QWidget):
         if not controller.dragging:
             self.footer.arrange()
             summary = "; ".join(f"{reading.label} {reading.text}" for reading, _ in shown)
-            for card in self.board.cards:
-                card.setAccessibleDescription(f"{frame.view.question} {summary}")
+            for canvas in self.board.canvases:
+                canvas.describe(" ".join([f"{summary}.", *notices]))
 
     def _dragged(self, changes: Changes, gesture: Hashable) -> None:
         if self.staging.beckoning:

@@ -47,6 +47,7 @@ class Window(QMainWindow):
         apply_theme(self, self.theme)  # before the children exist, so that each is styled only once
         self.navigation, self.home = Navigation(self.theme, self.progress), Home(self.progress)
         self.page, self.pages = TopicPage(self.theme, self.progress), QStackedWidget()
+        self.pages.setAccessibleName("Page")
         self.pages.addWidget(self.home)
         self.pages.addWidget(self.page)
         self.shelf = Shelf(self.navigation)

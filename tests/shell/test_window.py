@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QScrollBar, QSlider
 
 from tcml_gui.engine import gaussian
@@ -199,6 +200,17 @@ def test_explain_and_code_follow_the_numbers(program):
     assert program.controller.frame.readings["bayes_risk"].text in program.page.explain.toPlainText()
     program.page.tabs.setCurrentIndex(2)
     assert "'prior_pos': 0.125" in program.page.code.text.toPlainText()
+
+
+def test_a_screen_reader_hears_of_the_picked_handle_and_a_slider_s_value(program, qtbot):
+    canvas = plot(program)
+    assert QAccessible.queryAccessibleInterface(canvas).role() == QAccessible.Role.Graphic
+    qtbot.keyClick(canvas, Qt.Key.Key_Return)
+    before = canvas.accessibleDescription()
+    qtbot.keyClick(canvas, Qt.Key.Key_Right)
+    assert " at (" in before != canvas.accessibleDescription()
+    assert " at (" in canvas.accessibleDescription() and "Bayes risk" in canvas.accessibleDescription()
+    assert program.page.controls.main.sliders()[0].slider.accessibleName().endswith(": 0.5")
 
 
 def test_every_control_has_an_accessible_name(program):
