@@ -135,7 +135,7 @@ EXERCISES: tuple[Exercise[EMResult], ...] = (
     Exercise(
         title="Prevent the collapse",
         view="collapse",
-        goal="Keep the start where it is, and add or move points until component 1 ends with a width between 0.1 and 0.2.",
+        goal="Keep the start where it is, and add or move points until bell 1 ends with a width between 0.1 and 0.2.",
         check=lambda r: (
             r.p.spike == Params.spike
             and 0.1 < r.collapse.trace.last.mixture.covariances[0, 0, 0] ** 0.5 < 0.2

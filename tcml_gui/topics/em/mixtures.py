@@ -44,23 +44,24 @@ def density_plot(fig: Figure, r: EMResult, title: str, *, below: float = 0) -> P
 
 def coloured_points(plot: Plot, xy: Array, responsibilities: Array | None, size: float = 0.8) -> None:
     size *= 1 if len(xy) < 700 else 0.65
-    with plot.given():  # hiding the result takes their colours and shapes
-        if responsibilities is None:
+    if responsibilities is None:
+        with plot.given():
             plot.points(xy, Role.MUTED, size=size)
-        else:
-            plot.points(xy, size=size, weights=responsibilities.T, roles=SERIES[: len(responsibilities)])
+    else:
+        plot.points(xy, size=size, weights=responsibilities.T, roles=SERIES[: len(responsibilities)])
 
 
 def responsibilities_at(step: Step) -> Array | None:
     return None if step.posterior is None else step.posterior.responsibilities
 
 
-def ellipses(plot: Plot, mixture: Mixture) -> None:
+def ellipses(plot: Plot, mixture: Mixture, *, centres: bool = True) -> None:
     """Draw each component at two standard deviations, around a centre in the shape of its points."""
     for k, (mean, covariance) in enumerate(zip(mixture.means, mixture.covariances, strict=True)):
         plot.ellipse(mean, covariance, series(k), radius=2, width=0.8)
-        with plot.found():
-            plot.points(mean, shape=SHAPES[k], size=1.25 if plot.bare else 1.5)
+        if centres:
+            with plot.found():
+                plot.points(mean, shape=SHAPES[k], size=1.25 if plot.bare else 1.5)
 
 
 def move_start(r: EMResult, index: int, **new: float) -> Changes:
@@ -93,10 +94,10 @@ def bell_top(width: Array | float, weight: float) -> Array:
     return np.asarray(weight * _PEAK / np.maximum(width, 1e-3))
 
 
-def number(plot: Plot, k: int, x: float, top: float) -> None:
-    """Name a component under the top of its curve, or as near to that as the plot allows."""
-    place = min(max(x, plot.x.low), plot.x.high), min(top, plot.y.high)
-    plot.text(place, str(k + 1), series(k), anchor="below", bold=True)
+def badge(plot: Plot, k: int, x: float, y: float, label: str = "") -> None:
+    """Mark a component's curve with the shape of its points, as near to this place as the plot allows."""
+    place = min(max(x, plot.x.low), plot.x.high), min(y, plot.y.high)
+    plot.points(place, series(k), label, shape=SHAPES[k], size=1.35)
 
 
 def bells(plot: Plot, mixture: Mixture, *, total: bool = True) -> None:
@@ -107,6 +108,8 @@ def bells(plot: Plot, mixture: Mixture, *, total: bool = True) -> None:
     for k, density in enumerate(densities):
         plot.band(x, 0, density, series(k), strength=0.2)
         plot.curve(x, density, series(k), width=0.7)
-        number(plot, k, mixture.means[k, 0], density.max())
+        badge(
+            plot, k, mixture.means[k, 0], density.max(), str(k + 1) if len(densities) > 3 else f"bell {k + 1}"
+        )
     if total:
         plot.curve(x, densities.sum(axis=0), Role.DATA, "mixture", width=0.5)

@@ -7,17 +7,11 @@ from tcml_gui.core.roles import Role, series
 from tcml_gui.engine.estimation import mixture as em
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Dash
+from tcml_gui.kit.marks import SHAPES as MARKERS
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics.em import mixtures as draw
 from tcml_gui.topics.em.model import ONE_SHAPE, EMResult, Run
 from tcml_gui.topics.em.params import RESTARTS, SHAPES
-
-_SHAPE_LOOKS: tuple[tuple[str, Role, Dash], ...] = (
-    ("1 number", Role.SLATE, "dotted"),
-    ("2 numbers", Role.TEAL, "dashed"),
-    ("3 numbers", Role.DATA, "solid"),
-)
 
 
 def _plane_run(plot: Plot, r: EMResult, run: Run, position: int, size: float = 0.8) -> None:
@@ -26,7 +20,7 @@ def _plane_run(plot: Plot, r: EMResult, run: Run, position: int, size: float = 0
     trails = np.array([past.mixture.means for past in run.trace.steps[: position + 1 : 2]])
     for k in range(trails.shape[1]):
         plot.path(trails[:, k], series(k), width=0.5)
-    draw.ellipses(plot, step.mixture)
+    draw.ellipses(plot, step.mixture, centres=not plot.bare)
 
 
 def _staircase(fig: Figure, run: Run, position: int, truth: float | None) -> None:
@@ -65,7 +59,7 @@ def line(fig: Figure, r: EMResult) -> None:
     fig.layout("ac/bc", widths=(3, 2), heights=(2, 1))
     plot = draw.density_plot(fig, r, "Drag the top of each starting bell", below=0.135)
     axis, top = plot.x, plot.y.high
-    shares = fig.plot("Responsibilities", axis, Axis("Q(u | x)", 0, 1.04))
+    shares = fig.plot("Responsibilities", axis, Axis("Q(u | x)", 0, 1.08))
     rug = np.column_stack([r.points[:, 0], -top * (0.03 + 0.08 * (np.arange(len(r.points)) * 0.618 % 1))])
     with plot.later():
         draw.coloured_points(plot, rug, draw.responsibilities_at(r.line.trace.at(r.step)), 0.6)
@@ -92,9 +86,9 @@ def line(fig: Figure, r: EMResult) -> None:
             x, guessed_from = axis.grid(90), r.line.trace.at(position - 1).mixture
             for k, share in enumerate(em.responsibilities(guessed_from, x[:, None])):
                 shares.band(x, 0, share, series(k), strength=0.2)
-                shares.curve(x, share, series(k), width=0.7)
+                shares.curve(x, share, series(k), width=0.5)
                 mean = guessed_from.means[k, 0]
-                draw.number(shares, k, mean, float(np.interp(mean, x, share)))
+                draw.badge(shares, k, mean, float(np.interp(mean, x, share)))
         else:
             shares.caption("The first E step will set them.", at=(0.5, 0.5))
     with fig.later():
@@ -161,8 +155,10 @@ def shapes(fig: Figure, r: EMResult) -> None:
         fig.note("", ONE_SHAPE)
         return
     fig.layout("abc/ddd", heights=(3, 2))
-    for (shape, title), (free, _, _) in zip(SHAPES.items(), _SHAPE_LOOKS, strict=True):
-        plot = draw.plane_plot(fig, r, f"{title}: {free} each", bare=True)
+    for (shape, title), free in zip(SHAPES.items(), ("1 number", "2 numbers", "3 numbers"), strict=True):
+        plot = draw.plane_plot(fig, r, title, bare=True)
+        with plot.given():  # in the legend, which tells the three apart while the titles are hidden
+            plot.path([], Role.MUTED, f"{free} for each ellipse", width=0.8)
         with plot.later():
             _plane_run(plot, r, r.by_shape[shape], r.by_shape[shape].last_step, 0.55)
         draw.start_handles(plot, r)
@@ -172,10 +168,12 @@ def shapes(fig: Figure, r: EMResult) -> None:
         ]
         iterations = Axis.around("iteration", 1, 4, max(map(len, climbs)), integer=True, pad=0.02)
         plot = fig.plot("The three climbs", iterations, Axis.around("ln L", *climbs, pad=0.1))
-        for heights, shape, (_, role, dash) in zip(climbs, SHAPES, _SHAPE_LOOKS, strict=True):
-            plot.curve(np.arange(1, len(heights) + 1), heights, role, shape, width=0.8, dash=dash)
-            with plot.found():
-                plot.points((len(heights), heights[-1]), role)
+        looks = zip(climbs, SHAPES, (Role.MUTED, Role.TEAL, Role.DATA), MARKERS, strict=False)
+        with plot.found():
+            for heights, shape, role, marker in looks:
+                climb = np.column_stack([np.arange(1, len(heights) + 1), heights])
+                plot.path(climb, role, width=0.5)
+                plot.points(climb[:: -1 - len(climb) // 40], role, shape, shape=marker, size=0.9)
 
 
 def restarts(fig: Figure, r: EMResult) -> None:
@@ -204,12 +202,12 @@ def restarts(fig: Figure, r: EMResult) -> None:
 def collapse(fig: Figure, r: EMResult) -> None:
     run, (mean, width) = r.collapse, r.p.spike
     step = run.trace.at(r.step)
-    plot = fig.plot("Start component 1 near a lone point", Axis("x", -5, 5), Axis("density", -0.03, 0.6))
+    plot = fig.plot("Start bell 1 near a lone point", Axis("x", -5, 5), Axis("density", -0.03, 0.6))
     draw.bells(plot, step.mixture, total=False)
     x = plot.x.grid(160)
     first = em.component_densities(run.trace.at(0).mixture, x[:, None])[0]
     with plot.given():
-        plot.curve(x, first, Role.USER, "start of component 1", width=0.6, dash="dashed")
+        plot.curve(x, first, Role.USER, "start of bell 1", width=0.6, dash="dashed")
     places = np.pad(run.sample.points, ((0, 0), (0, 1)))
     draw.coloured_points(plot, places, draw.responsibilities_at(step), 1.2)
     plot.editable(

@@ -22,10 +22,11 @@ from tcml_gui.topics.logistic.model import (
     signs,
     weights_along,
 )
-from tcml_gui.topics.logistic.params import MOST_CLASSES, REACH, WEIGHT_REACH, class_name
+from tcml_gui.topics.logistic.params import REACH, WEIGHT_REACH, class_name
 from tcml_gui.topics.logistic.softmax_model import with_ones
 
-_GRID = np.linspace(-REACH, REACH, 81)
+_GRID = np.linspace(-REACH, REACH, 73)
+_SURE = np.log(9)  # the log odds of p = 0.9
 _LOSS_LOOKS: tuple[tuple[str, Role, Dash], ...] = (
     ("cross-entropy", Role.BLUE, "solid"),
     ("squared error", Role.ORANGE, "dashed"),
@@ -50,14 +51,21 @@ def _on_grid(weights: Array) -> Array:
 
 
 def _map(plot: Plot, r: LogisticResult, weights: Array, label: str = "") -> None:
-    shares = softmax(_on_grid(weights), axis=0)
-    plot.blend(np.moveaxis(shares, 0, -1), [series(k) for k in r.present], strength=0.3)
-    plot.contours(_GRID, _GRID, shares.max(axis=0), [0.9], Role.DATA, strength=0.55)
+    g = _on_grid(weights)
+    plot.blend(np.moveaxis(softmax(g, axis=0), 0, -1), [series(k) for k in r.present], strength=0.3)
+    # Log odds stay nearly linear however steep the probabilities are, so a coarse grid traces them well.
+    coarse, g = _GRID[::2], g[:, ::2, ::2]
+    gap = np.full(len(coarse), np.nan)  # between the classes' maps, which are traced in one go
+    odds = [np.vstack([own - np.logaddexp.reduce(np.delete(g, k, axis=0)), gap]) for k, own in enumerate(g)]
+    plot.contours(
+        coarse, np.tile(np.append(coarse, 0), len(g)), np.vstack(odds), _SURE, Role.DATA, strength=0.55
+    )
     plot.path(borders(weights, 1.5 * REACH), Role.DATA, label)
 
 
 def _points(plot: Plot, r: LogisticResult, rows: Array, *, legend: bool = True, **style: Any) -> None:
-    names = [class_name(r.p.origin, k) * (legend and k in rows[:, 2]) for k in range(MOST_CLASSES)]
+    count = int(rows[:, 2].max(initial=-1)) + 1
+    names = [class_name(r.p.origin, k) * (legend and k in rows[:, 2]) for k in range(count)]
     plot.classes(rows[:, :2], rows[:, 2], names, **{"size": 0.9 if len(rows) < 300 else 0.55, **style})
 
 
@@ -102,7 +110,7 @@ def classes(fig: Figure, r: LogisticResult) -> None:
             softmax(truth @ with_ones(line).T, axis=0),
             Role.TRUTH,
             "true posteriors",
-            width=0.6,
+            width=0.5,
             dash="dashdot",
         )
     with cut.later():
@@ -182,8 +190,7 @@ def _terrain(fig: Figure, r: LogisticResult, title: str, index: int, *, bends: b
             if not bends:
                 plot.heat(height, Ramp(Role.MUTED, strength=0.45), 0, 1)
             plot.contours(TERRAIN, TERRAIN, height, np.linspace(0, 1, 14)[1:-1], Role.DATA, strength=0.6)
-            label = "" if bends and index else "lowest"
-            plot.points((TERRAIN[column], TERRAIN[row]), Role.TRUTH, label, shape="star", size=1.7)
+            plot.points((TERRAIN[column], TERRAIN[row]), Role.TRUTH, "lowest", shape="star", size=1.7)
     return plot
 
 
@@ -238,7 +245,7 @@ def separable(fig: Figure, r: LogisticResult) -> None:
         _shade(plot, held)
         for w, (name, role, dash) in zip((free, held), _RUN_LOOKS, strict=True):
             plot.line(w[1:], w[0], role, name, dash=dash)
-            for offset in (-np.log(9), np.log(9)):
+            for offset in (-_SURE, _SURE):
                 plot.line(w[1:], w[0] + offset, role, width=0.5, dash=dash)
     kept = r.kept if r.value("least_loss") is not None else np.ones(len(r.pair), dtype=bool)
     _points(plot, r, r.pair[kept], legend=False)

@@ -202,7 +202,7 @@ def rival(fig: Figure, r: MaxEntropyResult) -> None:
         height = float(r.rival_density(np.array([place]), amount)[0])
         plot = _canvas(fig, r, "Drag the rival: the rest adjusts to keep the constraints", 1.7)
         with plot.given():
-            _distribution(plot, r, r.best.density, Role.TRUTH, "maximum p")
+            _distribution(plot, r, r.best.density, Role.TRUTH, "Gibbs p")
             _distribution(plot, r, lambda x: r.rival_density(x, amount), Role.USER, "rival q", front=True)
             if "mean" in r.targets:
                 plot.vline(r.p.mean, Role.BOUND, "mean of both")
@@ -300,9 +300,19 @@ def no_maximum(fig: Figure, r: MaxEntropyResult) -> None:
     axis = Axis("x", -1 if support.low == 0 else -12, CUTOFFS[1] + 1)
     plot = fig.plot("Move the cut outwards", axis, Axis("density, on a log scale", 1e-9, 3, log=True))
     x = np.linspace(max(support.low, axis.low), support.high, 300)
+    with plot.given():
+        plot.boxes(
+            [axis.low, support.high],
+            1e-12,
+            [x[0], axis.high],
+            3,
+            Role.MUTED,
+            "outside the support",
+            strength=0.12,
+        )
     heights = np.maximum(r.cut_off.density(x), 1e-12)
     plot.band(x, 1e-12, heights, Role.ESTIMATE)
-    plot.curve(x, heights, Role.ESTIMATE, "maximum within the cut")
+    plot.curve(x, heights, Role.ESTIMATE, "maximum inside")
     if (limit := r.uncut.gibbs) is not None:
         x = np.linspace(0 if support.low == 0 else axis.low, axis.high, 200)
         plot.curve(x, np.maximum(limit.density(x), 1e-12), Role.TRUTH, "the limit", dash="dashdot", width=0.8)

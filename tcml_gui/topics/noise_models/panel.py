@@ -20,7 +20,7 @@ _STYLES: tuple[tuple[Role, Dash], ...] = (
     (Role.ORANGE, "dashed"),
     (Role.PURPLE, "dashdot"),
 )
-_LOSS_AXES = Axis("error ε", -2.5, 2.5), Axis("loss |ε|ʳ", 0, 4.5)
+_LOSS_AXES = Axis("error ε", -2.5, 2.5), Axis("loss", 0, 4.5)
 
 
 def _snapped(r: float) -> float:
@@ -82,7 +82,7 @@ def fit(fig: Figure, r: NoiseResult) -> None:
         residuals = np.clip(r.fit.residuals[:: 1 + len(r.points) // 200], noise.x.low, noise.x.high)
         noise.points(np.column_stack([residuals, np.zeros_like(residuals)]), label="residuals", size=0.8)
 
-    loss = fig.plot("Its loss: drag to change r", *_LOSS_AXES)
+    loss = fig.plot("Its loss |ε|ʳ: drag to change r", *_LOSS_AXES)
     errors = loss.x.grid(201)
     # The handle rides where the curve meets the line ε + loss = 4, so that it stays in view for every r.
     sizes = np.linspace(1, 2.5, 300)
@@ -104,7 +104,7 @@ def outlier(fig: Figure, r: NoiseResult) -> None:
             _fitted(plot, found, role, f"r = {found.r}", dash)
     plot.handle(r.outlier, "outlier", Role.DANGER, "Outlier")
 
-    losses = fig.plot("The three losses", *_LOSS_AXES)
+    losses = fig.plot("The three losses |ε|ʳ", *_LOSS_AXES)
     errors = losses.x.grid(201)
     for exponent, (role, dash) in zip(COMPARED, _STYLES, strict=True):
         with losses.given():
@@ -140,34 +140,31 @@ def choose(fig: Figure, r: NoiseResult) -> None:
             plot.text((r.p.true_r, -0.84 * depth), "true r", Role.TRUTH)
     plot.xcursor(r.p.r, lambda x: {"r": _snapped(x)}, name="Exponent r")
     with fig.later(2):
-        density_histogram(
-            _noise_plot(fig, "The residuals at your r", r.test_fit),
-            r.test_fit.residuals,
-            "residuals",
-            Role.MUTED,
-        )
+        noise = _noise_plot(fig, "The residuals at your r", r.test_fit)
+        with noise.given():
+            density_histogram(noise, r.test_fit.residuals, "residuals", Role.MUTED)
         _fitted(_data_plot(fig, r, "The data", r.test_points), r.test_fit, Role.ESTIMATE, "fit")
-
-
-def _fan_plot(fig: Figure, r: NoiseResult, method: str, weights: Array, role: Role) -> None:
-    plot = fig.plot(f"{method}: the lines from 20 samples", Axis("x", -4.4, 4.4), Axis("y", -6.5, 7.5))
-    truth, targets = TRUE_LINE[0] + TRUE_LINE[1] * PLACES, r.lines.targets[0]
-    with plot.given():
-        plot.band(PLACES, truth - r.deviations, truth + r.deviations, Role.MUTED, "truth ± noise")
-    line_fan(plot, weights, role, count=20)
-    with plot.given():
-        plot.curve(PLACES, targets, Role.DATA, width=0.4)
-        plot.points(np.column_stack([PLACES, targets]), label="one sample", size=0.75)
-    ends = np.column_stack([PLACES, truth + r.deviations])[[0, -1]]
-    plot.handle(ends[0], lambda x, y: {"left_noise": y - truth[0]}, name="Noise at the left")
-    plot.handle(ends[1], lambda x, y: {"right_noise": y - truth[-1]}, name="Noise at the right")
 
 
 def generalized(fig: Figure, r: NoiseResult) -> None:
     fig.layout("ab/dc")
-    lines = r.lines
-    _fan_plot(fig, r, "Ordinary", lines.ordinary.weights, Role.ORANGE)
-    _fan_plot(fig, r, "Generalized", lines.generalized.weights, Role.BLUE)
+    lines, truth = r.lines, TRUE_LINE[0] + TRUE_LINE[1] * PLACES
+
+    def fan(method: str, weights: Array, role: Role) -> Plot:
+        plot = fig.plot(f"{method}: the lines from 20 samples", Axis("x", -4.4, 4.4), Axis("y", -6.5, 7.5))
+        with plot.given():
+            plot.band(PLACES, truth - r.deviations, truth + r.deviations, Role.MUTED, "truth ± noise")
+        line_fan(plot, weights, role, count=20)
+        return plot
+
+    plot = fan("Ordinary", lines.ordinary.weights, Role.ORANGE)
+    with plot.given():
+        plot.curve(PLACES, lines.targets[0], Role.DATA, width=0.4)
+        plot.points(np.column_stack([PLACES, lines.targets[0]]), label="one sample", size=0.75)
+    ends = np.column_stack([PLACES, truth + r.deviations])[[0, -1]]
+    plot.handle(ends[0], lambda x, y: {"left_noise": y - truth[0]}, name="Noise at the left")
+    plot.handle(ends[1], lambda x, y: {"right_noise": y - truth[-1]}, name="Noise at the right")
+    fan("Generalized", lines.generalized.weights, Role.BLUE)
 
     cloud = weight_plane(
         fig, "Estimates; ellipses by formula, ordinary dashed", TRUE_LINE, lines.ordinary.covariance
