@@ -64,3 +64,9 @@ def test_only_the_mle_fills_the_bounds_ellipse():
     assert run(weigh_noise=True).area_ratio == pytest.approx(1, abs=0.06)
     assert run().area_ratio > 3
     assert run(measurements=[[-1, 1], [0, 1], [1, 1]], correlation=0).slope_bound == pytest.approx(1 / 2)
+
+
+@pytest.mark.parametrize("l", [6, 7])
+def test_the_median_of_many_samples_is_numpys(l):
+    r = run(family="gaussian-mean", samples=l, repetitions=100)
+    assert r.rivals["median"] == pytest.approx(np.median(r.experiment.samples(r.truth, l), axis=1))

@@ -3,9 +3,11 @@ import pytest
 from scipy.stats import multivariate_normal, norm
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
+from tcml_gui.core.roles import NEGATIVE, POSITIVE
 from tcml_gui.data.table import Factor, Table
+from tcml_gui.kit.concealing import without_result
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import Grips
+from tcml_gui.kit.marks import Grips, Lines
 from tcml_gui.topics import compute, load_topic
 from tcml_gui.topics.gaussian_classifier.hills import hidden
 from tcml_gui.topics.gaussian_classifier.panel import PANEL
@@ -65,3 +67,16 @@ def test_a_hill_hides_what_lies_behind_it():
     assert hidden(task, behind_and_before, (0, 20), 0.025, 6).tolist() == [True, False]
     assert hidden(task, behind_and_before, (180, 20), 0.025, 6).tolist() == [False, True]
     assert not hidden(task, behind_and_before, (0, 90), 0.025, 6).any()
+
+
+@pytest.mark.parametrize(("prior", "winner"), [(0.7, "+1"), (0.3, "−1")])
+def test_without_a_boundary_the_notice_names_the_winner(prior, winner):
+    twins = {"mean_pos": [1, 1], "mean_neg": [1, 1], "cov_pos": UNIT, "cov_neg": UNIT, "prior_pos": prior}
+    assert f"class {winner}" in compute("gaussian-classifier", twins).one_class_wins
+
+
+def test_a_hidden_boundary_leaves_both_ellipses():
+    figure = Figure()
+    PANEL["bounds"](figure, compute("gaussian-classifier"))
+    lines = [mark for mark in without_result(figure).slots[1].marks if isinstance(mark, Lines)]
+    assert [mark.role for mark in lines] == [POSITIVE, NEGATIVE]

@@ -46,3 +46,12 @@ def test_a_class_column_makes_a_classification_task():
     predicted = cross_val_predict(LinearRegression(), x[:, None], y, cv=LeaveOneOut())
     assert r.p.loss == "zero-one"
     assert r.loo_error == pytest.approx(np.mean(np.sign(predicted) != y))
+
+
+@pytest.mark.parametrize("exercise", load_topic("risk").exercises, ids=lambda exercise: exercise.title)
+def test_no_end_of_a_slider_solves_an_exercise(exercise):
+    topic = load_topic("risk")
+    start = topic.start(exercise.view, exercise.start)
+    for name in ("degree", "samples", "test_samples", "noise"):
+        for end in (topic.specs[name].low, topic.specs[name].high):
+            assert not exercise.check(topic.compute(topic.change(start, {name: end}))), (name, end)

@@ -8,6 +8,7 @@ from tcml_gui.topics.estimators.model import EstimatorsResult
 from tcml_gui.topics.estimators.params import TRUTHS, Params
 
 _RANDOM = ("repetitions", "seed")
+_IF_SHRUNK = {"shrinkage": lambda p: p.estimator == "shrunk"}
 _BESIDE = np.array([-0.3, 0.3])
 
 VIEWS = (
@@ -37,6 +38,7 @@ VIEWS = (
         "bound", "Bound", "How small can the variance of an unbiased estimator be?",
         controls=("family", "estimator", "samples"),
         more=(*TRUTHS, "shrinkage", *_RANDOM),
+        when=_IF_SHRUNK,
         readouts=("bound", "exact_variance", "unbiased_variance", "efficiency"),
         source=(families.cramer_rao_bound, sampling.Experiment),
     ),
@@ -58,6 +60,7 @@ VIEWS = (
         "averaging", "Averaging", "What does averaging over N subsets gain?",
         controls=("family", "estimator", "subsets", "overlap"),
         more=("subset_size", *TRUTHS, "shrinkage", *_RANDOM),
+        when=_IF_SHRUNK,
         readouts=("single_variance", "predicted_variance", "average_variance", "average_bias"),
         source=(sampling.Experiment,),
     ),

@@ -21,9 +21,8 @@ _SIZES = Axis("samples l", 3.6, 220, log=True)
 
 def _truth_cursor(plot: Plot, r: EstimatorsResult) -> None:
     plot.xcursor(r.truth, r.setting.truth, Role.TRUTH, "True parameter")
-    with plot.given():
-        beside = plot.x.value(plot.x.fraction(r.truth) + 0.025), plot.y.value(0.975)
-        plot.text(beside, "true w", Role.TRUTH, anchor="right")
+    beside = plot.x.value(plot.x.fraction(r.truth) + 0.025), plot.y.value(0.975)
+    plot.text(beside, "true w", Role.TRUTH, anchor="right")
 
 
 def _size_cursor(plot: Plot, r: EstimatorsResult) -> None:
@@ -89,22 +88,24 @@ def rivals(fig: Figure, r: EstimatorsResult) -> None:
         "estimate ŵ", seen, min(r.p.shrinkage, 0.6) * r.truth, max(r.p.shrinkage, 1) * r.truth, pad=0.03
     )
     ridges = fig.plot(f"Estimates from {r.p.repetitions:,} samples", axis, Axis("", 4.3, -0.95, ticks=ticks))
-    with ridges.later(), ridges.found():
+    with ridges.later():
         edges = ridges.x.grid(71)
         for row, (name, estimates) in enumerate(r.rivals.items()):
             heights = _densities(estimates, edges)
             tops = row - 0.75 * heights / (heights.max() or 1)
-            role, strength = (Role.EXPERIMENT, 0.65) if name == r.p.estimator else (Role.MUTED, 0.35)
-            ridges.band(np.repeat(edges, 2)[1:-1], row, np.repeat(tops, 2), role, strength=strength)
+            role, strength = (Role.EXPERIMENT, 0.7) if name == r.p.estimator else (Role.MUTED, 0.45)
+            with ridges.given(name == "unbiased"):  # the one to beat
+                ridges.band(np.repeat(edges, 2)[1:-1], row, np.repeat(tops, 2), role, strength=strength)
         means = np.column_stack([[r.truth + errors.bias for errors in r.errors.values()], rows])
-        ridges.segments(means * [0, 1] + [r.truth, 0], means, Role.DANGER, "bias", width=1.4)
-        ridges.points(means, Role.DATA, "mean")
         unshrunk = r.truth + r.errors["unbiased"].bias
 
         def shrink(x: float, y: float) -> Changes:
             return {"shrinkage": x / (unshrunk or 1), "estimator": "shrunk"}
 
-        ridges.handle(means[-1], shrink, name="Shrinkage")
+        with ridges.found():
+            ridges.segments(means * [0, 1] + [r.truth, 0], means, Role.DANGER, "bias", width=1.4)
+            ridges.points(means, Role.DATA, "mean")
+            ridges.handle(means[-1], shrink, name="Shrinkage")
     with ridges.given():
         ridges.vline(r.truth, Role.TRUTH, "true w")
 
@@ -114,11 +115,13 @@ def rivals(fig: Figure, r: EstimatorsResult) -> None:
         bars = fig.plot(
             "MSE = variance + bias²", Axis.around("mean squared error", 0, 1.25 * widest), ridges.y
         )
-        chosen = np.array(names) == r.p.estimator
-        for own, strength, labels in ((chosen, 0.9, ("variance", "bias²")), (~chosen, 0.35, ("", ""))):
-            draw = partial(bars.bars, rows[own] - 0.15, width=0.5, horizontal=True, strength=strength)
-            draw(variances[own], Role.ESTIMATE, labels[0])
-            draw(totals[own], Role.DANGER, labels[1], base=variances[own], hatch="rising")
+        for row, name in enumerate(names):
+            chosen = name == r.p.estimator
+            draw = partial(
+                bars.bars, row - 0.15, width=0.5, horizontal=True, strength=0.9 if chosen else 0.35
+            )
+            draw(variances[row], Role.ESTIMATE, "variance" * chosen)
+            draw(totals[row], Role.DANGER, "bias²" * chosen, base=variances[row], hatch="rising")
         bars.vline(r.bound, Role.BOUND, "bound", width=1)
         for row, total in enumerate(totals):
             clear = r.bound if 0 < r.bound - total < 0.22 * widest else min(total, widest)

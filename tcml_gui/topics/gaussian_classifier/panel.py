@@ -7,6 +7,7 @@ import numpy as np
 from tcml_gui.core.intake import column_name, level_name
 from tcml_gui.core.params import Changes
 from tcml_gui.core.roles import NEGATIVE, POSITIVE, Role
+from tcml_gui.engine.base import Array
 from tcml_gui.engine.gaussian import Discriminant, Task, bayes_discriminant
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
@@ -83,8 +84,8 @@ def _editor(fig: Figure, r: GaussianResult, title: str, *, points: bool = True) 
     return plot
 
 
-def boundary(fig: Figure, r: GaussianResult) -> None:
-    plane = _editor(fig, r, "Drag the means, and the axes of the ellipses")
+def _cut(fig: Figure, r: GaussianResult, plane: Plot) -> tuple[Axis, Array]:
+    """Add the densities along the line through both means; return its axis, and its points in the plane."""
     task = r.task
     gap = task.pos.mean - task.neg.mean
     distance = float(np.hypot(*gap))
@@ -93,25 +94,30 @@ def boundary(fig: Figure, r: GaussianResult) -> None:
     t = along.grid(100)
     xy = (task.pos.mean + task.neg.mean) / 2 + np.outer(t, gap / distance if distance else (1, 0))
     joint = task.joint(xy)
-    with plane.given():
-        plane.path(xy[[0, -1]], Role.MUTED, "cut", width=0.5, dash="dotted")
 
-    slice_ = fig.plot("A cut through both means", along, Axis.around("p(x, y)", 0, joint))
-    slice_.band(t, 0, joint.min(axis=0), Role.DANGER, "errors", strength=0.3, hatch="rising")
-    posteriors = fig.plot("Posteriors along that cut", along, Axis("p(y | x)", -0.03, 1.03))
-    posteriors.hline(0.5)
+    plot = fig.plot("A cut through both means", along, Axis.around("p(x, y)", 0, joint))
+    plot.band(t, 0, joint.min(axis=0), Role.DANGER, "errors", strength=0.3)
+    with plane.given(), plot.given():
+        plane.path(xy[[0, -1]], Role.DATA, "cut", width=0.5, dash="dotted")
+        for (_, role, sign), density in zip(_CLASSES, joint, strict=True):
+            plot.curve(t, density, role, f"y = {sign}", dash=_DASH[role])
+    return along, xy
+
+
+def boundary(fig: Figure, r: GaussianResult) -> None:
+    along, xy = _cut(fig, r, _editor(fig, r, "Drag the means, and the axes of the ellipses"))
+    plot = fig.plot("Posteriors along that cut", along, Axis("p(y | x)", -0.03, 1.03))
+    plot.hline(0.5)
     positive = (1 + np.tanh(r.bayes(*xy.T) / 2)) / 2
-    for (_, role, sign), density, posterior in zip(_CLASSES, joint, (positive, 1 - positive), strict=True):
-        with slice_.given():
-            slice_.curve(t, density, role, f"y = {sign}", dash=_DASH[role])
-        posteriors.curve(t, posterior, role, f"y = {sign}", dash=_DASH[role])
+    for (_, role, sign), posterior in zip(_CLASSES, (positive, 1 - positive), strict=True):
+        plot.curve(along.grid(len(xy)), posterior, role, f"y = {sign}", dash=_DASH[role])
 
 
 def densities(fig: Figure, r: GaussianResult) -> None:
-    fig.layout("ab", widths=(3, 2))
+    fig.layout("ab/ac", widths=(3, 2), heights=(3, 2))
     reach = _reach(r)
     draw_hills(fig, r.task, r.bayes, Axis("x₁", -reach, reach), Axis("x₂", -reach, reach), r.p.camera)
-    _editor(fig, r, "From above", points=False)
+    _cut(fig, r, _editor(fig, r, "From above", points=False))
 
 
 def _shift(r: GaussianResult, mean: str, x: float, _: float) -> Changes:
@@ -128,8 +134,9 @@ def decision_point(fig: Figure, r: GaussianResult) -> None:
 
     peaks = line.joint(np.array(line.means)).diagonal()
     plot = fig.plot("Only x₁ is measured", axis, Axis.around("p(x₁, y)", 0, 1.35 * peaks))
-    plot.band(x, 0, joint.min(axis=0), Role.MUTED, "unavoidable error", strength=0.35)
-    plot.band(x, joint.min(axis=0), wrong, Role.DANGER, "added error", strength=0.4, hatch="rising")
+    least = joint.min(axis=0)
+    plot.band(x, 0, least, Role.MUTED, "unavoidable error", strength=0.35)
+    plot.band(x, least, wrong, Role.DANGER, "added error", strength=0.4, hatch="rising")
     for index, (name, role, sign) in enumerate(_CLASSES):
         summit = (line.means[index], peaks[index])
         with plot.given():
@@ -184,7 +191,8 @@ def plug_in(fig: Figure, r: GaussianResult) -> None:
     with fig.later():
         low, median, high = r.learning_curve
         sizes = Axis("samples l", LEARNING_SIZES[0], LEARNING_SIZES[-1], log=True)
-        curve = fig.plot("21 training sets of each size", sizes, Axis.around("true risk", 0, high))
+        risks = Axis.around("true risk", 0, 1.25 * high, r.value("plug_in_risk") or 0)
+        curve = fig.plot("21 training sets of each size", sizes, risks)
         curve.band(LEARNING_SIZES, low, high, Role.EXPERIMENT)
         curve.curve(LEARNING_SIZES, median, Role.EXPERIMENT, "median")
         curve.hline(r.bayes_risk, Role.TRUTH, "Bayes")

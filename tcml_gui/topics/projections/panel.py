@@ -29,7 +29,7 @@ def _cloud(fig: Figure, r: ProjectionsResult, title: str, label: str = "") -> Pl
     )
     x, y = (Axis(name, -reach, reach) for name in names)
     plot = fig.plot(title, x, y, equal=True)
-    plot.points(r.points, Role.DATA, label, size=0.55, strength=0.6)
+    plot.points(r.points, Role.DATA, label, size=0.55, strength=0.85 if label else 0.6)
     plot.editable(r.points, lambda rows: {"points": rows.reshape(-1, 2) / r.stretch}, new=lambda x, y: (x, y))
     return plot
 
@@ -92,7 +92,7 @@ def independence(fig: Figure, r: ProjectionsResult) -> None:
     with fig.later():
         axes = Axis("output u₁", -3.4, 3.4), Axis("output u₂", -3.4, 3.4)
         outputs = fig.plot("The two outputs", *axes, equal=True)
-        outputs.points(r.shuffled, Role.EXPERIMENT, "if independent", size=0.8, shape="cross", strength=0.45)
+        outputs.points(r.shuffled, Role.EXPERIMENT, "if independent", size=0.8, shape="cross", strength=0.55)
         outputs.points(r.outputs, Role.DATA, "as they are", size=0.6)
     plot = _cloud(fig, r, "Turn the direction")
     _turning_handle(plot, r)
@@ -114,7 +114,7 @@ def generative(fig: Figure, r: ProjectionsResult) -> None:
     plot = _cloud(fig, r, "Drag the handles until the clouds match", "data")
     with plot.given():
         plot.path(r.pushed(_GRID.reshape(-1, 2)).reshape(_GRID.shape), Role.ESTIMATE, width=0.4, strength=0.5)
-    plot.points(r.generated, Role.ESTIMATE, "model", size=0.6, shape="triangle", strength=0.5)
+    plot.points(r.generated, Role.ESTIMATE, "model", size=0.65, shape="triangle", strength=0.62)
     centre, first, second = np.array([p.centre, p.first_axis, p.second_axis])
     plot.segments(centre, centre + np.array([first, second]), Role.USER, width=0.9)
     for arm, name in ((first, "a₁"), (second, "a₂")):
@@ -133,7 +133,7 @@ def generative(fig: Figure, r: ProjectionsResult) -> None:
     latent = fig.plot("The latent variables", Axis("u₁", -3.5, 3.5), Axis("u₂", -3.5, 3.5), equal=True)
     with latent.given():
         latent.path(_GRID, Role.ESTIMATE, width=0.4, strength=0.5)
-        latent.points(r.latent_points, Role.ESTIMATE, size=0.5, shape="triangle", strength=0.5)
+        latent.points(r.latent_points, Role.ESTIMATE, size=0.5, shape="triangle", strength=0.62)
     latent.segments((0, 0), np.eye(2), Role.USER, width=0.9)
     gaps = fig.plot("Distance in each direction", _ANGLES, Axis.around("distance", 0, 0.4, r.slices))
     gaps.band(SLICES, 0, r.slices, Role.ESTIMATE)

@@ -41,6 +41,7 @@ VIEWS = (
         "estimates", "Choosing a degree", "Which estimates lead to the right degree?",
         controls=("estimates", "degree", "samples", "folds"),
         more=("loss", "test_samples", "noise", "target", "points", "seed"),
+        when={"test_samples": lambda p: "test" in p.estimates},
         readouts=("true_risk", "cv_error", "loo_error", "training_error"),
         source=(engine.cross_validate, engine.leave_one_out),
     ),

@@ -36,6 +36,11 @@ def _plane(fig: Figure, r: RiskResult, title: str) -> Plot:
     return fig.plot(title, Axis(x, -1, 1), y)
 
 
+def _grid(r: RiskResult) -> Array:
+    """Return where to draw a fit. One that swings through few points would miss them on an even grid."""
+    return np.union1d(_X, r.sample[0]) if len(r.rows) <= 2 * MOST_DEGREE else _X
+
+
 def _target(plot: Plot, r: RiskResult) -> None:
     with plot.later(), plot.given():
         label = "target f" if r.loss is Loss.QUADRATIC else "E(y | x)"
@@ -48,8 +53,7 @@ def _fitted(plot: Plot, r: RiskResult, coefficients: Array, label: str = "fit g"
         plot.heat(sides[None], Ramp(POSITIVE, NEGATIVE, 0.1, signs=False), -1, 1, smooth=False)
         plot.hline(0)
     _target(plot, r)
-    # A fit that swings through few points would miss them on an even grid.
-    x = np.union1d(_X, r.sample[0]) if len(r.rows) <= 2 * MOST_DEGREE else _X
+    x = _grid(r)
     plot.curve(x, evaluate(coefficients, x), Role.ESTIMATE, label, width=1.2)
 
 
@@ -114,13 +118,14 @@ def fit(fig: Figure, r: RiskResult) -> None:
     fig.layout("ac/bc" if known else "ab", widths=(6, 5), heights=(2, 1) if known else ())
     _editor(fig, r)
     if known:
-        expected = r.task.risk_at(_X, evaluate(r.fits[r.p.degree], _X))
+        x = _grid(r)
+        expected = r.task.risk_at(x, evaluate(r.fits[r.p.degree], x))
         losses = Axis.around(
             "expected loss", 0, np.minimum(expected, 3), 1 if r.loss is Loss.ZERO_ONE else 0.3
         )
         local = fig.plot("The risk is this curve's mean height", Axis("x", -1, 1), losses)
-        local.band(_X, 0, expected, Role.TRUTH)
-        local.curve(_X, np.minimum(expected, 10), Role.TRUTH)
+        local.band(x, 0, expected, Role.TRUTH)
+        local.curve(x, np.minimum(expected, 10), Role.TRUTH)
         local.hline(r.true_risk, Role.TRUTH)
     plot = _by_degree(
         fig, r, "Training error and risk part ways" if known else "The training error by degree"
@@ -141,7 +146,7 @@ def test_set(fig: Figure, r: RiskResult) -> None:
         size = 0.9 if len(x) <= _MOST_RESIDUALS else 0.5
         with plot.given():
             plot.points(np.column_stack([x, y]), Role.EXPERIMENT, "test set", shape="diamond", size=size)
-    _training_points(plot, r, "training", strength=0.35)
+    _training_points(plot, r, "training", strength=0.45)
 
     with fig.later():
         risk, error = r.true_risk, 2 * r.loss_spread / np.sqrt(_TEST_SIZES)
@@ -167,10 +172,10 @@ def _scheme(plot: Plot, n: int, run: int) -> None:
     if n <= MOST_FOLDS:
         across, down = (grid[~np.eye(n, dtype=bool)] for grid in np.meshgrid(runs, runs))
         cells(across[down != run], down[down != run], Role.ESTIMATE, strength=0.1)
-        cells(runs[runs != run], run, Role.ESTIMATE, "learnt from", strength=0.45)
+        cells(runs[runs != run], run, Role.ESTIMATE, "learnt from", strength=0.35)
     else:
-        plot.boxes(0.5, run - 0.5, n + 0.5, run + 0.5, Role.ESTIMATE, "learnt from", strength=0.45)
-    cells(runs, runs, Role.DANGER, strength=0.35)
+        plot.boxes(0.5, run - 0.5, n + 0.5, run + 0.5, Role.ESTIMATE, "learnt from", strength=0.35)
+    cells(runs, runs, Role.DANGER, strength=0.6)
     cells(run, run, Role.DANGER, "left out", strength=1, hatch="rising")
 
 
@@ -285,7 +290,7 @@ def unbiased(fig: Figure, r: RiskResult) -> None:
             Axis.around("mean loss", 0, 1.25 * np.minimum(means, 5 * risk), 1e-3),
         )
         plot.hline(risk, Role.DATA, "risk, all examples")
-        plot.curve(counts, means[:, 1], Role.TRUTH, "one fold fewer")
+        plot.curve(counts, means[:, 1], Role.TRUTH, "one fold fewer", width=1.3)
         ends = [np.column_stack([counts, means[:, 0] + side * reach]) for side in (-1, 1)]
         plot.segments(ends[0], ends[1], Role.BOUND, dash="solid", width=0.7)
         plot.points(np.column_stack([counts, means[:, 0]]), Role.BOUND, "cross-validation", size=1.3)
