@@ -31,7 +31,8 @@ def _concealed(slot: Slot, source: Plot | None) -> Slot:
         return slot if isinstance(slot, Buttons) or slot.given else Note("", "?")
     marks = [_plain(mark) for mark in slot.marks if _stays(mark, slot, derived=source not in (None, slot))]
     plot = slot.with_marks(marks)
-    plot.title = slot.title and " "  # keeps its room
+    if slot.title and not slot.title_given:
+        plot.title = " "  # keeps its room
     if not any(mark.given or isinstance(mark, Dots) for mark in marks):
         kinds = {mark.kind for mark in marks if isinstance(mark, Grips)}
         plot.x = slot.x if kinds - {"y"} else _unnumbered(slot.x)

@@ -56,9 +56,12 @@ class Figure:
         """Arrange the slots a, b, c, ... in the order of their making: "ab/ac" is two rows, with a in both."""
         self._layout = (mosaic, widths, heights)
 
-    def plot(self, title: str, x: Axis, y: Axis, *, equal: bool = False, bare: bool = False) -> Plot:
-        """Add a plot. `equal` keeps a 1:1 aspect; `bare` is a diagram without axes."""
+    def plot(
+        self, title: str, x: Axis, y: Axis, *, equal: bool = False, bare: bool = False, given: bool = False
+    ) -> Plot:
+        """Add a plot. `equal` keeps a 1:1 aspect, `bare` has no axes, and a `given` title tells no result."""
         plot = Plot(title, x, y, equal=equal, bare=bare, arrivals=self.arrivals, key=len(self.slots))
+        plot.title_given = given
         self.slots.append(plot)
         return plot
 

@@ -47,6 +47,7 @@ class Plot(Gestures):
         self, title: str, x: Axis, y: Axis, *, equal: bool, bare: bool, arrivals: Arrivals, key: int
     ) -> None:
         self.title, self.x, self.y, self.equal, self.bare = title, x, y, equal, bare
+        self.title_given = False
         self.marks: list[Mark] = []
         self._arrivals, self._key, self._parts = arrivals, key, 0
 

@@ -15,7 +15,7 @@ from tcml_gui.kit.theme import Theme
 
 _SLOPES = {"plain": (), "rising": (-1,), "falling": (1,), "crossed": (-1, 1)}
 _HATCH_GAP, _SIGN_GAP, _SIGN_LENGTH = 8, 26, 5  # pixels at scale 1
-_CLEARLY_NEGATIVE = 0.44  # on a ramp from 0 to 1
+_NEGATIVE = 0.485  # on a ramp from 0 to 1; nearer to its middle, the colour does not show either
 
 
 def draw_hatching(
@@ -77,10 +77,11 @@ def draw_minus_signs(
     across, up = np.meshgrid(*((np.arange(int(count)) + 0.5) / int(count) for count in wanted))
     low, high = picture.limits
     values = picture.values[(up * cells[1]).astype(int), (across * cells[0]).astype(int)]
-    negative = values < low + _CLEARLY_NEGATIVE * (high - low)
+    negative = values < low + _NEGATIVE * (high - low)
     x, y = (corners[0] + np.column_stack([across[negative], up[negative]]) * size).round().T[..., None]
     ends = x + np.array([-0.5, 0.5]) * theme.px(_SIGN_LENGTH)
-    _draw_strokes(painter, ends, y + 0.5, theme.colour(Role.DATA, 0.4), window, theme, vector)
+    colour = theme.colour(Role.DATA, min(1, 0.25 + (picture.ramp.strength if picture.ramp else 0)))
+    _draw_strokes(painter, ends, y + 0.5, colour, window, theme, vector)
 
 
 def _draw_strokes(

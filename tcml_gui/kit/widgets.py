@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from html import escape
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QHBoxLayout,
     QLabel,
@@ -33,6 +34,7 @@ def set_kind(widget: QWidget, kind: str) -> None:
         widget.setObjectName(kind)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
+        QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))  # or a label keeps its old padding
 
 
 def literal(text: str) -> str:
