@@ -24,7 +24,7 @@ def forces_at(plot: Plot, r: DualityResult, x: Array, multipliers: Array) -> Non
 
 
 def _tip_to_tail(fig: Figure, title: str, arrows: Array, sides: Sequence[tuple[str, Role]]) -> None:
-    plot = fig.plot(title, Axis("", -1.1, 1.1), Axis("", -0.65, 0.65), equal=True, bare=True)
+    plot = fig.plot(title, Axis("", -0.9, 0.9), Axis("", -0.65, 0.65), equal=True, bare=True)
     corners = np.cumsum([(0, 0), *arrows], axis=0)
     if np.abs(corners).max() < MET:
         plot.text((0, 0), "∇f = 0: nothing pulls here", Role.MUTED)

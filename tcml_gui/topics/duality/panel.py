@@ -87,7 +87,7 @@ def price(fig: Figure, r: DualityResult) -> None:
             f"What moving {r.names[r.priced]} is worth", Axis("move u", SHIFTS[0], SHIFTS[-1]), heights
         )
         curve.curve(SHIFTS, values, Role.EXPERIMENT, "solved anew", dash="solid")
-        curve.curve(SHIFTS, value - r.price * SHIFTS, Role.BOUND, "predicted by the multiplier")
+        curve.curve(SHIFTS, value - r.price * SHIFTS, Role.BOUND, "predicted")
         curve.points((0, value), Role.TRUTH, shape="star", size=2)
         with curve.later():
             curve.points((shift, r.shifted_optimum.value), Role.EXPERIMENT, shape="diamond", size=1.6)
@@ -186,8 +186,8 @@ def interior(fig: Figure, r: DualityResult) -> None:
         ends = np.array([1e-8, 1e2])
         pairs.curve(ends, np.maximum(now.target, 1e-30) / ends, Role.BOUND, "αξ = η", width=0.7)
         pairs.points(history[-1], Role.ESTIMATE, "each constraint", size=1.1)
-        pairs.caption("← touched walls", at=(0, 0.45))
-        pairs.caption("idle walls ↓", at=(0.5, 0))
+        pairs.caption("touched: ξ → 0", at=(0, 0.4))
+        pairs.caption("idle: α → 0", at=(0.5, 0))
 
 
 PANEL = {"program": program, "kkt": kkt, "price": price, "saddle": saddle, "interior": interior}

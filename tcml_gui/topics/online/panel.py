@@ -28,7 +28,7 @@ def root(fig: Figure, r: OnlineResult) -> None:
     readings = np.column_stack([path[:-1], observed])
     seen, (here, there) = readings[: index + 1], path[index : index + 2]
     with plot.found():  # they are taken where the run has got to
-        plot.points(readings[index + 1 :], Role.MUTED, "to come", size=0.55, hollow=True, strength=0.6)
+        plot.points(readings[index + 1 :], Role.MUTED, "to come", size=0.55, hollow=True, strength=0.8)
         plot.points(seen, Role.DATA, "readings", size=0.95 if index < 40 else 0.65, strength=0.8)
     plot.segments((here, 0), seen[-1], Role.ESTIMATE, width=0.5)
     plot.points(seen[-1], Role.ESTIMATE, size=1.5, shape="diamond")
@@ -144,7 +144,7 @@ def batches(fig: Figure, r: OnlineResult) -> None:
         path = whole[: r.spent // size + 1]
         costs, excess = np.arange(len(path)) * size / DATA_SIZE, r.excess.height(*path.T)
         if size == 1:
-            plot.path(path, role, label, width=0.5, strength=0.7)
+            plot.path(path, role, label, width=0.5, strength=0.9)
             errors.curve(costs, excess, role, label, width=0.4, strength=0.45)
         else:
             shape: Shape = "triangle" if size < DATA_SIZE else "square"

@@ -180,7 +180,7 @@ def influence(fig: Figure, r: RegressionResult) -> None:
 
 
 def hat(fig: Figure, r: RegressionResult) -> None:
-    fig.layout("ac/bc", heights=(4, 3))
+    fig.layout("ac/bc", widths=(4, 5), heights=(4, 3))
     across, up = _axes(r)
     plot = fig.plot("Click a point to see its weights", across, up)
     with plot.later():

@@ -83,8 +83,9 @@ def variance(fig: Figure, r: RepeatsResult) -> None:
     with plot.found():
         for divisor in sorted(set(r.named_divisors.values())):
             name = " = ".join(name for name, value in r.named_divisors.items() if value == divisor)
-            plot.segments((divisor, 0), (divisor, 1.2 * r.mse(divisor)), Role.MUTED, width=0.5)
-            plot.text((divisor, 1.2 * r.mse(divisor)), name, anchor="above")
+            top = (divisor, 1.45 * r.mse(divisor))
+            plot.segments((divisor, 0), top, Role.MUTED, width=0.5)
+            plot.text(top, name, anchor="above")
     plot.xcursor(r.divisor, lambda x: {"divisor_shift": x - n}, name="Divisor")
 
     axis = Axis("estimate / σ²", 0, 3)
