@@ -61,7 +61,7 @@ def split(fig: Figure, r: AnovaResult) -> None:
     with fig.later():
         f, df = r.f, (r.group_test.df, r.one_model.fit.df_residual)
         axis = Axis("F", 0, 8)
-        plot = fig.plot("F, if the groups did not differ", axis, Axis("density", 0, 1))
+        plot = fig.plot("F, if the groups did not differ", axis, Axis("density", 0, 1), given=True)
         with plot.later():
             density_histogram(plot, r.shuffled_f, "labels shuffled")
         x = np.append(0.004, axis.grid()[1:])
@@ -82,7 +82,7 @@ def _design_matrix(fig: Figure, layout: Layout, coding: str) -> None:
     groups = Axis(
         "observations", max(sizes.sum(), 1), 0, ticks=tuple(zip(middles.tolist(), levels, strict=True))
     )
-    plot = fig.plot("The design matrix X", Axis.categories("coefficient", names), groups)
+    plot = fig.plot("The design matrix X", Axis.categories("coefficient", names), groups, given=True)
     with plot.given():
         if len(layout.y):
             ramp = Ramp(POSITIVE, NEGATIVE, 0.45, signs=False)
@@ -112,6 +112,7 @@ def contrasts(fig: Figure, r: AnovaResult) -> None:
         "Drag the weights of your contrast",
         Axis.categories("coefficient", names),
         Axis("weight a", -2.2, 2.2),
+        given=True,
     )
     plot.hline(0)
     with plot.given():
@@ -132,7 +133,7 @@ def contrasts(fig: Figure, r: AnovaResult) -> None:
             return {"solution": 2 * along.fraction(x) - 1}
 
         heights = Axis.around("group's β", ends[:, 1:])
-        every = fig.plot("Every β₀ gives a solution that fits equally well", along, heights)
+        every = fig.plot("Every β₀ gives a solution that fits equally well", along, heights, given=True)
         with every.given():
             for k, name in enumerate(names[1:]):
                 _named_line(every, ends[:, k + 1], series(k), name)
@@ -148,7 +149,7 @@ def contrasts(fig: Figure, r: AnovaResult) -> None:
 
 
 def interaction(fig: Figure, r: AnovaResult) -> None:
-    fig.layout("ab/ac", widths=(5, 4))
+    fig.layout("ab/ac", widths=(5, 4), heights=(3, 2))
     plot = group_plot(fig, r.two, "Parallel lines mean no interaction")
     x = np.add.outer(cell_offsets(r.shape[1]), np.arange(r.shape[0]))
     with plot.later():
@@ -194,7 +195,7 @@ def types(fig: Figure, r: AnovaResult) -> None:
 
 
 def covariance(fig: Figure, r: AnovaResult) -> None:
-    fig.layout("ab/ac", widths=(5, 4), heights=(5, 4))
+    fig.layout("ab/ac", widths=(5, 4), heights=(3, 2))
     layout, levels = r.adjusting, r.adjusting.levels()
     groups, x, across = (
         layout.codes(),
@@ -238,7 +239,10 @@ def covariance(fig: Figure, r: AnovaResult) -> None:
         adjusted, places = r.adjusted, np.arange(len(levels))
         heights = Axis.around("mean", adjusted.confidence, adjusted.fit, centres[:, 1], pad=0.12)
         means = fig.plot(
-            "Means, before and after adjusting", Axis.categories(layout.name("group"), levels), heights
+            "Means, before and after adjusting",
+            Axis.categories(layout.name("group"), levels),
+            heights,
+            given=True,
         )
         means.points(np.column_stack([places - 0.15, centres[:, 1]]), Role.MUTED, "raw")
         low, high = (np.column_stack([places + 0.1, end]) for end in adjusted.confidence.T)

@@ -16,7 +16,10 @@ def power(fig: Figure, r: ExperimentsResult) -> None:
     fig.layout("ab/cb", widths=(4, 5))
     groups = np.arange(len(means))
     truth = fig.plot(
-        "Drag the true means", Axis.categories("group", [str(g + 1) for g in groups]), Axis("y", -3.2, 3.2)
+        "Drag the true means",
+        Axis.categories("group", [str(g + 1) for g in groups]),
+        Axis("y", -3.2, 3.2),
+        given=True,
     )
     with truth.given():
         low, high = means - r.p.sigma, means + r.p.sigma
@@ -32,7 +35,10 @@ def power(fig: Figure, r: ExperimentsResult) -> None:
     x = np.append(axis.high / 2000, axis.grid(220)[1:])
     null, actual = f_density(x, df, df_residual), f_density(x, df, df_residual, r.noncentrality)
     plot = fig.plot(
-        "F over 4,000 experiments", axis, Axis.around("density", 0, 0.25, min(1.3 * actual.max(), 1))
+        "F over 4,000 experiments",
+        axis,
+        Axis.around("density", 0, 0.25, min(1.3 * actual.max(), 1)),
+        given=True,
     )
     with plot.given():
         plot.boxes(critical, 0, 2 * axis.high, 2, Role.BOUND, strength=0.07)
@@ -45,7 +51,9 @@ def power(fig: Figure, r: ExperimentsResult) -> None:
         plot.text((critical, plot.y.value(0.8)), "reject", Role.BOUND, anchor="right")
 
     sizes = np.arange(2, 61)
-    curve = fig.plot("What more replicates buy", Axis("replicates", 0, 60), Axis("power, %", 0, 105))
+    curve = fig.plot(
+        "What more replicates buy", Axis("replicates", 0, 60), Axis("power, %", 0, 105), given=True
+    )
     curve.curve(sizes, 100 * r.power_at(sizes), Role.TRUTH, "theory")
     with curve.later():
         curve.points((r.p.size, 100 * r.simulated_power), Role.EXPERIMENT, "simulation", size=1.2)
@@ -59,14 +67,17 @@ def many(fig: Figure, r: ExperimentsResult) -> None:
     ranks = Axis("rank", 0.85, 1.1 * count, log=True)
     places = np.column_stack([np.arange(1, count + 1), np.maximum(r.study[0, order], 1.2e-7)])
     plot = fig.plot(
-        "One study: its p-values, and three thresholds", ranks, Axis("p-value", 1e-7, 1.5, log=True)
+        "One study: its p-values, and three thresholds",
+        ranks,
+        Axis("p-value", 1e-7, 1.5, log=True),
+        given=True,
     )
     real = order < r.real
     with plot.given():
         plot.hline(alpha / count, Role.BOUND, width=1)
         plot.text((0.55 * count, alpha / count), "Bonferroni", Role.BOUND, anchor="below")
         plot.curve(ranks.grid(2), alpha * ranks.grid(2) / count, Role.BOUND, dash="solid")
-        rank = ranks.value(0.7)
+        rank = ranks.value(0.82)
         plot.text((rank, alpha * rank / count), "BH", Role.BOUND)
         plot.text((ranks.value(0.14), alpha), "uncorrected", Role.USER, anchor="above")
     # As weights, so that a hidden result keeps the p-values and drops their kind.
@@ -78,7 +89,10 @@ def many(fig: Figure, r: ExperimentsResult) -> None:
     true, false = np.array([[found.true[0], found.false[0]] for found in r.found]).T
     rules = Axis.categories("", ["uncorrected", "Bonferroni", "BH"], reverse=True)
     bars = fig.plot(
-        "What that study discovers", Axis.around("count", 0, 4, 1.7 * (true + false), integer=True), rules
+        "What that study discovers",
+        Axis.around("count", 0, 4, 1.7 * (true + false), integer=True),
+        rules,
+        given=True,
     )
     bars.bars(range(3), true, Role.ESTIMATE, "true", horizontal=True, width=0.6)
     bars.bars(

@@ -137,7 +137,7 @@ def irls(fig: Figure, r: GlmResult) -> None:
             working.curve(x, step.coef[0] + step.coef[1] * x, Role.ESTIMATE, "now")
         working.curve(x, r.next_line[0] + r.next_line[1] * x, Role.USER, "their weighted fit", dash="dashed")
         largest = 1.9 if len(data.x) < 60 else dot_size(len(data.x))
-        sizes = np.maximum(largest * np.sqrt(step.weights / step.weights.max()), 0.33)
+        sizes = np.maximum(largest * np.sqrt(step.weights / step.weights.max()), 0.45)
         working.points(np.column_stack([data.x, step.response]), size=sizes, strength=0.7)
 
         gains = np.array([max(each.decrement, 1e-12 * steps[0].decrement, 1e-100) for each in steps])
@@ -166,7 +166,10 @@ def links(fig: Figure, r: GlmResult) -> None:
         order, fits = np.argsort(data.x), r.link_fits
         residuals = [diagnose(fit).residuals[order] for fit in fits]
         misses = fig.plot(
-            "Where each link misses", plot.x, Axis.around("deviance residual", -2.5, 2.5, *residuals)
+            "Where each link misses",
+            plot.x,
+            Axis.around("deviance residual", -2.5, 2.5, *residuals),
+            given=True,
         )
         misses.hline(0)
         for k, values in enumerate(residuals):
@@ -179,6 +182,7 @@ def links(fig: Figure, r: GlmResult) -> None:
             "A smaller deviance is a better fit",
             Axis.around("deviance", 0, deviances, df),
             Axis.categories("", LINKS, reverse=True),
+            given=True,
         )
         for k, deviance in enumerate(deviances):
             bars.bars(k, deviance, series(k), horizontal=True, width=0.6, strength=0.55)

@@ -44,7 +44,7 @@ def family(fig: Figure, r: ExperimentsResult) -> None:
 
     y, density = outcomes(law, mu, r.scale, span.y)
     height = Axis.around("probability" if law.discrete else "density", 0, 1.2 * density)
-    shape = fig.plot("The distribution at this θ", Axis("y", *span.y), height)
+    shape = fig.plot("The distribution at this θ", Axis("y", *span.y), height, given=True)
     if law.discrete:
         shares = np.bincount(np.round(r.draws / r.scale).astype(int)) / DRAWS
         shape.bars(
@@ -64,6 +64,7 @@ def family(fig: Figure, r: ExperimentsResult) -> None:
         "The variance function",
         Axis.around("mean μ", means),
         Axis.around("variance", 0, 1.15 * r.scale * variances),
+        given=True,
     )
     function.curve(means, r.scale * variances, Role.TRUTH, "b″ · a(φ)")
     function.points((r.sample_mean, r.sample_variance), Role.EXPERIMENT, "the draws", size=1.3)
@@ -74,7 +75,7 @@ def counts(fig: Figure, r: ExperimentsResult) -> None:
     mean = r.p.mean
     laws = [outcomes(law, mean / n, 1 / n, (0, 30 / n)) for law, n in r.count_laws]
     top = Axis.around("probability", 0, *(1.1 * chance for _, chance in laws))
-    plot = fig.plot("Three laws with the same mean", Axis("count", -0.7, 26, integer=True), top)
+    plot = fig.plot("Three laws with the same mean", Axis("count", -0.7, 26, integer=True), top, given=True)
     means = Axis("mean", 0, 15)
     variances = fig.plot(
         "Their variances; dots are simulated",
@@ -96,7 +97,9 @@ def counts(fig: Figure, r: ExperimentsResult) -> None:
 def overdispersion(fig: Figure, r: ExperimentsResult) -> None:
     fig.layout("ab/ac", widths=(5, 4), heights=(1, 1))
     axis = Axis("variance ÷ mean", 0.8, 10.2)
-    plot = fig.plot("How often a 95% interval holds the true ratio", axis, Axis("coverage, %", 0, 108))
+    plot = fig.plot(
+        "How often a 95% interval holds the true ratio", axis, Axis("coverage, %", 0, 108), given=True
+    )
     with plot.given():
         plot.hline(95, Role.TRUTH, "promised")
     dispersions = np.linspace(1, 10, 60)
@@ -109,7 +112,10 @@ def overdispersion(fig: Figure, r: ExperimentsResult) -> None:
 
     groups, y = np.repeat([0, 1], r.p.size), r.two_groups.ravel()
     sample = fig.plot(
-        "One sample", Axis.categories("", ["control", "treated"]), Axis.around("count", -1, 30, y, pad=0.02)
+        "One sample",
+        Axis.categories("", ["control", "treated"]),
+        Axis.around("count", -1, 30, y, pad=0.02),
+        given=True,
     )
     low, high = poisson_ranges()
     with sample.given():
@@ -124,6 +130,7 @@ def overdispersion(fig: Figure, r: ExperimentsResult) -> None:
             "Three intervals from that sample",
             Axis("log ratio of the means", LOG_RATIO - 1, LOG_RATIO + 1),
             rows,
+            given=True,
         )
         intervals.vline(LOG_RATIO, Role.TRUTH, "truth")
         for k, (fit, role) in enumerate(

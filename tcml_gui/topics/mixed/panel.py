@@ -36,7 +36,9 @@ def _group_axis(data: Grouped, places: int) -> Axis:
 
 def _strips(fig: Figure, data: Grouped, title: str, *, strength: float) -> Plot:
     count = max(len(data.sizes), 2)
-    plot = fig.plot(title, _group_axis(data, count), Axis(data.name("y"), *data.window, follows_data=True))
+    plot = fig.plot(
+        title, _group_axis(data, count), Axis(data.name("y"), *data.window, follows_data=True), given=True
+    )
     at = np.column_stack([data.groups + 1 + 0.6 * spread_out(data.groups), data.y])
     labels = [*data.labels, *np.setdiff1d([0, 1], data.labels)]
     with plot.given():
@@ -75,7 +77,7 @@ def pooling(fig: Figure, r: MixedResult) -> None:
     fig.layout("bca", widths=(4, 4, 5))
     data = r.data
     places = np.column_stack([np.arange(1, len(data.sizes) + 1), data.means])
-    partial = _strips(fig, data, "Partial pooling", strength=0.3)
+    partial = _strips(fig, data, "Partial pooling", strength=0.4)
     with partial.later():
         partial.hline(r.mean, Role.DATA, "overall mean", dash="dashed")
         _levels(partial, data.means, Role.PURPLE, "", width=0.5)
@@ -150,7 +152,7 @@ def _surface(fig: Figure, r: MixedResult, k: int) -> None:
         Axis(name, ends[0], ends[-1], follows_data=True)
         for name, ends in (("group sd σᵤ", x), ("noise σ", y))
     )
-    plot = fig.plot(title, across, up)
+    plot = fig.plot(title, across, up, given=True)
     with plot.later():
         fits = (r.fit, r.ml_fit)
         depth = np.sqrt(np.maximum(fits[k].loglik - r.surfaces[k], 0))
@@ -183,7 +185,7 @@ def matrices(fig: Figure, r: MixedResult) -> None:
             Axis("unknown", -0.5, count - 0.5, ticks=ticks),
             Axis("equation", count - 0.5, -0.5, ticks=ticks),
         )
-        plot = fig.plot("Henderson's equations", across, down, equal=True)
+        plot = fig.plot("Henderson's equations", across, down, equal=True, given=True)
         plot.heat(np.sqrt(system[::-1] / system.max()), Ramp(Role.ESTIMATE, strength=0.5), 0, 1, smooth=False)
         diagonal = np.arange(1, count)
         share = r.penalty / np.diag(system)[1:]
@@ -229,6 +231,7 @@ def effects(fig: Figure, r: MixedResult) -> None:
         "Click a group" + ", or drag its mean" * (len(ends) <= _MOST_HANDLES),
         _group_axis(data, len(ends)),
         values,
+        given=True,
     )
     with plot.given():
         plot.boxes(chosen + 0.55, 2 * low - high, chosen + 1.45, 2 * high - low, Role.USER, strength=0.07)
@@ -264,7 +267,7 @@ def effects(fig: Figure, r: MixedResult) -> None:
     ]
     top = 0.44 / min(sd for _, _, sd, _, _ in curves if sd > 0)
     title = f"Group {data.names[chosen]}, with {size} point{'s' * int(size > 1)}"
-    product = fig.plot(title, values, Axis.around("density", 0, top))
+    product = fig.plot(title, values, Axis.around("density", 0, top), given=True)
     for name, centre, sd, role, dash in curves:
         with product.given(role is not Role.ESTIMATE):
             if sd == 0:

@@ -32,11 +32,11 @@ def bias(fig: Figure, r: ExperimentsResult) -> None:
 
     scale = truth + 1 / r.p.size
     for k, (name, role) in enumerate(_CRITERIA):
-        top = (0.75 + 0.22 * np.sqrt(r.p.groups)) / scale
         spread = fig.plot(
             f"4,000 estimates by {name}",
             Axis("estimate of σᵤ²", 0, 3 * scale),
-            Axis.around("density", 0, top),
+            Axis.around("density", 0, 1.7 / scale),
+            given=True,
         )
         with spread.later():
             values = r.estimates[k].group_variance
@@ -50,8 +50,8 @@ def intervals(fig: Figure, r: ExperimentsResult) -> None:
     fig.layout("ab/ac", widths=(5, 4))
     level = r.p.level
     theory = large_sample_coverage(_COUNTS, level)
-    heights = Axis("coverage, %", 100 * level - 18, min(100 * level + 7, 102))
-    plot = fig.plot("How often each interval holds the true mean", _GROUPS, heights)
+    heights = Axis("coverage, %", 100 * level - 18, min(100 * level + 7, 101.5))
+    plot = fig.plot("How often each interval holds the true mean", _GROUPS, heights, given=True)
     with plot.given():
         plot.hline(100 * level, Role.TRUTH, "promised")
     plot.curve(_COUNTS, 100 * theory, Role.ORANGE, "theory", dash="dashed")
@@ -71,7 +71,10 @@ def intervals(fig: Figure, r: ExperimentsResult) -> None:
     reach = 7.8 * np.sqrt((r.true_variance + 1 / r.p.size) / r.p.groups)
     for name, _, large in kinds:
         ladder = fig.plot(
-            f"{RUNGS} {name} intervals", Axis("sample", 0, RUNGS + 1), Axis.around("mean", -reach, reach)
+            f"{RUNGS} {name} intervals",
+            Axis("sample", 0, RUNGS + 1),
+            Axis.around("mean", -reach, reach),
+            given=True,
         )
         with ladder.later():
             interval_ladder(ladder, r.sample_intervals[large], 0)

@@ -18,7 +18,7 @@ from tcml_gui.topics.mixed.model import MixedResult
 def covariance_plot(fig: Figure, title: str, matrix: Array, *, given: bool = False) -> None:
     ends = (0.5, len(matrix) + 0.5)
     across, down = (Axis("observation", *ends[::way], integer=True) for way in (1, -1))
-    plot = fig.plot(title, across, down, equal=True)
+    plot = fig.plot(title, across, down, equal=True, given=True)
     with plot.given(given):
         plot.heat(
             matrix[::-1], Ramp(Role.ESTIMATE, strength=0.95), 0, matrix.max(), "covariance", smooth=False
@@ -30,13 +30,15 @@ def slopes(fig: Figure, r: MixedResult) -> None:
     data = r.lines
     chosen, x = min(r.p.chosen, len(data.sizes)) - 1, data.rows[:, 2]
     across = Axis(data.name("x"), *window(data.origin, "x", (0, 10), x, pad=0.06))
-    plot = fig.plot("Click a point to choose its group", across, Axis(data.name("y"), *data.window))
+    plot = fig.plot(
+        "Click a point to choose its group", across, Axis(data.name("y"), *data.window), given=True
+    )
     ends, at, own = across.grid(2), np.column_stack([x, data.y]), data.groups == chosen
     with plot.given():
-        plot.points(at[~own], Role.MUTED, size=0.8 * dot_size(len(at)), strength=0.6)
+        plot.points(at[~own], Role.MUTED, size=0.8 * dot_size(len(at)), strength=0.85)
     with plot.later():
         pooled = r.pooled_lines
-        plot.curve(ends, pooled[:, :1] + pooled[:, 1:] * ends, Role.ESTIMATE, width=0.4, strength=0.4)
+        plot.curve(ends, pooled[:, :1] + pooled[:, 1:] * ends, Role.ESTIMATE, width=0.4, strength=0.5)
         plot.curve(ends, r.lines_fit.beta[0] + r.mean_slope * ends, Role.DATA, "all groups", width=2)
         plot.curve(ends, pooled[chosen, 0] + pooled[chosen, 1] * ends, Role.ESTIMATE, "shrunk", width=1.2)
     if own.any():
@@ -109,7 +111,7 @@ def groupings(fig: Figure, r: MixedResult) -> None:
         if nested
         else f"Each line is one {names[1]}, met by every {names[0]}"
     )
-    plot = fig.plot(title, Axis(names[0], 0.4, count + 0.6, integer=True), heights)
+    plot = fig.plot(title, Axis(names[0], 0.4, count + 0.6, integer=True), heights, given=True)
     if len(inner) and nested:
         _nested_points(plot, data, inner, names)
     elif len(inner):
@@ -122,6 +124,7 @@ def groupings(fig: Figure, r: MixedResult) -> None:
         "Drag the true standard deviations" if invented else "Where the spread comes from",
         Axis("standard deviation", 0, top),
         sources,
+        given=True,
     )
     with bars.later():
         bars.bars(
