@@ -237,7 +237,7 @@ def ridge_error(fig: Figure, r: LassoResult) -> None:
     plot.hline(0)
     plot.vline(0)
     with plot.given():
-        plot.points(r.least_squares_cloud[:250], Role.MUTED, "least squares", size=0.65, hollow=True)
+        plot.points(r.least_squares_cloud[:250], Role.SLATE, "least squares", size=0.65, hollow=True)
         plot.text(r.p.truth, "true β", Role.TRUTH, anchor="right")
     plot.points(r.ridge_cloud[:250], Role.EXPERIMENT, "ridge", size=0.55, strength=0.8)
     plot.arrows(r.p.truth, r.ridge_cloud.mean(axis=0), Role.ORANGE, "bias")

@@ -167,7 +167,7 @@ def _along(fig: Figure, r: FitterResult, *, rivals: bool, small: bool) -> None:
                 plot.points(np.column_stack([centres, share]), series(k), short(name), shape=SHAPES[k])
         return
     if model.kind == "mixed" and not rivals:
-        plot.curve(cut.x, r.group_curves, Role.SLATE, "" if small else "groups", width=0.45, strength=0.5)
+        plot.curve(cut.x, r.group_curves, Role.SLATE, "" if small else "groups", width=0.45, strength=0.65)
     band = "" if levels or small or rivals or r.penalised else f"{show(100 * r.p.level, trim=True)}% band"
     for k, curve in enumerate(cut.curves):
         name = "" if levels or small else "now" if rivals else "fit"

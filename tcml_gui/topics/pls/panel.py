@@ -7,7 +7,7 @@ from tcml_gui.core.roles import SERIES, Role, series
 from tcml_gui.engine.base import Array
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
-from tcml_gui.kit.marks import SHAPES, Dash, Ramp
+from tcml_gui.kit.marks import SHAPES, Anchor, Dash, Ramp
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.coefficient_curves import dots, fan, name_ends, short
 from tcml_gui.topics.pls import model
@@ -66,12 +66,14 @@ def directions(fig: Figure, r: PlsResult) -> None:
         plot = fig.plot(
             "Each maximises something else",
             turn,
-            Axis("share of the most", 0, 1.3, ticks=((0, "0"), (1, "1"))),
+            Axis("share of the most", 0, 1.5, ticks=((0, "0"), (1, "1"))),
         )
-        for (name, (role, label, dash)), curve in zip(_LOOKS.items(), curves, strict=True):
+        peaks = np.array(list(r.directions.values()))
+        for k, ((name, (role, label, dash)), curve) in enumerate(zip(_LOOKS.items(), curves, strict=True)):
             plot.curve(ANGLES, curve, role, label, dash=dash)
-            plot.points((r.directions[name], 1), role, shape="diamond", size=1.3)
-            plot.text((r.directions[name], 1), name, role, anchor="above")
+            plot.points((peaks[k], 1), role, shape="diamond", size=1.3)
+            below = (np.abs(peaks[:k] - peaks[k]) < 15).sum()  # the names of peaks that agree are stacked
+            plot.text((peaks[k], 1 + 0.14 * below), name, role, anchor="above")
         plot.xcursor(p.angle, "angle", name="Your direction")
 
         scores, along = A @ unit_vectors(p.angle), Axis("projection on your direction", -4, 4)
@@ -134,6 +136,13 @@ def _count_cursor(plot: Plot, r: PlsResult) -> None:
     plot.on_press(lambda x, _: {"components": x})
 
 
+def _beyond(x: float, y: float) -> Anchor:
+    """The side of an arrow's tip that faces away from the origin."""
+    if abs(y) > 1.5 * abs(x):
+        return "above" if y > 0 else "below"
+    return "right" if x >= 0 else "left"
+
+
 def scores(fig: Figure, r: PlsResult) -> None:
     fig.layout("ba/bc", heights=(4, 3))
     fit, last = r.fit, max(r.count, min(2, r.fit.count))
@@ -162,9 +171,7 @@ def scores(fig: Figure, r: PlsResult) -> None:
     ):
         plot.arrows((0, 0), tips, role, width=1.4 if role is Role.BLUE else 0.6)
         for tip, name in zip(tips, names, strict=False):
-            plot.text(
-                tip, short(name), role, anchor="right" if tip[0] >= 0 else "left", bold=role is Role.BLUE
-            )
+            plot.text(tip, short(name), role, anchor=_beyond(*tip), bold=role is Role.BLUE)
 
     counts = np.arange(fit.count + 1)
     plot = fig.plot(
