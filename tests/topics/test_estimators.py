@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from tcml_gui.kit.figure import Figure
 from tcml_gui.topics import compute
+from tcml_gui.topics.estimators.panel import PANEL
 
 
 def run(**parameters):
@@ -70,3 +72,11 @@ def test_only_the_mle_fills_the_bounds_ellipse():
 def test_the_median_of_many_samples_is_numpys(l):
     r = run(family="gaussian-mean", samples=l, repetitions=100)
     assert r.rivals["median"] == pytest.approx(np.median(r.experiment.samples(r.truth, l), axis=1))
+
+
+def test_the_histograms_of_averaged_coins_are_binomial():
+    figure = Figure()
+    PANEL["averaging"](figure, run(family="bernoulli"))
+    average, single = figure.slots[0].marks[:2]
+    for tallest, tosses in ((single.xy[:, 1].max(), 8), (average.corners[:, 3].max(), 48)):
+        assert tallest == pytest.approx(tosses * stats.binom(tosses, 0.3).pmf(range(49)).max(), rel=0.1)

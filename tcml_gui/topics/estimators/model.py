@@ -252,6 +252,15 @@ class EstimatorsResult(OneSample):
         estimator, factor = self._rule(self.p.estimator)
         return factor * self.experiment.overlapping_average(estimator, self.truth, size, subsets)
 
+    @property
+    def estimate_step(self) -> float:
+        """The distance between the values that one subset's estimate can take; 0 unless the data are counts."""
+        if not self.family.discrete:
+            return 0
+        if self.p.estimator == "median":
+            return 1 if self.p.subset_size % 2 else 0.5
+        return self._rule(self.p.estimator)[1] / self.p.subset_size
+
     @costly()
     def averages(self) -> tuple[Array, Array]:
         """Return the estimates from one subset, and their averages over all."""

@@ -34,6 +34,14 @@ def _estimate_axis(r: EstimatorsResult) -> Axis:
     return Axis("estimate ŵ", *((low, high) if low < 0 else (-0.03 * high, 1.04 * high)))
 
 
+def _edges(axis: Axis, step: float) -> Array:
+    """Return the edges of a histogram. If the values move in steps, each bar must hold equally many."""
+    if not step:
+        return axis.grid(71)
+    width = step * max(round((axis.high - axis.low) / 70 / step), 1)
+    return np.asarray(np.arange(axis.high / width + 2) * width - step / 2)
+
+
 def _densities(values: Array, edges: Array) -> Array:
     return np.asarray(
         np.histogram(values, len(edges) - 1, (edges[0], edges[-1]))[0] / len(values) / np.diff(edges)
@@ -181,8 +189,9 @@ def bound(fig: Figure, r: EstimatorsResult) -> None:
 def large_samples(fig: Figure, r: EstimatorsResult) -> None:
     fig.layout("ab/ac", widths=(1, 1))
     z = Axis("standardised error (ŵ − w) × √information", -4, 4)
+    tallest = 0.65 if r.family.regular else min(r.p.samples**0.5, 5)  # the uniform's MLE piles up
     shape = fig.plot(
-        f"The MLE {'becomes' if r.family.regular else 'is never'} normal", z, Axis("density", 0, 0.65)
+        f"The MLE {'becomes' if r.family.regular else 'is never'} normal", z, Axis("density", 0, tallest)
     )
     with shape.later():
         shape.histogram(*r.standardised, Role.EXPERIMENT, "simulation")
@@ -207,14 +216,14 @@ def large_samples(fig: Figure, r: EstimatorsResult) -> None:
 
 def averaging(fig: Figure, r: EstimatorsResult) -> None:
     axis = _estimate_axis(r)
-    edges = axis.grid(71)
+    coarse, fine = (_edges(axis, r.estimate_step / subsets) for subsets in (1, r.p.subsets))
     with fig.later():
-        single, average = (_densities(estimates, edges) for estimates in r.averages)
+        single, average = map(_densities, r.averages, (coarse, fine))
         plot = fig.plot(
             "One subset, and the average of N", axis, Axis.around("density", 0, single, 1.1 * average)
         )
-        plot.histogram(edges, average, Role.EXPERIMENT, "average")
-        plot.stairs(edges, single, Role.ESTIMATE, "one subset", width=0.7)
+        plot.histogram(fine, average, Role.EXPERIMENT, "average")
+        plot.stairs(coarse, single, Role.ESTIMATE, "one subset", width=0.7)
         _truth_cursor(plot, r)
     counts = Axis("subsets N", 0.9, 22, log=True)
     title = "Overlap spoils the law 1/N" if r.p.overlap else "The variance falls as 1/N"
