@@ -225,7 +225,7 @@ def ridge_error(fig: Figure, r: LassoResult) -> None:
     )
     with plot.given():
         plot.hline(r.least_squares_mse, Role.SLATE)
-        plot.text((plot.x.low, r.least_squares_mse), "least squares", Role.SLATE, anchor="above")
+        plot.text((plot.x.value(0.22), r.least_squares_mse), "least squares", Role.SLATE, anchor="above")
     plot.curve(PENALTIES, bias, Role.ORANGE, "bias²", dash="dashed")
     plot.curve(PENALTIES, variance, Role.BLUE, "variance", dash="dashdot")
     plot.curve(PENALTIES, bias + variance, Role.TRUTH, "MSE", width=1.3)
