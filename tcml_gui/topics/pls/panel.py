@@ -194,10 +194,9 @@ def components(fig: Figure, r: PlsResult) -> None:
         Axis("components l", -0.2, r.most + 0.2, integer=True),
         Axis.around("error, as a share of the variance", max(0.9 - r.fit.r2[-1].mean(), 0), 1.25),
     )
-    with plot.given():
-        training = 1 - r.fit.r2.mean(axis=1)
-        label = f"{METHODS[r.p.method]} on the training rows"
-        plot.curve(np.arange(len(training)), training, Role.MUTED, label, dash="dashdot", width=0.8)
+    training = 1 - r.fit.r2.mean(axis=1)
+    label = f"{METHODS[r.p.method]} on the training rows"
+    plot.curve(np.arange(len(training)), training, Role.MUTED, label, dash="dashdot", width=0.8)
     with plot.later():
         for method, role in (("pcr", Role.ORANGE), ("pls", Role.BLUE)):
             found = r.validation[method]
