@@ -27,7 +27,8 @@ def data_axis(r: EMResult, slot: str, reach: float = 6) -> Axis:
 def plane_plot(fig: Figure, r: EMResult, title: str, *, bare: bool = False) -> Plot:
     x, y = (data_axis(r, slot, 5 if bare else 6) for slot in "xy")
     # Round components should look round, unless a far point would then squeeze the rest into a strip.
-    return fig.plot(title, x, y, equal=0.5 <= (x.high - x.low) / (y.high - y.low) <= 2, bare=bare)
+    equal = 0.5 <= (x.high - x.low) / (y.high - y.low) <= 2
+    return fig.plot(title, x, y, equal=equal, bare=bare, given=True)
 
 
 def density_plot(fig: Figure, r: EMResult, title: str, *, below: float = 0) -> Plot:
@@ -72,7 +73,7 @@ def move_start(r: EMResult, index: int, **new: float) -> Changes:
 
 
 def start_handle(
-    plot: Plot, k: int, at: Point, move: Callable[[float, float], Changes], side: Anchor = "above"
+    plot: Plot, k: int, at: Point, move: Callable[[float, float], Changes], side: Anchor
 ) -> None:
     plot.handle(at, move, series(k), f"Start of component {k + 1}")
     if not plot.bare:  # the small pictures have no room

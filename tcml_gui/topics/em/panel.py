@@ -77,7 +77,7 @@ def line(fig: Figure, r: EMResult) -> None:
         with plot.given():
             x = r.starts[k, 0] + r.starts[k, 2] * z
             plot.curve(x, height * np.exp(-(z**2) / 2), series(k), width=0.4, strength=0.6)
-        draw.start_handle(plot, k, (r.starts[k, 0], min(height, top)), move)
+        draw.start_handle(plot, k, (r.starts[k, 0], min(height, top)), move, "below")
 
     for k in range(len(r.starts)):
         handle(k)
@@ -156,9 +156,7 @@ def shapes(fig: Figure, r: EMResult) -> None:
         return
     fig.layout("abc/ddd", heights=(3, 2))
     for (shape, title), free in zip(SHAPES.items(), ("1 number", "2 numbers", "3 numbers"), strict=True):
-        plot = draw.plane_plot(fig, r, title, bare=True)
-        with plot.given():  # in the legend, which tells the three apart while the titles are hidden
-            plot.path([], Role.MUTED, f"{free} for each ellipse", width=0.8)
+        plot = draw.plane_plot(fig, r, f"{title}: {free} each", bare=True)
         with plot.later():
             _plane_run(plot, r, r.by_shape[shape], r.by_shape[shape].last_step, 0.55)
         draw.start_handles(plot, r)

@@ -89,7 +89,7 @@ def _shade(plot: Plot, w: Array) -> None:
 
 
 def classes(fig: Figure, r: LogisticResult) -> None:
-    fig.layout("ab/ac", widths=(6, 5))
+    fig.layout("ab/ac", widths=(4, 5))  # the table needs the room
     plot, p = _plane(fig, r, "Paint points. Beyond the thin lines, p > 0.9"), r.p
     with plot.later():
         _map(plot, r, r.fit.weights, "fit" * (len(r.present) < 5))
@@ -174,7 +174,7 @@ def boundary(fig: Figure, r: LogisticResult) -> None:
 
 def _terrain(fig: Figure, r: LogisticResult, title: str, index: int, *, bends: bool) -> Plot:
     span = (-WEIGHT_REACH, WEIGHT_REACH)
-    plot = fig.plot(title, Axis("w₁", *span), Axis("w₂", *span), equal=True)
+    plot = fig.plot(title, Axis("w₁", *span), Axis("w₂", *span), equal=True, given=bends)
     with plot.later():
         losses, smallest = r.terrains[index]
         height = np.sqrt((losses - losses.min()) / (np.ptp(losses) or 1))

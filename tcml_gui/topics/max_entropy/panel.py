@@ -301,15 +301,8 @@ def no_maximum(fig: Figure, r: MaxEntropyResult) -> None:
     plot = fig.plot("Move the cut outwards", axis, Axis("density, on a log scale", 1e-9, 3, log=True))
     x = np.linspace(max(support.low, axis.low), support.high, 300)
     with plot.given():
-        plot.boxes(
-            [axis.low, support.high],
-            1e-12,
-            [x[0], axis.high],
-            3,
-            Role.MUTED,
-            "outside the support",
-            strength=0.12,
-        )
+        lefts, rights = [axis.low, support.high], [x[0], axis.high]
+        plot.boxes(lefts, 1e-12, rights, 3, Role.MUTED, "outside the support", strength=0.05, hatch="rising")
     heights = np.maximum(r.cut_off.density(x), 1e-12)
     plot.band(x, 1e-12, heights, Role.ESTIMATE)
     plot.curve(x, heights, Role.ESTIMATE, "maximum inside")

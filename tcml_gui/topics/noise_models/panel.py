@@ -28,20 +28,17 @@ def _snapped(r: float) -> float:
     return next((named for named in COMPARED if abs(r / named - 1) < 0.03), r)
 
 
-def _true_line(plot: Plot) -> None:
-    ends = plot.x.grid(2)
-    with plot.given():
-        plot.curve(ends, TRUE_LINE[0] + TRUE_LINE[1] * ends, Role.TRUTH, "true line", width=0.6, direct=True)
-
-
 def _data_plot(fig: Figure, r: NoiseResult, title: str, points: Array) -> Plot:
     origin, (across, up) = r.p.origin, r.frame
     plot = fig.plot(
         title, Axis(column_name(origin, "x", "x"), *across), Axis(column_name(origin, "y", "y"), *up)
     )
+    few = len(points) < 100
     if origin is None:
-        _true_line(plot)
-    plot.points(points, size=1 if len(points) < 100 else 0.5, strength=1 if len(points) < 100 else 0.6)
+        with plot.given():
+            truth = TRUE_LINE[0] + TRUE_LINE[1] * np.array(across)
+            plot.curve(across, truth, Role.TRUTH, "true line", width=0.6, direct=few)
+    plot.points(points, size=1 if few else 0.5, strength=1 if few else 0.6)
     return plot
 
 
@@ -104,7 +101,7 @@ def outlier(fig: Figure, r: NoiseResult) -> None:
             _fitted(plot, found, role, f"r = {found.r}", dash)
     plot.handle(r.outlier, "outlier", Role.DANGER, "Outlier")
 
-    losses = fig.plot("The three losses |ε|ʳ", *_LOSS_AXES)
+    losses = fig.plot("The three losses |ε|ʳ", *_LOSS_AXES, given=True)
     errors = losses.x.grid(201)
     for exponent, (role, dash) in zip(COMPARED, _STYLES, strict=True):
         with losses.given():
@@ -137,7 +134,7 @@ def choose(fig: Figure, r: NoiseResult) -> None:
         with plot.found():
             plot.vline(r.p.true_r, Role.TRUTH)
             plot.handle(foot, lambda x, y: {"true_r": _snapped(x)}, Role.TRUTH, "True exponent")
-            plot.text((r.p.true_r, -0.84 * depth), "true r", Role.TRUTH)
+            plot.text(foot, "true r", Role.TRUTH, anchor="above")
     plot.xcursor(r.p.r, lambda x: {"r": _snapped(x)}, name="Exponent r")
     with fig.later(2):
         noise = _noise_plot(fig, "The residuals at your r", r.test_fit)
@@ -151,9 +148,13 @@ def generalized(fig: Figure, r: NoiseResult) -> None:
     lines, truth = r.lines, TRUE_LINE[0] + TRUE_LINE[1] * PLACES
 
     def fan(method: str, weights: Array, role: Role) -> Plot:
-        plot = fig.plot(f"{method}: the lines from 20 samples", Axis("x", -4.4, 4.4), Axis("y", -6.5, 7.5))
+        plot = fig.plot(
+            f"{method}: the lines from 20 samples", Axis("x", -4.4, 4.4), Axis("y", -6.5, 7.5), given=True
+        )
         with plot.given():
-            plot.band(PLACES, truth - r.deviations, truth + r.deviations, Role.MUTED, "truth ± noise")
+            plot.band(
+                PLACES, truth - r.deviations, truth + r.deviations, Role.MUTED, "truth ± noise", strength=0.24
+            )
         line_fan(plot, weights, role, count=20)
         return plot
 
