@@ -20,9 +20,9 @@ def axis_names(r: PointResult[Any]) -> list[str]:
     return [column_name(r.p.origin, *names, standardised=True) for names in (("x", "x₁"), ("y", "x₂"))]
 
 
-def plane(fig: Figure, r: PointResult[Any], title: str) -> Plot:
+def plane(fig: Figure, r: PointResult[Any], title: str, *, given: bool = False) -> Plot:
     x, y = (Axis(name, -r.reach, r.reach, follows_data=True) for name in axis_names(r))
-    return fig.plot(title, x, y, equal=True)
+    return fig.plot(title, x, y, equal=True, given=given)
 
 
 def dot_size(count: int) -> float:

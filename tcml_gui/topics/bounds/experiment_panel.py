@@ -61,7 +61,7 @@ def _whole_class(fig: Figure, r: BoundsResult) -> None:
     worst = worst_gap.worst_functions(r.task, r.shown_set, r.kind)
     right = worst.right[0] + 1e-9 if r.p.trial == "capacity" else learnt.right[0]
     axis, t, risk, (rate,) = _profile(r, float(right), 1)
-    plot = fig.plot(_ONE_SET, axis, _RATES)
+    plot = fig.plot(_ONE_SET, axis, _RATES, given=True)
     _risk(plot, t, risk)
     _staircase(plot, t, rate, Role.ESTIMATE, "training error")
     if r.p.trial == "capacity":
@@ -82,7 +82,7 @@ def _whole_class(fig: Figure, r: BoundsResult) -> None:
 def _finite_class(fig: Figure, r: BoundsResult) -> None:
     t = gap_trials.even_thresholds(r.p.thresholds)
     risk, (gaps,) = r.task.interval_risk(t, 1), gap_trials.finite_class_gaps(r.task, r.shown_set, len(t))
-    plot = fig.plot(_ONE_SET, Axis("threshold t", 0, 1), _RATES)
+    plot = fig.plot(_ONE_SET, Axis("threshold t", 0, 1), _RATES, given=True)
     _risk(plot, r.task.knots, r.task.interval_risk(r.task.knots, 1))
     plot.points(np.column_stack([t, risk - gaps]), Role.ESTIMATE, "training error", shape="square", size=0.8)
     at = (gaps if r.p.trial == "one-sided" else np.abs(gaps)).argmax()
@@ -91,7 +91,7 @@ def _finite_class(fig: Figure, r: BoundsResult) -> None:
 
 
 def _straight_lines(fig: Figure, r: BoundsResult) -> None:
-    plot = fig.plot(_ONE_SET, Axis("x", 0, 1), Axis("y, and g(x)", -0.1, 1.1))
+    plot = fig.plot(_ONE_SET, Axis("x", 0, 1), Axis("y, and g(x)", -0.1, 1.1), given=True)
     draw_examples(plot, r.halves[0][0], r.halves[1][0], rows=(0, 1), spread=0.04)
     with plot.given():
         plot.stairs(r.task.knots, [r.p.noise, 1 - r.p.noise], Role.TRUTH, "mean of y", dash="dashdot")
@@ -112,7 +112,9 @@ def experiment(fig: Figure, r: BoundsResult) -> None:
 
     gaps = Axis(r.trial.quantity, r.trial.least, 10, log=True)
     sizes = Axis("samples l", CURVE_SIZES[0], CURVE_SIZES[-1], log=True)
-    chart = fig.plot(f"The bound, and the simulated {100 * r.confidence:.6g}% quantile", sizes, gaps)
+    chart = fig.plot(
+        f"The bound, and the simulated {100 * r.confidence:.6g}% quantile", sizes, gaps, given=True
+    )
     shade_vacuous(chart, at=(0.25, 0.9))
     with chart.given():
         for name, (role, dash) in styles.items():
@@ -125,7 +127,7 @@ def experiment(fig: Figure, r: BoundsResult) -> None:
         chart.points((r.p.trial_samples, r.gap_quantile), Role.EXPERIMENT, shape="diamond", size=1.8)
     chart.xcursor(r.p.trial_samples, "trial_samples", name="Samples l")
 
-    plot = fig.plot("2,000 training sets", gaps, Axis("share of sets", 0, 0.36))
+    plot = fig.plot("2,000 training sets", gaps, Axis("share of sets", 0, 0.36), given=True)
     with plot.later():
         edges = gaps.grid(50)
         plot.histogram(edges, np.histogram(r.gaps, edges)[0] / len(r.gaps), Role.EXPERIMENT, strength=0.55)
@@ -140,7 +142,7 @@ def experiment(fig: Figure, r: BoundsResult) -> None:
 
 def symmetrisation(fig: Figure, r: BoundsResult) -> None:
     axis, t, risk, (first, second) = _profile(r, 1, 2)
-    plot = fig.plot("Two half-samples of l points each", axis, Axis("error rate", 0, 0.8))
+    plot = fig.plot("Two half-samples of l points each", axis, Axis("error rate", 0, 0.8), given=True)
     _risk(plot, t, risk)
     plot.band(t, first, second, Role.BOUND, "gap of the halves", strength=0.2)
     with plot.given():
@@ -153,7 +155,10 @@ def symmetrisation(fig: Figure, r: BoundsResult) -> None:
 
     gaps = Axis("gap ε", 0, min(4 / np.sqrt(r.p.trial_samples), 0.8), follows_data=True)
     tails = fig.plot(
-        "How often the worst gap exceeds ε", gaps, Axis("probability, over 2,000 samples", 0, 2.05)
+        "How often the worst gap exceeds ε",
+        gaps,
+        Axis("probability, over 2,000 samples", 0, 2.05),
+        given=True,
     )
     with tails.later():
         to_risk, between = r.tails(gaps.grid())

@@ -38,7 +38,7 @@ def coin_contest(fig: Figure, r: BoundsResult) -> None:
     edges = _bins(errors, 1 / l, 0)
     heights = np.histogram(risks, edges, weights=counts)[0]
     tally = Axis.around("classifiers", 0, 1.1 * heights.max(), 1, integer=True)
-    plot = fig.plot("M coin-flippers on one training set", errors, tally)
+    plot = fig.plot("M coin-flippers on one training set", errors, tally, given=True)
     plot.histogram(edges, heights, Role.DATA, strength=0.35)
     with plot.given():
         plot.vline(0.5, Role.TRUTH, "risk")
@@ -61,7 +61,10 @@ def coin_contest(fig: Figure, r: BoundsResult) -> None:
         edges = _bins(gaps, 1 / l, 0.5)
         shares = np.histogram(r.winner_gaps, edges)[0] / len(r.winner_gaps)
         plot = fig.plot(
-            "The winner, over 2,000 training sets", gaps, Axis.around("share of sets", 0, shares, 0.4)
+            "The winner, over 2,000 training sets",
+            gaps,
+            Axis.around("share of sets", 0, shares, 0.4),
+            given=True,
         )
         plot.histogram(edges, shares, Role.EXPERIMENT, strength=0.55)
         _both_bounds(plot, one, union)
@@ -83,7 +86,7 @@ def _bins(axis: Axis, lattice: float, origin: float) -> Array:
 def _chart(fig: Figure, r: BoundsResult, title: str, axis: Axis, x: Array, curves: list[Array]) -> Plot:
     label = "risk − least risk" if r.p.family == "excess" else "gap: risk − training error"
     lowest = 1e-3 if x is CHART_SIZES else min(10 ** np.floor(np.log10(np.min(curves))), 0.01)
-    plot = fig.plot(title, axis, Axis(label, lowest, 10, log=True))
+    plot = fig.plot(title, axis, Axis(label, lowest, 10, log=True), given=True)
     shade_vacuous(
         plot, "vacuous: no error rate is above 1", at=(1, 0.5) if x is CHART_SIZES else (0.52, 0.85)
     )
@@ -104,7 +107,13 @@ def _ratios(fig: Figure, r: BoundsResult, axis: Axis, x: Array, curves: list[Arr
     """Show the differences that a logarithmic axis hides."""
     ratios = np.array(curves) / curves[0]
     shares = Axis.around("ratio", 0, np.minimum(ratios, 5), 1.05)
-    _family(fig.plot(f"Compared with {CURVES[r.p.family][0].name}", axis, shares), r, x, ratios, named=False)
+    _family(
+        fig.plot(f"Compared with {CURVES[r.p.family][0].name}", axis, shares, given=True),
+        r,
+        x,
+        ratios,
+        named=False,
+    )
 
 
 def _complexity(p: Params) -> tuple[Axis, str, float]:
@@ -150,7 +159,7 @@ def sample_size(fig: Figure, r: BoundsResult) -> None:
         fig.table("Samples that each bound asks for", r.requirements)
 
     axis, name, complexity = _complexity(r.p)
-    price = fig.plot("What a richer class costs", axis, sizes)
+    price = fig.plot("What a richer class costs", axis, sizes, given=True)
     price.contours(
         COMPLEXITIES, CHART_SIZES, r.by_samples_and_complexity, epsilon, Role.BOUND, width=1.2, dash="solid"
     )
@@ -178,7 +187,7 @@ def cover(fig: Figure, r: BoundsResult) -> None:
 
     plot.handles([(0, line[0]), (1, line[1])], lift, name="End of your line")
 
-    plane = fig.plot("Each line as one point", Axis("g(0)", 0, 1), Axis("g(1)", 0, 1), equal=True)
+    plane = fig.plot("Each line as one point", Axis("g(0)", 0, 1), Axis("g(1)", 0, 1), equal=True, given=True)
     borders = np.arange(len(heights) + 1) / len(heights)
     rules = np.stack(np.broadcast_arrays(borders[:, None], [0, 1]), axis=-1)
     with plane.found():

@@ -17,7 +17,7 @@ from tcml_gui.topics.margin.streets import line_ends, street
 
 def canonical(fig: Figure, r: MarginResult) -> None:
     fig.layout("ab", widths=(3, 2))
-    plot, p = plane(fig, r, "Move your line, and turn it by its normal w"), r.p
+    plot, p = plane(fig, r, "Move your line, and turn it by its normal w", given=True), r.p
     with plot.later():
         if p.reveal:
             street(plot, r.best, Role.TRUTH, "SVM", dash="dashdot")
@@ -46,7 +46,7 @@ def _values(fig: Figure, values: Array, labels: Array) -> None:
     order, count = np.argsort(values), len(values)
     tips, labels = np.column_stack([np.arange(1, count + 1), values[order].clip(-12, 12)]), labels[order]
     ranks = Axis("points, in order", 0.3, count + 0.7, ticks=())
-    plot = fig.plot("The value at each point", ranks, Axis.around("wᵀx + b", -3, 3, tips[:, 1]))
+    plot = fig.plot("The value at each point", ranks, Axis.around("wᵀx + b", -3, 3, tips[:, 1]), given=True)
     with plot.given():
         plot.boxes(ranks.low, -1, ranks.high, 1, Role.USER, "between ±1", strength=0.1)
         for sign, role in ((1, POSITIVE), (-1, NEGATIVE)):
@@ -54,10 +54,12 @@ def _values(fig: Figure, values: Array, labels: Array) -> None:
             plot.bars(own[:, 0], own[:, 1], role, width=0.45, strength=0.4)
             plot.hline(sign, Role.USER, width=0.5, dash="dashed")
         plot.classes(tips, labels < 0, ["", ""], size=0.9 * dot_size(count))
+        if np.abs(values).max() > 12:
+            plot.caption("cut off at ±12")
 
 
 def soft(fig: Figure, r: MarginResult) -> None:
-    plot = plane(fig, r, "Drag a point into the margin")
+    plot = plane(fig, r, "Drag a point into the margin", given=True)
     with plot.later():
         points, labels = r.sample
         street(plot, r.best, Role.TRUTH, "SVM")
@@ -105,7 +107,7 @@ def soft(fig: Figure, r: MarginResult) -> None:
 
 
 def fan(fig: Figure, r: MarginResult) -> None:
-    plot, margin = plane(fig, r, "A line must stay clear of every disc"), r.p.required_margin
+    plot, margin = plane(fig, r, "A line must stay clear of every disc", given=True), r.p.required_margin
     with plot.later():
         plot.circle(r.sphere.centre, r.radius, Role.BOUND, "radius R", width=0.7)
     with plot.later():
@@ -133,6 +135,7 @@ def fan(fig: Figure, r: MarginResult) -> None:
             "Every line, by angle and offset",
             Axis.around("angle of w in degrees", degrees),
             Axis.around("offset", every.ends[separating], every.beginnings[separating]),
+            given=True,
         )
         region.band(
             degrees[separating],
@@ -150,7 +153,7 @@ def fan(fig: Figure, r: MarginResult) -> None:
 
 def _capacity(fig: Figure, radius: float, margin: float) -> None:
     margins = Axis("required margin γ", 0, float(np.ceil(radius)))
-    plot = fig.plot("The VC dimension", margins, Axis("points shattered", 1, 1000, log=True))
+    plot = fig.plot("The VC dimension", margins, Axis("points shattered", 1, 1000, log=True), given=True)
     grid = margins.grid(240)[1:]
     with plot.found():
         plot.hline(3, Role.MUTED)

@@ -32,7 +32,7 @@ def _fit(plot: Plot, r: MarginResult, *, named: bool) -> None:
 
 def essential(fig: Figure, r: MarginResult) -> None:
     fig.layout("ab/ac", widths=(4, 3), heights=(3, 2))
-    plot = plane(fig, r, "Click a point to leave it out")
+    plot = plane(fig, r, "Click a point to leave it out", given=True)
     with plot.later(), plot.given():
         _fit(plot, r, named=False)
         for index in np.flatnonzero(r.svm.support) if r.support_vectors <= 12 else ():
@@ -66,7 +66,7 @@ def _without(fig: Figure, r: MarginResult, index: int) -> None:
 
 def leave_one_out(fig: Figure, r: MarginResult) -> None:
     fig.layout("ab", widths=(6, 5))
-    plot = plane(fig, r, "Which points would the others get wrong?")
+    plot = plane(fig, r, "Which points would the others get wrong?", given=True)
     with plot.later():
         _fit(plot, r, named=True)
     with plot.later():
@@ -93,10 +93,10 @@ def leave_one_out(fig: Figure, r: MarginResult) -> None:
 
 
 def _bound_bars(fig: Figure, r: MarginResult) -> None:
-    names = ["the error", *(f"{name}: {numerator}" for name, numerator in BOUNDS.items())]
+    names = ["leave-one-out", *(f"{name}: {numerator}" for name, numerator in BOUNDS.items())]
     largest = max(value or 0 for value in (r.loo_error, *r.bound_values.values()))
     shares = Axis.around("% of the points", 0, min(150 * largest, 100), 5, pad=0)
-    plot = fig.plot("Leave-one-out error and its bounds", shares, Axis.categories("", names, reverse=True))
+    plot = fig.plot("The error and its bounds", shares, Axis.categories("", names, reverse=True), given=True)
     for row, (name, value) in enumerate([("", r.loo_error), *r.bound_values.items()]):
         if value is None:
             plot.bars(row, 100, Role.MUTED, horizontal=True, width=0.6, strength=0.12)
@@ -123,6 +123,7 @@ def _rates(fig: Figure, r: MarginResult) -> None:
         f"Means over {r.p.repetitions} samples of each size",
         Axis("samples l", 6, 600, log=True),
         Axis("error rate", floor, 10, log=True),
+        given=True,
     )
     shade_vacuous(plot, at=(0, 0.9))
     with plot.given():
@@ -149,7 +150,7 @@ def _error_counts(fig: Figure, r: MarginResult) -> None:
     sizes, means = np.array(SIZES), r.averages
     expected, counted = sizes * means.risk, sizes * means.leave_one_out
     errors = Axis.around("errors", 0, expected, counted, 3.5)
-    plot = fig.plot("The same rates, times l", Axis("samples l", 6, 300, log=True), errors)
+    plot = fig.plot("The same rates, times l", Axis("samples l", 6, 300, log=True), errors, given=True)
     if means.bounds[1] is not None:
         plot.hline(3, Role.BOUND, width=1)
         plot.text((300, 3), "d + 1", Role.BOUND, anchor="below")
@@ -168,6 +169,7 @@ def _bands(fig: Figure, r: MarginResult) -> None:
         Axis("x₁", -BAND, BAND),
         Axis("x₂", -BAND, BAND),
         equal=True,
+        given=True,
     )
     points, labels, line = r.band_example
     with plot.given():

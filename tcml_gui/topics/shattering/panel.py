@@ -44,7 +44,7 @@ def _shade(plot: Plot, regions: list[Region], centres: Array, half: float, width
 
 def _cells(plot: Plot, centres: Array, half: float, role: Role) -> None:
     (left, bottom), (right, top) = (centres - half).T, (centres + half).T
-    plot.boxes(left, bottom, right, top, role, strength=0.08)
+    plot.boxes(left, bottom, right, top, role, strength=0.11)
 
 
 def _cross_out(plot: Plot, centres: Array, half: float, label: str, strength: float) -> None:
@@ -61,6 +61,7 @@ def _editor(fig: Figure, r: ShatteringResult) -> None:
         Axis("x", -reach, reach),
         Axis("y", -reach, reach),
         equal=True,
+        given=True,
     )
     if r.family is Family.THROUGH_ORIGIN:
         with plot.given():
@@ -97,15 +98,15 @@ def labelings(fig: Figure, r: ShatteringResult) -> None:
         columns = {8: 3, 32: 6}.get(count, 2 ** ((len(r.points) + 1) // 2))
         _grid(fig, r, f"All {count} labelings: click one", np.arange(count), columns)
     else:
-        fig.layout("ab/ac", heights=(3, 2))
+        fig.layout("ab/ac", heights=(5, 2))
         first = r.shown // _PAGE * _PAGE
-        _grid(fig, r, f"Labelings {first + 1:,} to {first + _PAGE:,}", first + np.arange(_PAGE), 8)
+        _grid(fig, r, f"Labelings {first + 1:,} to {first + _PAGE:,}", first + np.arange(_PAGE), 6)
         _overview(fig, r)
 
 
 def _grid(fig: Figure, r: ShatteringResult, title: str, numbers: Array, columns: int) -> None:
     rows, places = -(-len(numbers) // columns), np.arange(len(numbers))
-    plot = fig.plot(title, Axis("", 0, columns), Axis("", 0, rows), equal=True, bare=True)
+    plot = fig.plot(title, Axis("", 0, columns), Axis("", 0, rows), equal=True, bare=True, given=True)
     centres = np.column_stack([places % columns + 0.5, rows - 0.5 - places // columns])
     with plot.given():
         _cells(plot, centres, _HALF_CELL, Role.MUTED)
@@ -147,7 +148,9 @@ def _verdicts(plot: Plot, r: ShatteringResult, numbers: Array, centres: Array) -
 def _overview(fig: Figure, r: ShatteringResult) -> None:
     """Give each labeling a tile, and each page of miniatures a column."""
     pages = r.possible // _PAGE
-    plot = fig.plot(f"All {r.possible:,}: click a column", Axis("", 0, pages), Axis("", 0, _PAGE), bare=True)
+    plot = fig.plot(
+        f"All {r.possible:,}: click a column", Axis("", 0, pages), Axis("", 0, _PAGE), bare=True, given=True
+    )
     with plot.later():
         tiles = np.full(r.possible, -0.12)
         tiles[list(r.realised.witnesses)] = 1
@@ -216,7 +219,9 @@ def entropy(fig: Figure, r: ShatteringResult) -> None:
     with fig.later(2):
         found = r.random_capacities
         counts = np.exp([[c.growth, c.annealed_entropy, c.entropy] for c in found]).T
-        plot = fig.plot("Well-placed points, and random ones", _POINTS, Axis.around("labelings", 0, counts))
+        plot = fig.plot(
+            "Well-placed points, and random ones", _POINTS, Axis.around("labelings", 0, counts), given=True
+        )
         with plot.given():
             plot.curve(SIZES, counts[0], Role.TRUTH, "most", width=1.2)
         plot.points(np.column_stack([SIZES, counts[1]]), Role.TEAL, "mean", hollow=True, size=1.7)
@@ -229,7 +234,10 @@ def entropy(fig: Figure, r: ShatteringResult) -> None:
         shares = np.histogram(here.counts, edges)[0] / len(here.counts)
         axis = Axis.around("labelings", edges[0] - 2, edges[-1] + 2, integer=True)
         spread = fig.plot(
-            f"Random sets of {r.p.size} points", axis, Axis.around("share of sets", 0, 1.1 * shares)
+            f"Random sets of {r.p.size} points",
+            axis,
+            Axis.around("share of sets", 0, 1.1 * shares),
+            given=True,
         )
         spread.histogram(edges, shares, Role.DATA, strength=0.3)
         most, mean, typical = counts[:, r.p.size - 1]

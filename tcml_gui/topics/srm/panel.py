@@ -70,7 +70,7 @@ def _class_cursor(plot: Plot, r: SrmResult) -> None:
 def structure(fig: Figure, r: SrmResult) -> None:
     fig.layout("a/b", heights=(2, 1))
     top = 1.0 if r.p.samples >= 500 else 2.0 if r.p.samples >= 60 else 4.0
-    plot = fig.plot("The best fit of each class", _CLASS_AXIS, Axis("error rate", 0, top))
+    plot = fig.plot("The best fit of each class", _CLASS_AXIS, Axis("error rate", 0, top), given=True)
     if top > 1:
         shade_vacuous(plot)
     with plot.later():
@@ -103,6 +103,7 @@ def description(fig: Figure, r: SrmResult) -> None:
         "The message of each class",
         _CLASS_AXIS,
         Axis("bits for each label", 0, 1.5 if r.p.samples >= 100 else 2.5),
+        given=True,
     )
     with plot.given():
         plot.hline(1, Role.DATA, "the labels as they are", dash="dashed")
@@ -122,8 +123,10 @@ def selection(fig: Figure, r: SrmResult) -> None:
         chosen, excess = r.selections
         tallies = Axis.categories("intervals chosen", [*map(str, range(_MOST_TALLIED)), f"{_MOST_TALLIED}+"])
         methods = Axis.categories("", ("SRM", "MDL", "CV"), reverse=True)
-        plot = fig.plot(f"Choices on {len(chosen)} training sets", tallies, methods)
-        strip = fig.plot("What each choice costs", Axis.around("risk − Bayes risk", 0, excess, 0.01), methods)
+        plot = fig.plot(f"Choices on {len(chosen)} training sets", tallies, methods, given=True)
+        strip = fig.plot(
+            "What each choice costs", Axis.around("risk − Bayes risk", 0, excess, 0.01), methods, given=True
+        )
         true_count = (len(r.p.edges) + 1) // 2
         with plot.given():
             plot.boxes(
