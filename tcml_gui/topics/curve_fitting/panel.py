@@ -69,8 +69,8 @@ def _path(plot: Plot, r: CurveFittingResult, label: str, legend: str = "") -> No
     steps = r.fit.steps[: r.step + 1]
     refused = np.reshape([(step.w, step.trial) for step in steps if not step.accepted], (-1, 2, 2))
     plot.path(refused, Role.DANGER, width=0.5, dash="dotted")
-    route(plot, np.array([step.w for step in steps]), Role.ESTIMATE, label)
     plot.points(refused[:, 1], Role.DANGER, legend, shape="cross", size=1.2)
+    route(plot, np.array([step.w for step in steps]), Role.ESTIMATE, label)
 
 
 def fit(fig: Figure, r: CurveFittingResult) -> None:

@@ -41,7 +41,10 @@ def landscape_map(fig: Figure, r: GlobalSearchResult, title: str) -> Plot:
         with plot.given():
             plot.heat(depth, Ramp(Role.TEAL, strength=0.45), 0, 1, smooth=False, extent=extent)
     else:
-        relief(plot, depth, lines + r.p.optimum, extent)
+        lines = lines + r.p.optimum
+        outside = np.maximum(*abs(lines).T) > 1 + 2 * _CELL
+        lines[outside] = np.nan  # of each stretch beyond the square, one lift of the pen is left to paint
+        relief(plot, depth, lines[~(outside & np.roll(outside, 1))], extent)
     return plot
 
 

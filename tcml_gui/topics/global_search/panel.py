@@ -33,7 +33,7 @@ def search(fig: Figure, r: GlobalSearchResult) -> None:
     with plot.later(), plot.found():
         history, index = r.history, r.round_index
         now = history.rounds[index]
-        plot.points(history.points[: r.spent], Role.DATA, "tried", size=0.5, strength=0.35)
+        plot.points(history.points[: r.spent], Role.DATA, "tried", size=0.5, strength=0.45)
         if r.walks:
             walk = np.array([step.held[0, 0] for step in history.rounds[: index + 1]])
             plot.path(
@@ -65,7 +65,7 @@ def search(fig: Figure, r: GlobalSearchResult) -> None:
     )
     with progress.later(), progress.found():
         values, counts = r.history.values[: r.spent], np.arange(1, r.spent + 1)
-        progress.points(np.column_stack([counts, values]), Role.DATA, size=0.5, strength=0.35)
+        progress.points(np.column_stack([counts, values]), Role.DATA, size=0.5, strength=0.45)
         progress.curve(counts, np.minimum.accumulate(values), Role.ORANGE, "best so far")
 
 
@@ -154,7 +154,7 @@ def _comparison(fig: Figure, r: GlobalSearchResult) -> None:
         plot = fig.plot(
             f"The best error so far, median of {RUNS} runs",
             counts,
-            Axis.around("error R", 0, r.grid_errors.mean()),
+            Axis("error R", 1e-6, 3, log=True),
         )
     with plot.later():
         for method in r.p.compared:
@@ -162,7 +162,7 @@ def _comparison(fig: Figure, r: GlobalSearchResult) -> None:
             if r.p.measure == "hits":
                 heights = (hits <= spent[:, None]).mean(axis=1)
             else:
-                heights = np.interp(spent, np.arange(1, len(best) + 1), best)
+                heights = np.interp(spent, np.arange(1, len(best) + 1), np.maximum(best, plot.y.low))
             plot.curve(spent, heights, role)
             plot.points(np.column_stack([spent, heights])[25::25], role, label, shape=shape, size=1.15)
 

@@ -254,7 +254,7 @@ def _root_step(plot: Plot, r: LineSearchResult) -> None:
         (there.predicted, 0), (there.predicted, slope * (there.predicted - there.w)), Role.ORANGE, width=0.8
     )
     plot.text(
-        (there.predicted, slope * (there.predicted - there.w) / 2),
+        (there.predicted, 0.65 * slope * (there.predicted - there.w)),
         "T",
         Role.ORANGE,
         anchor="right",

@@ -133,7 +133,7 @@ PRESETS = (
     Preset(
         "Momentum crosses a plateau (Figs. 7.5, 7.6)",
         "landscape",
-        {**_PLAIN, "methods": _PAIR, "momentum": 0.8, "steps": 100, "camera": (-9, 68)},
+        {**_PLAIN, "methods": _PAIR, "momentum": 0.8, "steps": 100, "camera": (-9, 64)},
         section="7.1.2",
     ),
     Preset(

@@ -18,14 +18,16 @@ _BEHIND = 0.3  # the strength of what lies behind a ridge
 _ERRORS = Axis("error R", 1e-10, 100, log=True)
 
 
-def _error_plot(fig: Figure, r: RaceResult, *, by_cost: bool) -> None:
+def _error_plot(fig: Figure, r: RaceResult, *, by_cost: bool, named: bool = True) -> None:
     if by_cost:
         plot = fig.plot("Error for the work done", Axis("evaluations", 0, 2 * r.p.steps), _ERRORS)
     else:
         plot = fig.plot("Error step by step", Axis("step", 0, r.p.steps, integer=True), _ERRORS)
     plot.hline(FINISH, Role.TRUTH)
-    if by_cost:
-        plot.text((plot.x.high, FINISH), "finish", Role.TRUTH, anchor="below")
+    if named:
+        plot.text(
+            (plot.x.high if by_cost else plot.x.value(0.25), FINISH), "finish", Role.TRUTH, anchor="below"
+        )
     with plot.later():
         for index, (name, look) in enumerate(looks(r.p.methods).items()):
             run = r.runs[name]
@@ -39,14 +41,12 @@ def _error_plot(fig: Figure, r: RaceResult, *, by_cost: bool) -> None:
 
 def race(fig: Figure, r: RaceResult) -> None:
     fig.layout("ab/ac", widths=(9, 5))
-    plot = surface_map(fig, r, r.surface, "Drag the start, then press play to race")
-    with plot.given():
-        plot.text(np.add(r.surface.minima[0], (0.2, -0.33)), "minimum", Role.TRUTH, anchor="right")
+    plot = surface_map(fig, r, r.surface, "Drag the start, then press play to race to the star")
     with plot.later():
         for name, look in looks(r.p.methods).items():
             look.route(plot, r.runs[name].path[: r.step + 1])
     add_handles(plot, r, r.surface)
-    _error_plot(fig, r, by_cost=False)
+    _error_plot(fig, r, by_cost=False, named=False)
     _error_plot(fig, r, by_cost=True)
 
 
@@ -85,7 +85,7 @@ class _Ground:
 def _trail(space: Space, ground: _Ground, path: Array, look: Look) -> None:
     points = _subdivided(path, 0.1)
     xy, behind = ground.seen(points)
-    legs = np.cumsum(np.hypot(*np.diff(points, axis=0, prepend=points[:1]).T)) // 0.9
+    legs = np.cumsum(np.hypot(*np.diff(points, axis=0, prepend=points[:1]).T)) // 1.1
     milestones = np.diff(legs, prepend=0) > 0
     if behind.any():
         space.flat.path(xy, look.role, width=0.5, dash="dotted")

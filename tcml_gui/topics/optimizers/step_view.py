@@ -7,14 +7,24 @@ from tcml_gui.engine.base import Array
 from tcml_gui.engine.optimize.surfaces import local_quadratic
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
+from tcml_gui.kit.marks import Dash
 from tcml_gui.kit.plot import Plot
 from tcml_gui.topics._common.terrain import goal, terrain
 from tcml_gui.topics.optimizers.maps import add_handles, surface_map
 from tcml_gui.topics.optimizers.race import RaceResult
 
 
-def _arrow(plot: Plot, tail: Array, head: Array, role: Role, name: str, *, named_at: float = 0.5) -> None:
-    plot.arrows(tail, head, role, width=1.3)
+def _arrow(
+    plot: Plot,
+    tail: Array,
+    head: Array,
+    role: Role,
+    name: str,
+    *,
+    named_at: float = 0.5,
+    dash: Dash = "solid",
+) -> None:
+    plot.arrows(tail, head, role, width=1.3, dash=dash)
     plot.text(
         tail + named_at * (head - tail),
         name,
@@ -41,6 +51,7 @@ def _quadratic(plot: Plot, r: RaceResult) -> None:
         head,
         Role.PURPLE,
         "Newton",
+        dash="dashed",
         named_at=1 if in_view else 0.25 * span / np.hypot(*r.newton_move),
     )
 
