@@ -10,5 +10,5 @@ from tcml_gui.kit.plot import Plot
 
 def similarity_map(plot: Plot, values: Array, scale: float, label: str, *, extent: Sequence[float]) -> None:
     signed = values.min(initial=0) < 0
-    ramp = Ramp(Role.PURPLE, Role.TEAL if signed else None, strength=0.6 if signed else 0.8)
+    ramp = Ramp(Role.PURPLE, Role.TEAL if signed else None, strength=0.42 if signed else 0.8)
     plot.heat(values, ramp, -scale if signed else 0, scale, label, smooth=False, extent=extent)

@@ -142,6 +142,7 @@ def comparison(fig: Figure, r: EvidenceResult) -> None:
             "Evidence = fit × Occam factor",
             _size_axis(r),
             Axis.around("logarithm", fits, total, total - fits),
+            given=True,
         )
         _marked(terms, sizes, fits, Role.SLATE, "fit", dash="dotted", width=0.8)
         _marked(terms, sizes, total - fits, Role.ORANGE, "Occam factor", dash="dashed", width=0.8)

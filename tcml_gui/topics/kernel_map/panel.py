@@ -6,6 +6,7 @@ from tcml_gui.core.params import Changes
 from tcml_gui.core.roles import NEGATIVE, POSITIVE, Role
 from tcml_gui.engine.base import Array
 from tcml_gui.engine.kernels.kernel import Expansion
+from tcml_gui.engine.kernels.svm import Svm
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
 from tcml_gui.kit.marks import Ramp
@@ -15,14 +16,15 @@ from tcml_gui.topics._common.svm_plane import class_names, dot_size, editable_po
 from tcml_gui.topics.kernel_map.lift import explicit_space, projected_space
 from tcml_gui.topics.kernel_map.model import KernelMapResult
 
-_SIDES = Ramp(POSITIVE, below=NEGATIVE, strength=0.22, signs=False)
 _POWERS = ("", "", "²", "³")
 _PAIR = (("first", "x", Role.USER, 0.9), ("second", "y", Role.TEAL, 0.42))
 
 
-def _decision(plot: Plot, values: Array, *, margins: bool = False) -> None:
+def _decision(plot: Plot, fit: Svm, values: Array, *, margins: bool = False) -> None:
     grid = plot.x.grid(len(values))
-    plot.heat(np.copysign(np.sqrt(np.abs(values)), values), _SIDES, -1.3, 1.3)
+    # Where the fit is good, the points themselves tell the sides.
+    sides = Ramp(POSITIVE, NEGATIVE, 0.22, signs=bool(fit.wrong.mean() > 0.15))
+    plot.heat(np.copysign(np.sqrt(np.abs(values)), values), sides, -1.3, 1.3)
     if np.ptp(values) > 1e-7:
         if margins:
             plot.contours(grid, grid, values, [-1, 1], Role.TRUTH, "margins", width=0.5, dash="dashed")
@@ -35,7 +37,7 @@ def _kernel_decision(plot: Plot, r: KernelMapResult, *, margins: bool = False) -
     with plot.later():
         ready.append(r.decision_map)
     with plot.later():
-        _decision(plot, ready[0] if ready else r.quick_map, margins=margins)
+        _decision(plot, r.svm, ready[0] if ready else r.quick_map, margins=margins)
 
 
 def lift(fig: Figure, r: KernelMapResult) -> None:
@@ -44,7 +46,7 @@ def lift(fig: Figure, r: KernelMapResult) -> None:
     plot = plane(fig, r, "The input space: drag or paint points")
     with plot.later():
         if r.plane_arrival > 0:
-            _decision(plot, r.lifted_map)
+            _decision(plot, r.lifted_svm, r.lifted_map)
         elif r.line_svm.margin is not None:
             f = r.line_svm.decision
             plot.line(
@@ -76,7 +78,7 @@ def _feature_axis(r: KernelMapResult) -> Axis:
 
 
 def trick(fig: Figure, r: KernelMapResult) -> None:
-    fig.layout("ab/ac", widths=(1, 1))
+    fig.layout("ab/ac", widths=(2, 3))
     x, y, p = Axis("x₁", -3, 3), Axis("x₂", -3, 3), r.p
     plot = fig.plot("The short way: the kernel around x", x, y, equal=True)
     values = Expansion(r.pair_kernel, np.array([p.first]), np.ones(1)).on_grid(x.grid(100), y.grid(100))
@@ -87,7 +89,9 @@ def trick(fig: Figure, r: KernelMapResult) -> None:
     )
 
     along, at = _feature_axis(r), np.arange(r.feature_count)
-    features = fig.plot("The long way: all the features", along, Axis.around("value", 0, r.pair_features))
+    features = fig.plot(
+        "The long way: all the features", along, Axis.around("value", 0, r.pair_features), given=True
+    )
     with plot.given(), features.given():
         plot.arrows((0, 0), [p.first, p.second], Role.MUTED, width=0.7)
         for index, (field, name, role, strength) in enumerate(_PAIR):
@@ -136,6 +140,7 @@ def _gram(fig: Figure, r: KernelMapResult) -> None:
         Axis("point j, by class and angle", 0, count, ticks=ticks),
         Axis("point i", count, 0, ticks=ticks),
         equal=True,
+        given=True,
     )
     scale = float(np.quantile(np.abs(r.gram), 0.98 if r.kernel.is_finite else 1)) or 1
     with plot.given():  # it is all that the SVM is told

@@ -76,7 +76,7 @@ def _product(plot: Plot, posterior: Posterior, count: int) -> tuple[_Density, _D
 
 def _factor(fig: Figure, product: Plot, title: str, density: _Density, *, given: bool) -> None:
     """Add a small map of the product's plane. It does without ticks, to leave room for the picture."""
-    plot = fig.plot(title, product.x, product.y, equal=True, bare=True)
+    plot = fig.plot(title, product.x, product.y, equal=True, bare=True, given=True)
     with plot.given(given):
         _shade(plot, density.log, density.role)
         _rings(plot, density)
@@ -124,12 +124,12 @@ def estimates(fig: Figure, r: PosteriorResult) -> None:
             _rings(plane, density, name)
     fits = data_plot(fig, r, "Drag, add or remove points")
     x = fits.x.grid(2 if r.p.model == "line" else 40)
-    if (ml := posterior.most_likely) is not None:
-        plane.points(ml, LIKELIHOOD, "ML", shape="square", size=1.3)
-        fits.curve(x, posterior.predict(ml, x), LIKELIHOOD, "ML", dash="dashed")
     # Mean and MAP often coincide, so the one surrounds the other.
     plane.points(r.mean, Role.PURPLE, "mean", hollow=True, size=2.2)
     fits.curve(x, posterior.predict(np.array(r.mean), x), Role.PURPLE, "mean", width=3, strength=0.3)
+    if (ml := posterior.most_likely) is not None:
+        plane.points(ml, LIKELIHOOD, "ML", shape="square", size=1.3)
+        fits.curve(x, posterior.predict(ml, x), LIKELIHOOD, "ML", dash="dashed")
     plane.points(r.map, POSTERIOR, "MAP", size=1.1)
     fits.curve(x, posterior.predict(np.array(r.map), x), POSTERIOR, "MAP", width=0.8)
     edit_points(fits, r)
@@ -184,14 +184,16 @@ def _close_up(r: PosteriorResult) -> tuple[Axis, Axis]:
 def approximation(fig: Figure, r: PosteriorResult) -> None:
     posterior = r.posterior
     across, up = _close_up(r)
-    plane = fig.plot("The posterior, close up", across, up, equal=True)
+    plane = fig.plot("The posterior, close up", across, up, equal=True, given=True)
     log_joint = posterior.log_joint(*_nodes(plane))
     with plane.given():
         _shade(plane, log_joint, Role.TRUTH)
         plane.path(_rings_of(plane, log_joint), Role.TRUTH, "exact", width=0.5)
     _fit(fig, r)
     nodes, density = posterior.exact.marginal
-    marginal = fig.plot("The posterior of w₁ alone", across, Axis.around("density", 0, 1.25 * density))
+    marginal = fig.plot(
+        "The posterior of w₁ alone", across, Axis.around("density", 0, 1.25 * density), given=True
+    )
     with marginal.given():
         marginal.band(nodes, 0, density, Role.TRUTH, "exact", strength=0.25)
     with plane.later():
@@ -205,7 +207,8 @@ def approximation(fig: Figure, r: PosteriorResult) -> None:
 
 def evidence(fig: Figure, r: PosteriorResult) -> None:
     across, up = _close_up(r)
-    u, v = across.grid(27), up.grid(27)
+    count = 27 if r.p.model == "line" else 39  # the neuron's hills cover less of the floor
+    u, v = across.grid(count), up.grid(count)
     space = fig.space(
         "The volume under likelihood × prior", across, up, Axis("height", 0, 1), r.p.camera, height=0.6
     )

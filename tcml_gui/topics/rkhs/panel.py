@@ -35,7 +35,7 @@ def mercer(fig: Figure, r: HilbertResult) -> None:
     plot.hline(0)
     plot.band(spectrum.nodes, 0, r.rebuilt_section, Role.ESTIMATE, strength=0.1)
     if terms:
-        plot.curve(spectrum.nodes, r.section_terms, Role.ESTIMATE, "each term", width=0.4, strength=0.45)
+        plot.curve(spectrum.nodes, r.section_terms, Role.ESTIMATE, "each term", width=0.4, strength=0.6)
     plot.curve(spectrum.nodes, r.rebuilt_section, Role.ESTIMATE, f"sum of {terms}", width=1.2)
     with plot.given():
         _graph(plot, r.section, Role.TRUTH, "the kernel k(x, ·)", dash="dashdot")
@@ -70,10 +70,12 @@ def mercer(fig: Figure, r: HilbertResult) -> None:
         shapes.curve(spectrum.nodes, shown[-1], Role.ESTIMATE, f"term {terms}")
 
 
-def _matrix(fig: Figure, title: str, count: int) -> Plot:
+def _matrix(fig: Figure, title: str, count: int, *, given: bool = False) -> Plot:
     ticks = tuple((k, str(k)) for k in range(1, count + 1)) if count <= 6 else None
     across = Axis("j", 0.5, count + 0.5, integer=True, ticks=ticks)
-    return fig.plot(title, across, Axis("i", count + 0.5, 0.5, integer=True, ticks=ticks), equal=True)
+    return fig.plot(
+        title, across, Axis("i", count + 0.5, 0.5, integer=True, ticks=ticks), equal=True, given=given
+    )
 
 
 def _numbered(plot: Plot, places: Array, anchors: Sequence[Anchor]) -> None:
@@ -101,7 +103,7 @@ def definite(fig: Figure, r: HilbertResult) -> None:
     plot.points(feet, Role.USER, size=1.5)
     plot.editable(sites, "sites", at=feet, moved=lambda row, x, y: (x,), new=lambda x, y: (x,))
 
-    gram = _matrix(fig, "The Gram matrix K", count)
+    gram = _matrix(fig, "The Gram matrix K", count, given=True)
     with gram.given():
         scale = float(np.abs(found.gram).max()) or 1
         similarity_map(gram, found.gram, scale, "k", extent=(0.5, count + 0.5) * 2)
@@ -140,6 +142,9 @@ def function(fig: Figure, r: HilbertResult) -> None:
     written = count <= 6 and scale < 100
     ramp = Ramp(POSITIVE, NEGATIVE, 0.5, signs=not written)
     cells.heat(terms, ramp, -scale, scale, smooth=False, extent=(0.5, count + 0.5) * 2)
+    for border in np.arange(1, count) + 0.5 if written else ():
+        cells.vline(border, Role.PAPER)
+        cells.hline(border, Role.PAPER)
     for (i, j), term in np.ndenumerate(terms) if written else ():
         cells.text((j + 1, i + 1), f"{round(term, 2) + 0:.2f}".replace("-", "−"), fixed=True)
 

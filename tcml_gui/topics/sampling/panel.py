@@ -63,7 +63,7 @@ def importance(fig: Figure, r: SamplingResult) -> None:
     relative = sample.weights * count
     # A dot's area shows its weight, in a few sizes.
     sizes = np.round(np.clip((0.5 if count < 1000 else 0.35) * np.sqrt(relative), 0.2, 3) * 5) / 5
-    plane.points(sample.points[relative < 0.1], Role.MUTED, size=0.3)
+    plane.points(sample.points[relative < 0.1], Role.MUTED, size=0.3, strength=0.65)
     plane.points(
         sample.points[relative >= 0.1],
         Role.EXPERIMENT,
@@ -138,7 +138,7 @@ def _paths(plot: Plot, w: Array) -> None:
 
 
 def chains(fig: Figure, r: SamplingResult) -> None:
-    fig.layout("ab/ac", widths=(8, 7))
+    fig.layout("ab/ac", widths=(3, 4))
     plane = _plane(fig, r, "Drag, add or remove starts")
     with plane.later():
         _paths(plane, r.chains.w)
@@ -154,7 +154,7 @@ def chains(fig: Figure, r: SamplingResult) -> None:
     new = (lambda x, y: (x, y)) if len(r.p.starts) < len(_CHAIN_ROLES) else None
     plane.editable(r.p.starts, "starts", new=new, name="start")
 
-    traces = fig.plot("The trace of each chain", Axis("step", 0, 1.08 * r.p.steps), plane.x)
+    traces = fig.plot("The trace of each chain", Axis("step", 0, 1.08 * r.p.steps), plane.x, given=True)
     traces.boxes(0, plane.x.low, r.dropped - 1, plane.x.high, Role.MUTED, "burn-in", strength=0.2)
     with traces.later():
         stride = 1 + r.p.steps // 500
@@ -197,10 +197,10 @@ def convergence(fig: Figure, r: SamplingResult) -> None:
     fig.layout("ac/bc")
     count = r.p.steps + 1 - r.dropped
     shown = _spread_counts(count)
-    walks = fig.plot("Metropolis, 12 runs", _DRAWS, _estimate_axis(r, 1.5))
+    walks = fig.plot("Metropolis, 12 runs", _DRAWS, _estimate_axis(r, 1.5), given=True)
     with walks.later():
         walks.curve(shown, r.repeated_chains[:12, shown - 1], Role.EXPERIMENT, width=0.5, strength=0.7)
-    weighted = fig.plot("Importance sampling, 12 runs", _DRAWS, walks.y)
+    weighted = fig.plot("Importance sampling, 12 runs", _DRAWS, walks.y, given=True)
     with weighted.later():
         weighted.curve(shown, r.repeated_importance[:12, shown - 1], Role.ORANGE, width=0.5, strength=0.7)
     for plot in (walks, weighted):
@@ -224,7 +224,7 @@ def annealing(fig: Figure, r: SamplingResult) -> None:
     with plane.later():
         cold, annealed = (swarm.w[now, :_SHOWN_CHAINS] for swarm in (r.unannealed, r.annealed))
         with plane.given():
-            plane.points(cold, Role.ORANGE, "never hot", size=0.5, shape="triangle", strength=0.7)
+            plane.points(cold, Role.ORANGE, "never hot", size=0.7, shape="cross", strength=0.7)
         plane.points(annealed, Role.EXPERIMENT, "annealed", size=0.45)
     _start(plane, r)
 
@@ -243,9 +243,11 @@ def annealing(fig: Figure, r: SamplingResult) -> None:
         so_far, (annealed, cold, reweighted) = steps[: now + 1], 100 * r.shares[:, : now + 1]
         shares.curve(so_far, cold, Role.ORANGE, width=0.5)
         shares.text((now, cold[-1]), "never hot", Role.ORANGE, anchor="above")
-        shares.curve(so_far, reweighted, Role.ESTIMATE, "reweighted", width=0.5)
+        shares.curve(so_far[::2], reweighted[::2], Role.ESTIMATE, "reweighted", width=2.4, strength=0.4)
         shares.curve(so_far[::2], annealed[::2], Role.EXPERIMENT, "annealed", dash="solid")
-        shares.curve(steps[::4], 100 * r.heated_shares[::4], Role.TRUTH, "exact at T", dash="dashdot")
+        shares.curve(
+            steps[::4], 100 * r.heated_shares[::4], Role.TRUTH, "exact at T", dash="dashdot", width=0.7
+        )
 
 
 PANEL = {
