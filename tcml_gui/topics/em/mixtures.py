@@ -16,6 +16,7 @@ from tcml_gui.kit.plot import Plot
 from tcml_gui.topics.em.model import EMResult
 
 _PEAK = 1 / np.sqrt(2 * np.pi)
+_BELL_NODES = np.sinh(np.linspace(-2.1, 2.1, 37))  # in standard deviations, closest at the top
 
 
 def data_axis(r: EMResult, slot: str, reach: float = 6) -> Axis:
@@ -101,16 +102,21 @@ def badge(plot: Plot, k: int, x: float, y: float, label: str = "") -> None:
     plot.points(place, series(k), label, shape=SHAPES[k], size=1.35)
 
 
+def bell(plot: Plot, mean: float, width: float, weight: float) -> Array:
+    """Return the outline of a weighted Gaussian, for as far as it stands clear of the axis."""
+    heights = np.minimum(bell_top(width, weight) * np.exp(-(_BELL_NODES**2) / 2), 10 * plot.y.high)
+    return np.column_stack([mean + width * _BELL_NODES, heights])
+
+
 def bells(plot: Plot, mixture: Mixture, *, total: bool = True) -> None:
-    # Extra nodes at the means keep a narrow spike from falling between the others.
-    near = mixture.means + np.sqrt(mixture.covariances[:, 0]) * np.linspace(-4, 4, 17)
-    x = np.sort(np.append(plot.x.grid(90), near))
-    densities = np.minimum(component_densities(mixture, x[:, None]), 10 * plot.y.high)
-    for k, density in enumerate(densities):
-        plot.band(x, 0, density, series(k), strength=0.2)
-        plot.curve(x, density, series(k), width=0.7)
-        badge(
-            plot, k, mixture.means[k, 0], density.max(), str(k + 1) if len(densities) > 3 else f"bell {k + 1}"
-        )
+    means, widths = mixture.means[:, 0], np.sqrt(mixture.covariances[:, 0, 0])
+    for k, weight in enumerate(mixture.weights):
+        outline = bell(plot, means[k], widths[k], weight)
+        plot.polygon(outline, series(k), strength=0.2)
+        plot.path(outline, series(k), width=0.7)
+        badge(plot, k, means[k], outline[:, 1].max(), str(k + 1) if len(means) > 3 else f"bell {k + 1}")
     if total:
-        plot.curve(x, densities.sum(axis=0), Role.DATA, "mixture", width=0.5)
+        # Each bell's own nodes keep a narrow spike from falling between the others.
+        x = np.sort(np.append(plot.x.grid(30), means + np.outer(_BELL_NODES, widths)))
+        density = component_densities(mixture, x[:, None]).sum(axis=0)
+        plot.curve(x, np.minimum(density, 10 * plot.y.high), Role.DATA, "mixture", width=0.5)

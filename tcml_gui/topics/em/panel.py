@@ -73,11 +73,10 @@ def line(fig: Figure, r: EMResult) -> None:
         def move(x: float, y: float) -> Changes:
             return draw.move_start(r, k, x=x, width=float(draw.bell_top(y, weight)))
 
-        height, z = float(draw.bell_top(r.starts[k, 2], weight)), np.linspace(-3, 3, 41)
+        outline = draw.bell(plot, r.starts[k, 0], r.starts[k, 2], weight)
         with plot.given():
-            x = r.starts[k, 0] + r.starts[k, 2] * z
-            plot.curve(x, height * np.exp(-(z**2) / 2), series(k), width=0.4, strength=0.6)
-        draw.start_handle(plot, k, (r.starts[k, 0], min(height, top)), move, "below")
+            plot.path(outline, series(k), width=0.4, strength=0.6)
+        draw.start_handle(plot, k, (r.starts[k, 0], min(outline[:, 1].max(), top)), move, "below")
 
     for k in range(len(r.starts)):
         handle(k)
@@ -118,7 +117,9 @@ def _touching_bound(fig: Figure, r: EMResult) -> None:
     if position == e:
         plot.text((start, before.log_likelihood), "touches", Role.BOUND, anchor="left")
     if position > e:
-        plot.segments((end, after.bound), (end, after.log_likelihood), Role.DANGER, "gap = KL", width=1.6)
+        plot.segments((end, after.bound), (end, after.log_likelihood), Role.DANGER, width=1.6)
+        middle = (end, (after.bound + after.log_likelihood) / 2)
+        plot.text(middle, "gap = KL", Role.DANGER, anchor="right" if end > start else "left")
         plot.points((end, after.bound), Role.BOUND, shape="square", size=1.2)
         plot.points((end, after.log_likelihood), Role.ESTIMATE, size=1.3)
     if one_mean:
@@ -202,10 +203,8 @@ def collapse(fig: Figure, r: EMResult) -> None:
     step = run.trace.at(r.step)
     plot = fig.plot("Start bell 1 near a lone point", Axis("x", -5, 5), Axis("density", -0.03, 0.6))
     draw.bells(plot, step.mixture, total=False)
-    x = plot.x.grid(160)
-    first = em.component_densities(run.trace.at(0).mixture, x[:, None])[0]
     with plot.given():
-        plot.curve(x, first, Role.USER, "start of bell 1", width=0.6, dash="dashed")
+        plot.path(draw.bell(plot, mean, width, 0.5), Role.USER, "start of bell 1", width=0.6, dash="dashed")
     places = np.pad(run.sample.points, ((0, 0), (0, 1)))
     draw.coloured_points(plot, places, draw.responsibilities_at(step), 1.2)
     plot.editable(
