@@ -36,7 +36,9 @@ def _data(fig: Figure, r: CurveFittingResult, title: str) -> Plot:
     x, y = (column_name(r.p.origin, name, name) + scaled for name in "xy")
     if (source := r.p.origin and r.p.origin.source("y")) and sum(source.limits) < 0:
         y = "−" + y
-    return fig.plot(title, Axis(x, X_SPAN[0] - 0.1, X_SPAN[1] + 0.1), Axis(y, low, Y_SPAN[1] + 0.1))
+    return fig.plot(
+        title, Axis(x, X_SPAN[0] - 0.1, X_SPAN[1] + 0.1), Axis(y, low, Y_SPAN[1] + 0.1), given=True
+    )
 
 
 def _curve(plot: Plot, r: CurveFittingResult, w: Array, label: str = "") -> None:
@@ -59,7 +61,7 @@ def _points(plot: Plot, r: CurveFittingResult) -> None:
 
 
 def _map(fig: Figure, r: CurveFittingResult, title: str) -> Plot:
-    plot = fig.plot(title, Axis("weight a", *A_SPAN), Axis("weight b", *B_SPAN), equal=True)
+    plot = fig.plot(title, Axis("weight a", *A_SPAN), Axis("weight b", *B_SPAN), equal=True, given=True)
     with plot.later():
         terrain(plot, r.problem.height)
     return plot
@@ -121,7 +123,7 @@ def _swing(plot: Plot, r: CurveFittingResult) -> None:
 
 def damping(fig: Figure, r: CurveFittingResult) -> None:
     fig.layout("ab/ac", widths=(3, 2))
-    plot = _map(fig, r, "Slide the tip of the step")
+    plot = _map(fig, r, "One step from the start: slide its tip")
     with plot.later(), plot.found():
         _swing(plot, r)
     plot.handle(r.p.start, "start", name="Start")
@@ -129,7 +131,9 @@ def damping(fig: Figure, r: CurveFittingResult) -> None:
     with fig.later():
         dampings, before = _DAMPINGS.grid(100), r.fit.steps[0].value
         true, promised = r.errors_after(r.first_steps(dampings))
-        after = fig.plot("The error after the step", _DAMPINGS, Axis.around("error R", 0, 1.6 * before))
+        after = fig.plot(
+            "The error after the step", _DAMPINGS, Axis.around("error R", 0, 1.6 * before), given=True
+        )
         after.boxes(
             _DAMPINGS.low, before, _DAMPINGS.high, after.y.high, Role.DANGER, "rejected", strength=0.1
         )
@@ -158,7 +162,9 @@ def trials(fig: Figure, r: CurveFittingResult) -> None:
     with fig.later(2):
         counts = Axis("trial", 0, max(len(r.fit.steps), 12), integer=True)
         first, least = r.fit.steps[0].value, max(r.fit.last.value, 1e-6)
-        errors = fig.plot("The error", counts, Axis.around("error R", 0.7 * least, 2.5 * first, log=True))
+        errors = fig.plot(
+            "The error", counts, Axis.around("error R", 0.7 * least, 2.5 * first, log=True), given=True
+        )
         for run, role, shape, dash in _rivals(r):
             xy = np.array([(k, step.value) for k, step in enumerate(run.steps[: r.step + 1])])
             errors.path(xy, role, width=0.8, dash=dash)
@@ -190,7 +196,7 @@ def _ellipses(fig: Figure, r: CurveFittingResult) -> None:
     reach = 0.2
     rise = smallest * (0.8 * reach) ** 2 / 2  # makes the longest half axis just fit
     a, b = (Axis(f"{name}, from the fit", -reach, reach) for name in ("Δa", "Δb"))
-    plot = fig.plot("One level line around the fit, three ways", a, b, equal=True)
+    plot = fig.plot("One level line around the fit, three ways", a, b, equal=True, given=True)
     x, y = a.grid(50), b.grid(50)
     errors = r.problem.height(end.w[0] + x, end.w[1] + y[:, None])
     levels, depth = depths(errors)

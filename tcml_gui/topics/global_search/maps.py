@@ -34,7 +34,7 @@ def _chart(surface: str) -> tuple[Array, Array]:
 
 
 def landscape_map(fig: Figure, r: GlobalSearchResult, title: str) -> Plot:
-    plot = fig.plot(title, Axis("w₁", -1, 1), Axis("w₂", -1, 1), equal=True)
+    plot = fig.plot(title, Axis("w₁", -1, 1), Axis("w₂", -1, 1), equal=True, given=True)
     (x, y), (depth, lines) = r.p.optimum, _chart(r.p.surface)
     extent = (x - _REACH, x + _REACH, y - _REACH, y + _REACH)
     if r.p.surface in _TERRACED:

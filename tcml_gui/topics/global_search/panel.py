@@ -62,6 +62,7 @@ def search(fig: Figure, r: GlobalSearchResult) -> None:
             r.landscape(np.array(r.p.start)) * r.walks,
             pad=0.03,
         ),
+        given=True,
     )
     with progress.later(), progress.found():
         values, counts = r.history.values[: r.spent], np.arange(1, r.spent + 1)
@@ -98,6 +99,7 @@ def genetic(fig: Figure, r: GlobalSearchResult) -> None:
         "The survivors",
         Axis("generation", -0.5, counts[-1] + 0.5, integer=True),
         Axis.around("error R", 0, errors),
+        given=True,
     )
     with ranks.found():
         survivors = np.column_stack([np.repeat(counts, errors.shape[1]), errors.ravel()])
@@ -107,7 +109,10 @@ def genetic(fig: Figure, r: GlobalSearchResult) -> None:
     with fig.later():
         crossing, alone = r.crossover_trial
         trial = fig.plot(
-            "With 10 weights, over 40 runs", Axis("generation", 0, 40), Axis.around("best error", 0, alone)
+            "With 10 weights, over 40 runs",
+            Axis("generation", 0, 40),
+            Axis.around("best error", 0, alone),
+            given=True,
         )
         trial.curve(np.arange(len(alone)), alone, Role.PURPLE, "mutation alone", dash="dashed")
         trial.curve(np.arange(len(crossing)), crossing, Role.ORANGE, "with crossover")
@@ -122,7 +127,9 @@ def annealing(fig: Figure, r: GlobalSearchResult) -> None:
     plot.handle(r.p.start, "start", name="Start")
 
     jumps = Axis("jumps tried", -0.04 * r.p.budget, 1.04 * r.p.budget)
-    cooling = fig.plot("Drag the schedule", jumps, Axis("temperature T", 5e-4, 6, log=True, ticks=_DECADES))
+    cooling = fig.plot(
+        "Drag the schedule", jumps, Axis("temperature T", 5e-4, 6, log=True, ticks=_DECADES), given=True
+    )
     shown = np.linspace(0, r.p.budget - 1, 100).round().astype(int)
     with cooling.given():
         cooling.curve(shown, r.schedule[shown], Role.USER)
@@ -132,7 +139,10 @@ def annealing(fig: Figure, r: GlobalSearchResult) -> None:
         cooling.handle((r.p.budget - 1, r.p.cold), lambda _, y: {"cold": y}, name="Last temperature")
 
     means = fig.plot(
-        "Do the walkers keep up?", jumps, Axis.around("mean error", 0, 1.15 * r.grid_errors.mean())
+        "Do the walkers keep up?",
+        jumps,
+        Axis.around("mean error", 0, 1.15 * r.grid_errors.mean()),
+        given=True,
     )
     means.vline(r.jump_index)
     with means.later():
@@ -148,6 +158,7 @@ def _comparison(fig: Figure, r: GlobalSearchResult) -> None:
             f"Runs that have hit the target, of {RUNS}",
             counts,
             Axis("share of the runs", 0, 1.03, ticks=_PERCENTS),
+            given=True,
         )
         plot.curve(spent, random_search_success(2, spent), Role.TRUTH, "random, in theory", dash="dashdot")
     else:
@@ -155,6 +166,7 @@ def _comparison(fig: Figure, r: GlobalSearchResult) -> None:
             f"The best error so far, median of {RUNS} runs",
             counts,
             Axis("error R", 1e-6, 3, log=True),
+            given=True,
         )
     with plot.later():
         for method in r.p.compared:
@@ -173,7 +185,10 @@ def runs(fig: Figure, r: GlobalSearchResult) -> None:
     add_target(landscape_map(fig, r, "Drag the target"), r)
     names = Axis.categories("", [_LOOKS[method][0] for method in METHODS], reverse=True)
     final = fig.plot(
-        "All six, in the end", Axis("runs that hit the target", 0, 1.03, ticks=_PERCENTS[::2]), names
+        "All six, in the end",
+        Axis("runs that hit the target", 0, 1.03, ticks=_PERCENTS[::2]),
+        names,
+        given=True,
     )
     with final.later():
         for row, (method, share) in enumerate(r.success.items()):
@@ -189,7 +204,9 @@ def runs(fig: Figure, r: GlobalSearchResult) -> None:
 
 def dimension(fig: Figure, r: GlobalSearchResult) -> None:
     sizes = Axis("weights W", 0.5, SIZES[-1] + 1.9, ticks=tuple((k, str(k)) for k in range(1, SIZES[-1] + 1)))
-    plot = fig.plot("Median cost of hitting the target", sizes, Axis("evaluations", 3, 3e4, log=True))
+    plot = fig.plot(
+        "Median cost of hitting the target", sizes, Axis("evaluations", 3, 3e4, log=True), given=True
+    )
     plot.boxes(sizes.low, SIZE_BUDGET, sizes.high, plot.y.high, Role.MUTED, strength=0.12)
     plot.text(
         (sizes.high, 1.5 * SIZE_BUDGET),

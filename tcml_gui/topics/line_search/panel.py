@@ -23,7 +23,7 @@ _DEMAND_AT = 1.2  # the rate at which the line of backtracking has its handle
 
 
 def _map(fig: Figure, r: LineSearchResult, title: str) -> Plot:
-    plot = fig.plot(title, *_PLANE, equal=True)
+    plot = fig.plot(title, *_PLANE, equal=True, given=True)
     terrain(plot, r.surface.height)
     with plot.given():
         plot.path(r.point(np.array([0, REACH])), Role.DATA, width=0.7)
@@ -44,7 +44,9 @@ def _slice(fig: Figure, r: LineSearchResult, title: str, rates: Axis = _RATES, *
     errors = r.errors(rates.grid())
     # A wall at the far end must not flatten the dip.
     low, high = errors.min(), min(errors.max(), errors.min() + 1.8 * np.ptp(errors[:150]))
-    plot = fig.plot(title, rates, Axis.around("error R(w + η d)", low - 0.15 * (high - low), high, pad=0.08))
+    plot = fig.plot(
+        title, rates, Axis.around("error R(w + η d)", low - 0.15 * (high - low), high, pad=0.08), given=True
+    )
     with plot.given(given):
         plot.curve(rates.grid(), errors, Role.DATA)
     return plot
@@ -91,7 +93,7 @@ def slice_(fig: Figure, r: LineSearchResult) -> None:
     rates = _RATES.grid(80)
     slopes = r.slopes(rates)
     most = max(1.3 * abs(slopes[:56]).max(), 1e-3)
-    level = fig.plot("Its slope", _RATES, Axis.around("gᵀd", -most, most))
+    level = fig.plot("Its slope", _RATES, Axis.around("gᵀd", -most, most), given=True)
     level.hline(0, Role.TRUTH, "g at a right angle to d")
     level.curve(rates, slopes, Role.DATA)
     level.points((r.p.rate, r.slope), Role.ESTIMATE, size=1.2)
@@ -145,7 +147,7 @@ def bracket(fig: Figure, r: LineSearchResult) -> None:
     if zoomed := r.p.zoom and r.value("best_rate") is not None:
         a, _, b = r.parabolic[r.shown_index].before[:3]
         rates = Axis("rate η", a - 0.1 * (b - a), b + 0.1 * (b - a))
-    plot = _slice(fig, r, "A parabola through a, c and b proposes d", rates)
+    plot = _slice(fig, r, "The bracket a, c, b, and the next probe d", rates)
     with plot.later():
         _probe(plot, r.parabolic[r.shown_index])
     if not zoomed:
@@ -176,9 +178,12 @@ def rivals(fig: Figure, r: LineSearchResult) -> None:
         plot.text((rate, min(r.error(rate), plot.y.high)), name, Role.USER, anchor="below")
 
     distance = Axis("distance from the minimum", 1e-8, 5, log=True)
-    race = fig.plot("How near each search has come", Axis("probes", 0, 35), distance)
+    race = fig.plot("How near each search has come", Axis("probes", 0, 35), distance, given=True)
     rows = fig.plot(
-        "Where they probe", _RATES, Axis.categories("", ["parabolas", "golden", "backtracking"], reverse=True)
+        "Where they probe",
+        _RATES,
+        Axis.categories("", ["parabolas", "golden", "backtracking"], reverse=True),
+        given=True,
     )
     with race.later():
         counts, first = np.arange(36), r.first_bracket
@@ -210,7 +215,7 @@ def rivals(fig: Figure, r: LineSearchResult) -> None:
 
 def sloppy(fig: Figure, r: LineSearchResult) -> None:
     fig.layout("ab/ac", widths=(3, 2))
-    plot = fig.plot("Conjugate gradient on a bowl", *_PLANE, equal=True)
+    plot = fig.plot("Conjugate gradient on a bowl", *_PLANE, equal=True, given=True)
     terrain(plot, model.BOWL.height)
     with plot.given():
         goal(plot, (0, 0))
@@ -220,7 +225,7 @@ def sloppy(fig: Figure, r: LineSearchResult) -> None:
     plot.handle(r.p.bowl_start, "bowl_start", name="Start")
 
     shares = Axis("error left", model.SOLVED, 3, log=True)
-    decay = fig.plot("With 10 weights", Axis("step", 0, model.MOST_STEPS), shares)
+    decay = fig.plot("With 10 weights", Axis("step", 0, model.MOST_STEPS), shares, given=True)
     decay.curve(
         np.arange(len(r.exact_shares)), r.exact_shares, Role.TRUTH, "exact", dash="dashdot", width=0.8
     )
@@ -269,7 +274,7 @@ def roots(fig: Figure, r: LineSearchResult) -> None:
     fig.layout("ab", widths=(3, 2))
     weights = Axis("w", -2, 3)
     heights = (-2, 2) if r.p.equation == "arctangent" else (-3, 11)
-    plot = fig.plot("One step, predicted and then corrected", weights, Axis("R(w)", *heights))
+    plot = fig.plot("One step, predicted and then corrected", weights, Axis("R(w)", *heights), given=True)
     plot.hline(0)
     with plot.given():
         plot.curve(weights.grid(), r.equation.value(weights.grid()), Role.DATA, width=1.3)

@@ -55,8 +55,10 @@ def window(surface: Surface, start: tuple[float, float]) -> tuple[Axis, Axis]:
     return Axis("w₁", -2.5, 2.5), Axis("w₂", low, low + 4.5)
 
 
-def surface_map(fig: Figure, r: RaceResult, surface: Surface, title: str, start: str = "start") -> Plot:
-    plot = fig.plot(title, *window(surface, getattr(r.p, start)), equal=True)
+def surface_map(
+    fig: Figure, r: RaceResult, surface: Surface, title: str, start: str = "start", *, given: bool = True
+) -> Plot:
+    plot = fig.plot(title, *window(surface, getattr(r.p, start)), equal=True, given=given)
     terrain(plot, surface.height)
     with plot.given():
         goal(plot, surface.minima)

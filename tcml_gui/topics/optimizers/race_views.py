@@ -20,9 +20,9 @@ _ERRORS = Axis("error R", 1e-10, 100, log=True)
 
 def _error_plot(fig: Figure, r: RaceResult, *, by_cost: bool, named: bool = True) -> None:
     if by_cost:
-        plot = fig.plot("Error for the work done", Axis("evaluations", 0, 2 * r.p.steps), _ERRORS)
+        plot = fig.plot("Error for the work done", Axis("evaluations", 0, 2 * r.p.steps), _ERRORS, given=True)
     else:
-        plot = fig.plot("Error step by step", Axis("step", 0, r.p.steps, integer=True), _ERRORS)
+        plot = fig.plot("Error step by step", Axis("step", 0, r.p.steps, integer=True), _ERRORS, given=True)
     plot.hline(FINISH, Role.TRUTH)
     if named:
         plot.text(

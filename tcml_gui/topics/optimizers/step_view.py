@@ -65,7 +65,7 @@ def _close_up(fig: Figure, r: RaceResult) -> Plot:
     x, y = (corners.min(axis=0) + corners.max(axis=0)) / 2
     reach = max((0.7 if len(corners) > 3 else 1.1) * float(np.ptp(corners, axis=0).max()), 1e-6)
     across, up = Axis("w₁", x - 1.1 * reach, x + 1.1 * reach), Axis("w₂", y - reach, y + reach)
-    plot = fig.plot("The step, close up", across, up, equal=True)
+    plot = fig.plot("The step, close up", across, up, equal=True, given=True)
     terrain(plot, r.surface.height, cells=40)
     with plot.given():
         goal(plot, r.surface.minima)
@@ -99,7 +99,10 @@ def _profile(fig: Figure, r: RaceResult) -> None:
     ends = (here.value, there.value, errors.min())
     room = max(ends) - min(ends)
     plot = fig.plot(
-        "Along the step", lengths, Axis.around("error R", min(ends) - 0.3 * room, max(ends) + room)
+        "Along the step",
+        lengths,
+        Axis.around("error R", min(ends) - 0.3 * room, max(ends) + room),
+        given=True,
     )
     plot.curve(t, errors, Role.SLATE, "error")
     plot.curve(
@@ -113,7 +116,9 @@ def _profile(fig: Figure, r: RaceResult) -> None:
 def _rates(fig: Figure, r: RaceResult) -> None:
     rates, limits, index = r.solo_rates, r.solo_limits[:-1], np.arange(1, len(r.solo.path))
     steps = Axis("step", 0, max(len(index), 5), integer=True)
-    plot = fig.plot("The rate in effect", steps, Axis.around("‖Δw‖ / ‖g‖", rates, limits, log=True))
+    plot = fig.plot(
+        "The rate in effect", steps, Axis.around("‖Δw‖ / ‖g‖", rates, limits, log=True), given=True
+    )
     plot.curve(index, limits, Role.BOUND, "2/λmax there", width=0.8)
     plot.curve(index, rates, Role.DATA, "this method")
     with plot.found():

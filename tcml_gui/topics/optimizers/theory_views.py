@@ -37,7 +37,7 @@ def limit(fig: Figure, r: OptimizersResult) -> None:
     rates = Axis("learning rate η", 0, 1.25 * r.rate_limit)
     predicted = r.predicted_errors(rates.grid(126))
     errors = Axis.around("error R", max(predicted.min() / 3, 1e-12), 1e3, log=True)
-    sweep = fig.plot("The error after them: drag η", rates, errors)
+    sweep = fig.plot("The error after them: drag η", rates, errors, given=True)
     sweep.boxes(r.rate_limit, errors.low, rates.high, errors.high, Role.BOUND, "η > 2/λmax", strength=0.14)
     sweep.curve(rates.grid(126), predicted, Role.TRUTH, "theory")
     sweep.points(r.rate_trials, Role.EXPERIMENT, "runs", size=0.85)
@@ -79,7 +79,7 @@ def zigzag(fig: Figure, r: OptimizersResult) -> None:
 
 def conjugate(fig: Figure, r: OptimizersResult) -> None:
     fig.layout("ab/ac", widths=(3, 2), heights=(1, 1))
-    plot = surface_map(fig, r, r.bowl, "The second direction aims at the minimum")
+    plot = surface_map(fig, r, r.bowl, "The second direction aims at the minimum", given=False)
     route(plot, r.zigzag.path, Role.BLUE, "steepest descent", dash="dotted")
     route(plot, r.conjugate.path, Role.ORANGE, "conjugate gradient", shape="triangle")
     add_handles(plot, r, r.bowl)
@@ -98,7 +98,7 @@ def conjugate(fig: Figure, r: OptimizersResult) -> None:
 
     size = r.p.weights
     steps, shares = Axis("step", 0, LARGE_STEPS, integer=True), Axis("error left", 1e-18, 10, log=True)
-    large = fig.plot(f"With {size} weights", steps, shares)
+    large = fig.plot(f"With {size} weights", steps, shares, given=True)
     for (name, run), role in zip(r.large_runs.items(), (Role.BLUE, Role.ORANGE), strict=True):
         xy = np.column_stack([np.arange(len(run.errors)), np.maximum(run.errors / run.errors[0], shares.low)])
         large.path(xy, role, width=0.8, dash="dotted" if name == "steepest" else "solid")
@@ -115,7 +115,7 @@ def _not_convex(r: OptimizersResult, x: Array, y: Array) -> Array:
 def newton(fig: Figure, r: OptimizersResult) -> None:
     convex = isinstance(r.newton_surface, Bowl)
     title = "On a quadratic, one step is exact" if convex else "Drag the start across the dashed line"
-    plot = surface_map(fig, r, r.newton_surface, title, "newton_start")
+    plot = surface_map(fig, r, r.newton_surface, title, "newton_start", given=False)
     if not convex:
         x, y = plot.x.grid(80), plot.y.grid(64)
         plot.contours(
