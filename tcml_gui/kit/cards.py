@@ -22,7 +22,9 @@ class SheetCard(QWidget):
         self._title, self._note = label(kind="heading", wrap=True), label(kind="small", wrap=True)
         self.table = GridView(theme)
         self.table.edited.connect(self.edited)
-        self.setLayout(column(self._title, self.table, self._note, gap=4))
+        layout = column(self._title, self.table, self._note, None, gap=4)
+        layout.setStretchFactor(self.table, 1000)
+        self.setLayout(layout)
 
     def present(self, sheet: Sheet, theme: Theme) -> None:
         self._title.setText(sheet.title)
@@ -30,6 +32,8 @@ class SheetCard(QWidget):
         self._note.setVisible(bool(sheet.grid.note))
         self.table.setAccessibleName(sheet.title)
         self.table.present(sheet.grid, theme)
+        # No taller than its rows, head and scroll bar, so that the note stays with it.
+        self.table.setMaximumHeight(theme.px(23) * min(len(sheet.grid), 1000) + theme.px(44))
 
 
 class NoteCard(QWidget):

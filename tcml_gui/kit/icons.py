@@ -26,8 +26,15 @@ def icon(name: str, colour: str) -> QIcon:
         f'<svg viewBox="0 0 16 16"><path d="{_PATHS[name]}" stroke="{colour}" stroke-width="1.6" '
         f'fill="{colour if name == "play" else "none"}" stroke-linecap="round" stroke-linejoin="round"/></svg>'
     )
-    pixmap = QPixmap(96, 96)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        QSvgRenderer(QByteArray(svg.encode())).render(painter)
-    return QIcon(pixmap)
+    drawn = QIcon()
+    for mode, opacity in (
+        (QIcon.Mode.Normal, 1),
+        (QIcon.Mode.Disabled, 0.35),
+    ):  # Qt would brighten a light one
+        pixmap = QPixmap(96, 96)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            painter.setOpacity(opacity)
+            QSvgRenderer(QByteArray(svg.encode())).render(painter)
+        drawn.addPixmap(pixmap, mode)
+    return drawn

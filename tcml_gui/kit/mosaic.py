@@ -9,7 +9,7 @@ from tcml_gui.kit.plot import Plot
 from tcml_gui.kit.theme import Theme
 
 # In pixels at scale 1. The room around the data is a usual one, so that a legend that grows moves no column.
-_GAP, _NARROWEST = 16, 330
+_GAP, _NARROWEST = 16, 360
 _BESIDE, _ABOVE_AND_BELOW = 69, 88
 
 

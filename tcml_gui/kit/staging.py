@@ -30,7 +30,7 @@ class Staging:
         return without_result(figure) if self.concealed else figure
 
     def reading(self, reading: Reading) -> Reading:
-        return replace(reading, text="?") if self.concealed else reading
+        return replace(reading, value="?", text="?", help="") if self.concealed else reading
 
     def apply(self, figure: Figure) -> Figure:
         slots = [self._staged(index, slot) for index, slot in enumerate(self._visible(figure).slots)]

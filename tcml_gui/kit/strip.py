@@ -103,7 +103,8 @@ class Footer(QWidget):
             tile.show()
             left += round(natural * shrink)
         beside = width - left
-        if self._below or beside < px(230) or self.message.heightForWidth(beside) > height:
+        cramped = beside < px(230) or self.message.heightForWidth(beside) > height
+        if self._below or (cramped and self.message.text()):
             needed = min(self.message.heightForWidth(width) + px(6), px(72))
             self._below = max(self._below, needed, px(24))
         box = (0, height + px(2), width, self._below) if self._below else (left, 0, beside, height)

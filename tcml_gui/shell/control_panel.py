@@ -106,7 +106,7 @@ class ControlPanel(QWidget):
                 self._actions.addWidget(button(action.label, partial(controller.act, action)))
             self._action_box.setVisible(bool(view.actions))
         more = [name for name in view.more if name not in self.hidden]
-        self.fold.setVisible(bool(more))
+        self.fold.setVisible(any(controller.topic.applies(name, controller.state) for name in more))
         self.fold.setText("Fewer controls" if self._unfolded else "More controls…")
         self.main.present(controller, [name for name in view.controls if name not in self.hidden])
         self.more.present(controller, more if self._unfolded else ())
