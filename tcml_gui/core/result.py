@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Generic, NamedTuple, Self, TypeAlias, TypeVar, cast, overload
 
 from tcml_gui.core.numbers import show
@@ -205,7 +205,7 @@ class Readout(Stage[T]):
     digits: int
     percent: bool
 
-    @property
+    @cached_property
     def help(self) -> str:
         return " ".join((self.method.__doc__ or "").split())
 

@@ -108,7 +108,8 @@ class Topic(Generic[R]):
         return "dataset" in self.specs or self.intake is not None
 
     def view(self, name: str) -> View:
-        return _find("view", name, self.views, lambda view: (view.id, view.title))
+        by_id = next((view for view in self.views if view.id == name), None)  # many times a frame
+        return by_id or _find("view", name, self.views, lambda view: (view.id, view.title))
 
     def preset(self, name: str) -> Preset:
         return _find("preset", name, self.presets, lambda preset: (preset.name,))

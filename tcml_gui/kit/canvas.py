@@ -293,7 +293,6 @@ class Canvas(QLabel):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._by_keyboard, self._lit = False, None
-        self.describe(self._summary)
         self.update()
 
     def _select(self, direction: int) -> None:

@@ -1,6 +1,6 @@
 """Where a plot's title, legend, axes and data lie within a rectangle, and the painting of all but the data."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -143,8 +143,14 @@ class Viewport:
         return float(self.x.value(across)), float(self.y.value(up))
 
     def inside(self, pixels: Array, margin: float = 1) -> Array:
-        centre, half = self.clip.center(), np.array([self.clip.width(), self.clip.height()]) / 2
-        return np.asarray((abs(pixels - (centre.x(), centre.y())) <= half + margin).all(axis=-1))
+        centre, reach = self._centre_and_reach
+        within = abs(pixels - centre) <= reach + margin
+        return np.asarray(within[..., 0] & within[..., 1])
+
+    @cached_property
+    def _centre_and_reach(self) -> tuple[Array, Array]:
+        centre, clip = self.clip.center(), self.clip
+        return np.array([centre.x(), centre.y()]), np.array([clip.width(), clip.height()]) / 2
 
     def paint(self, painter: QPainter) -> None:
         theme, left = self.theme, self.bounds.left() + self._indent

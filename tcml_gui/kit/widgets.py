@@ -47,7 +47,8 @@ def button(text: str, action: Callable[[], object], kind: str = "", tip: str = "
     widget.setObjectName(kind)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setAutoDefault(False)
-    widget.setAccessibleName(tip or text)
+    if not any(map(str.isalnum, text)):  # an icon or an arrow
+        widget.setAccessibleName(tip)
     set_tip(widget, tip)
     widget.clicked.connect(lambda: action())
     return widget
@@ -71,6 +72,7 @@ def tab_bar(name: str) -> QTabBar:
 
 def set_tip(widget: QWidget, text: str) -> None:
     widget.setToolTip(f"<qt>{escape(text)}</qt>" if text else "")
+    widget.setAccessibleDescription(text)  # or a screen reader would read out the tags
 
 
 def _filled(

@@ -56,6 +56,7 @@ class TopicPage(QWidget):
         for name, widget in {"Explain": self.explain, "Try": self.exercises, "Code": self.code}.items():
             self.tabs.addTab(name)
             self._texts.addWidget(widget)
+        self._texts.setAccessibleName("Side panel")
         self.tabs.currentChanged.connect(self._texts.setCurrentIndex)
         self.tabs.currentChanged.connect(self.present_text)
         self._control_area = scrolling(self.controls)

@@ -8,7 +8,7 @@ from tcml_gui.kit.theme import THEMES
 from tcml_gui.kit.viewport import Heading, Viewport
 
 
-@pytest.mark.parametrize("size", [(940, 480), (1100, 760)])
+@pytest.mark.parametrize("size", [(940, 480), (1200, 760)])
 def test_a_square_plot_fills_its_column(qapp, size):
     figure, unit, theme = Figure(), Axis("x", 0, 1), THEMES["light"]
     for equal in (True, False, False):

@@ -200,7 +200,7 @@ class Monkey:
                 choice([
                     program.page.undo, program.page.undo, program.page.redo, program.stop_work,
                     program.page.controls.reset.click, self.save_and_load, program.page.stage.freeze,
-                    lambda: program.page.step_view(choice([-1, 1])),
+                    program.page.stage.toggle_concealed, lambda: program.page.step_view(choice([-1, 1])),
                     lambda: program.set_theme(choice(list(THEMES))),
                     lambda: program.resize(*choice([(1280, 720), (900, 560), (1500, 800)])),
                     lambda: program.open_topic(choice(topic_ids())),

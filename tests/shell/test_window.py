@@ -211,6 +211,10 @@ def test_a_screen_reader_hears_of_the_picked_handle_and_a_slider_s_value(program
     assert " at (" in before != canvas.accessibleDescription()
     assert " at (" in canvas.accessibleDescription() and "Bayes risk" in canvas.accessibleDescription()
     assert program.page.controls.main.sliders()[0].slider.accessibleName().endswith(": 0.5")
+    reset = QAccessible.queryAccessibleInterface(program.page.controls.reset)
+    assert reset.text(QAccessible.Text.Name) == "Reset" and "<" not in reset.text(
+        QAccessible.Text.Description
+    )
 
 
 def test_every_control_has_an_accessible_name(program):
