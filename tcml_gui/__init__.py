@@ -1,3 +1,3 @@
 """TCML: the theory of machine learning, as things you can drag."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -103,7 +103,9 @@ class Canvas(QLabel):
         """Tell a screen reader of the picked handle, or else of the plot, and then the summary."""
         self._summary, plot = summary, self.plot
         if self._by_keyboard and (grip := self._lit_grip()):
-            subject = f"{grip[0].name or 'Handle'} at {show(grip[0].xy[grip[1]], 3)}."
+            mark, index = grip
+            subject = f"{mark.name or 'Handle'} at {show(mark.xy[index], 3)}."
+            subject += f" {mark.tip(index)}." if mark.tip else ""
         else:
             axes = [f"{plot.y.label} over {plot.x.label}"] * bool(plot.x.label and plot.y.label)
             subject = ", ".join([*axes, *(key.label for key in self._heading.keys)]) + "."

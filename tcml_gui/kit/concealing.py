@@ -37,7 +37,7 @@ def _concealed(slot: Slot, source: Plot | None) -> Slot:
         kinds = {mark.kind for mark in marks if isinstance(mark, Grips)}
         plot.x = slot.x if kinds - {"y"} else _unnumbered(slot.x)
         plot.y = slot.y if kinds - {"x"} else _unnumbered(slot.y)
-        plot.caption("?", at=(0.5, 0.5))
+        plot.text((plot.x.value(0.5), plot.y.value(0.5)), "?", bold=True)
     return plot
 
 

@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 from importlib.resources import files
 
 import numpy as np
@@ -288,6 +289,21 @@ def test_exercises_start_unsolved_and_their_solutions_pass(subject):
         assert subject.frame(subject.topic.change(start, exercise.solution), exercise=exercise).solved, (
             exercise.title
         )
+
+
+def test_no_button_or_end_of_a_slider_solves_an_exercise(subject):
+    topic = subject.topic
+    for exercise in topic.exercises:
+        start, view = topic.start(exercise.view, exercise.start), topic.view(exercise.view)
+        result = subject.frame(start).result
+        moves = [partial(action.changes, result) for action in view.actions]
+        for name in (*view.controls, *view.more) if subject.thorough else ():
+            if type(spec := topic.specs[name]) is specs.Range and topic.applies(name, start):
+                moves += [partial(dict, {name: spec.at(end)}) for end in (0, 1)]
+        for move in moves:
+            with contextlib.suppress(InputError):
+                state = topic.change(start, move(), clamp=True)
+                assert not subject.frame(state, exercise=exercise).solved, (exercise.title, move())
 
 
 def test_the_snippet_reproduces_the_readouts(subject):

@@ -82,3 +82,11 @@ def test_far_from_every_component_the_nearest_is_responsible():
 def test_a_component_on_two_points_is_half_as_wide_as_their_distance():
     r = compute("em", {"few_points": (*compute("em").p.few_points, (3.3,))})
     assert r.spike_width == pytest.approx((3.6 - 3.3) / 2, abs=1e-3)
+
+
+def test_a_point_tells_its_responsibilities():
+    result, figure = compute("em", {}), Figure()
+    PANEL["plane"](figure, result)
+    tip = next(mark.tip for mark in figure.slots[0].marks if getattr(mark, "tip", None))
+    shares = [float(part.split(" = ")[1]) for part in tip(0).split(", ")]
+    assert len(shares) == 3 and sum(shares) == pytest.approx(1, abs=0.02)

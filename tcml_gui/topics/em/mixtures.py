@@ -57,6 +57,13 @@ def responsibilities_at(step: Step) -> Array | None:
     return None if step.posterior is None else step.posterior.responsibilities
 
 
+def shares_tip(step: Step) -> Callable[[int], str] | None:
+    """Say in numbers what a point's blended colour shows."""
+    if (shares := responsibilities_at(step)) is None:
+        return None
+    return lambda index: ", ".join(f"Q({k}) = {share:.2f}" for k, share in enumerate(shares[:, index], 1))
+
+
 def ellipses(plot: Plot, mixture: Mixture, *, centres: bool = True) -> None:
     """Draw each component at two standard deviations, around a centre in the shape of its points."""
     for k, (mean, covariance) in enumerate(zip(mixture.means, mixture.covariances, strict=True)):

@@ -47,9 +47,11 @@ def plane(fig: Figure, r: EMResult) -> None:
         return
     fig.layout("ab", widths=(3, 2))
     plot = draw.plane_plot(fig, r, "Drag the starts, or paint more points")
+    tip = None
     with plot.later():
         _plane_run(plot, r, r.plane, r.step)
-    plot.editable(r.points, "points", new=lambda x, y: (x, y), paint=True)
+        tip = draw.shares_tip(r.plane.trace.at(r.step))
+    plot.editable(r.points, "points", new=lambda x, y: (x, y), paint=True, tip=tip)
     draw.start_handles(plot, r)
     with fig.later():
         _staircase(fig, r.plane, r.step, r.value("true_log_likelihood"))
