@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, qInstallMessageHandler
+from PySide6.QtGui import QDrag
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -62,6 +63,7 @@ class Monkey:
         return self.program.presenter.stage if self.program.presenter else self.program.page.stage
 
     def close_popups(self):
+        QDrag.cancel()  # dragged text waits in a loop of its own for a release that cannot be sent there
         if popup := QApplication.activePopupWidget() or QApplication.activeModalWidget():
             popup.close()
 
@@ -264,7 +266,8 @@ def main(events, seed=0, *topics):
     def report(monkey, topic, complaints):
         seconds, where = monkey.longest
         print(
-            f"{topic:20} {monkey.events:7} events {megabytes():5.0f} MB {len(complaints):3} faults; "
+            f"{topic:20} {monkey.events:7} events {megabytes():5.0f} MB {sys.getallocatedblocks():9,} blocks "
+            f"{len(QApplication.allWidgets()):4} widgets {len(complaints):3} faults; "
             f"slowest {seconds:.2f} s in {where}"
         )
         monkey.longest = (0, "")
