@@ -12,7 +12,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, qInstallMessageHandler
-from PySide6.QtGui import QDrag
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -63,7 +62,6 @@ class Monkey:
         return self.program.presenter.stage if self.program.presenter else self.program.page.stage
 
     def close_popups(self):
-        QDrag.cancel()  # dragged text waits in a loop of its own for a release that cannot be sent there
         if popup := QApplication.activePopupWidget() or QApplication.activeModalWidget():
             popup.close()
 
@@ -273,6 +271,8 @@ def main(events, seed=0, *topics):
         monkey.longest = (0, "")
 
     application(headless="DISPLAY" not in os.environ)
+    # On a real display, dragged text would wait in a loop of its own for a release that cannot be sent there.
+    QApplication.setStartDragDistance(10**6)
     warnings.simplefilter("error", RuntimeWarning)
     topics = topics or topic_ids()
     with tempfile.TemporaryDirectory() as folder:
