@@ -29,8 +29,8 @@ paint, present, painted = Canvas.paintEvent, Explain.present, []
 def first(self, event):
     paint(self, event)
     painted.append(time.time())
-def last(self, *arguments):
-    present(self, *arguments)
+def last(self, *arguments, **options):
+    present(self, *arguments, **options)
     print(painted[0], time.time(), flush=True)
     os._exit(0)
 Canvas.paintEvent, Explain.present = first, last
@@ -43,7 +43,7 @@ def moments(program):
         began = time.time()
         env = {**os.environ, "XDG_DATA_HOME": home}
         printed = subprocess.run(
-            [sys.executable, "-c", program], env=env, capture_output=True, text=True, check=True
+            [sys.executable, "-c", program], env=env, capture_output=True, text=True, check=True, timeout=60
         )
     return [1000 * (float(word) - began) for word in printed.stdout.split()]
 
