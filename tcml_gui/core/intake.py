@@ -62,6 +62,11 @@ def _read_origin(value: Any) -> Origin:
 FROM_TABLE = Structured("Origin of the points", _read_origin)
 
 
+def invented(params: Any) -> bool:
+    """Tell whether the points are generated, so that what generates them gets its controls."""
+    return params.origin is None
+
+
 @dataclass(frozen=True)
 class Slot:
     name: str  # as in `--columns x=height`

@@ -41,9 +41,7 @@ class View:
     controls: tuple[str, ...] = ()
     more: tuple[str, ...] = ()  # folded away
     banner: tuple[str, ...] = ()  # controls that need the full width, above the plots
-    when: Mapping[str, Callable[[Any], bool]] = field(
-        default_factory=dict
-    )  # controls that count only at times
+    when: Mapping[str, Callable[[Any], bool]] = field(default_factory=dict)  # by control, as in a Spec
     actions: tuple[Action, ...] = ()
     readouts: tuple[str, ...] = ()
     playback: Playback | None = None
@@ -108,8 +106,7 @@ class Topic(Generic[R]):
         return "dataset" in self.specs or self.intake is not None
 
     def view(self, name: str) -> View:
-        by_id = next((view for view in self.views if view.id == name), None)  # many times a frame
-        return by_id or _find("view", name, self.views, lambda view: (view.id, view.title))
+        return _find("view", name, self.views, lambda view: (view.id, view.title))
 
     def preset(self, name: str) -> Preset:
         return _find("preset", name, self.presets, lambda preset: (preset.name,))

@@ -32,3 +32,7 @@ def load_dataset(name: str) -> Table:
         for head, *cells in zip(*csv.reader(text.splitlines()), strict=True)
     }
     return Table(columns, name=name, meanings=entry["columns"])
+
+
+def is_built_in(table: Table) -> bool:
+    return table.name in dataset_index() and table is load_dataset(table.name)

@@ -19,3 +19,8 @@ def stream(seed: int, *purpose: int) -> np.random.Generator:
     then a larger sample extends a smaller one rather than replacing it.
     """
     return np.random.default_rng([seed, *purpose])
+
+
+def log_spaced_counts(first: int, last: int, most: int) -> Array:
+    """Return up to `most` whole numbers that lie about evenly along a logarithmic axis."""
+    return np.unique(np.geomspace(first, last, most).round().astype(int))

@@ -59,6 +59,11 @@ class Axis:
         low, high = self._warp(self.low), self._warp(self.high)
         return (self._warp(values) - low) / (high - low)
 
+    def shows(self, values: Any, margin: float = 0.001) -> Any:
+        """Tell which values lie within the range, widened at each end by this share of it."""
+        with np.errstate(all="ignore"):
+            return abs(self.fraction(values) - 0.5) <= 0.5 + margin
+
     def value(self, fraction: Any) -> Any:
         low, high = self._warp(self.low), self._warp(self.high)
         position = low + fraction * (high - low)

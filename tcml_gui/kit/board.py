@@ -25,7 +25,6 @@ class Board(QWidget):
         super().__init__()
         self.figure, self._theme = Figure(), theme
         self.cards: list[Any] = []
-        self._bounds: list[QRectF] = []
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(320, 220)
 
@@ -50,7 +49,7 @@ class Board(QWidget):
                 self.cards[index].present(slot, theme, steady=steady)
             else:
                 self.cards[index].present(slot, theme)
-        if rearrange or (not steady and self._wanted_bounds() != self._bounds):
+        if rearrange or not steady:
             self._arrange()
 
     def let_go(self) -> None:
@@ -79,12 +78,9 @@ class Board(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
-    def _wanted_bounds(self) -> list[QRectF]:
-        return slot_bounds(self.figure, QRectF(self.rect()), self._theme)
-
     def _arrange(self) -> None:
-        self._bounds = self._wanted_bounds()
-        for card, bounds in zip(self.cards, self._bounds, strict=True):
+        places = slot_bounds(self.figure, QRectF(self.rect()), self._theme)
+        for card, bounds in zip(self.cards, places, strict=True):
             card.setGeometry(bounds.toRect())
             card.show()
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from tcml_gui.kit.figure import Buttons, Note, Sheet
 from tcml_gui.kit.formula import Formula
-from tcml_gui.kit.grid_view import GridView
+from tcml_gui.kit.grid_view import ROW_HEIGHT, GridView
 from tcml_gui.kit.theme import BODY, SMALL, Theme
 from tcml_gui.kit.viewport import metrics
 from tcml_gui.kit.widgets import Flow, button, clear, column, holder, label, scrolling
@@ -33,7 +33,7 @@ class SheetCard(QWidget):
         self.table.setAccessibleName(sheet.title)
         self.table.present(sheet.grid, theme)
         # No taller than its rows, head and scroll bar, so that the note stays with it.
-        self.table.setMaximumHeight(theme.px(23) * min(len(sheet.grid), 1000) + theme.px(44))
+        self.table.setMaximumHeight(theme.px(ROW_HEIGHT) * min(len(sheet.grid), 1000) + theme.px(44))
 
 
 class NoteCard(QWidget):

@@ -166,9 +166,8 @@ class RangeControl(Control):
     def display(self) -> None:
         text = _editable(float(self.value) if self.value and self.value >= _TOO_WIDE else self.value)
         self.entry.setText(text)
-        self.slider.setAccessibleName(
-            f"{self.spec.label}: {text or 'auto'}"
-        )  # its own value is only a position
+        # To a screen reader, the slider's own value is only a position.
+        self.slider.setAccessibleName(f"{self.spec.label}: {text or 'auto'}")
         if (
             self.value is None
             or self.slider.isSliderDown()

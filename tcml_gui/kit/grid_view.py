@@ -14,6 +14,7 @@ from tcml_gui.kit.theme import BODY, SMALL, Theme
 from tcml_gui.kit.viewport import elided, metrics
 
 Index = QModelIndex | QPersistentModelIndex
+ROW_HEIGHT = 23
 _ROOT = QModelIndex()
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 _RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
@@ -122,7 +123,7 @@ class GridView(QTableView):
             widths = list(map(max, widths, self._widths))
         if reshaped or widths != self._widths:
             self._widths = widths
-            self.verticalHeader().setDefaultSectionSize(theme.px(23))
+            self.verticalHeader().setDefaultSectionSize(theme.px(ROW_HEIGHT))
             self._spread()
         if marked != self.marked:
             self._show_marked()

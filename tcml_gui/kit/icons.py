@@ -27,10 +27,8 @@ def icon(name: str, colour: str) -> QIcon:
         f'fill="{colour if name == "play" else "none"}" stroke-linecap="round" stroke-linejoin="round"/></svg>'
     )
     drawn = QIcon()
-    for mode, opacity in (
-        (QIcon.Mode.Normal, 1),
-        (QIcon.Mode.Disabled, 0.35),
-    ):  # Qt would brighten a light one
+    # Left to Qt, a light icon would be brighter when disabled.
+    for mode, opacity in ((QIcon.Mode.Normal, 1), (QIcon.Mode.Disabled, 0.35)):
         pixmap = QPixmap(96, 96)
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:

@@ -11,7 +11,7 @@ from tcml_gui.engine.base import Array
 from tcml_gui.kit.colours import image_of, mixed, packed, picture_pixels, ramp_colours
 from tcml_gui.kit.markers import draw_markers
 from tcml_gui.kit.marks import SHAPES, Areas, Arrows, Boxes, Dots, Grips, Lines, Mark, Mesh, Picture, Words
-from tcml_gui.kit.plot import Plot
+from tcml_gui.kit.plot import Plot, joined
 from tcml_gui.kit.strokes import draw_lines, polygon_of
 from tcml_gui.kit.textures import draw_hatching, draw_minus_signs
 from tcml_gui.kit.theme import SMALL, Theme
@@ -70,7 +70,7 @@ class Easel:
     def _lines(self, pixels: Array, mark: Lines | Arrows) -> None:
         theme = self._theme
         hairline = mark.width <= 0.5
-        width = 1.0 if hairline and theme.scale < 1.6 else theme.stroke(LINE_WIDTH * mark.width)
+        width = 1.0 if hairline and theme.hairline == 1 else theme.stroke(LINE_WIDTH * mark.width)
         see_through = width * self._painter.device().devicePixelRatioF() <= 1 or (hairline and self._vector)
         colour = (
             theme.colour(mark.role, mark.strength) if see_through else theme.tint(mark.role, mark.strength)
@@ -161,7 +161,7 @@ class Easel:
         along = (heads - tails) / (length + 1e-9)
         size = np.minimum(self._theme.stroke(5 + 5 * mark.width), length * 0.6)
         base, wing = heads - along * size, along[:, ::-1] * [-0.42, 0.42] * size
-        self._lines(np.stack([tails, base + along, np.full_like(tails, np.nan)], axis=1).reshape(-1, 2), mark)
+        self._lines(joined(np.stack([tails, base + along], axis=1)), mark)
         self._painter.setPen(Qt.PenStyle.NoPen)
         self._painter.setBrush(self._theme.tint(mark.role, mark.strength))
         for head in np.stack([heads, base + wing, base - wing], axis=1)[self._view.inside(heads, 20)]:

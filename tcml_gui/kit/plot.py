@@ -36,7 +36,7 @@ _DASHES: dict[Role, Dash] = {Role.BOUND: "dashed", Role.EXPERIMENT: "dotted"}
 _CIRCLE = np.column_stack([np.cos(_ANGLES := np.linspace(0, 2 * np.pi, 97)), np.sin(_ANGLES)])
 
 
-def _joined(paths: Array) -> Array:
+def joined(paths: Array) -> Array:
     """Turn (k, n, 2) paths into one, with the pen lifted between them."""
     gaps = np.full((len(paths), 1, 2), np.nan)
     return np.concatenate([paths, gaps], axis=1).reshape(-1, 2)
@@ -68,12 +68,10 @@ class Plot(Gestures):
 
     @contextmanager
     def given(self, stays: bool = True) -> Iterator[None]:
-        """Enclose marks that pose the question, and so stay while the result is hidden."""
+        """Enclose marks that pose the question, and so stay while the result is hidden. The outermost decides."""
         start = len(self.marks)
         yield
-        self.marks[start:] = [
-            replace(mark, given=stays) for mark in self.marks[start:]
-        ]  # the outermost decides
+        self.marks[start:] = [replace(mark, given=stays) for mark in self.marks[start:]]
 
     def found(self) -> AbstractContextManager[None]:
         """Enclose marks and handles that would give the answer away, and so go with a hidden result."""
@@ -85,16 +83,14 @@ class Plot(Gestures):
     ) -> None:  # fmt: skip
         """Join (n, 2) points, or each of (k, n, 2) paths. `direct` writes the label at the visible end."""
         points = np.asarray(xy, dtype=float)
-        points = _joined(points) if points.ndim == 3 else points.reshape(-1, 2)
+        points = joined(points) if points.ndim == 3 else points.reshape(-1, 2)
         dash = dash or (_DASHES.get(role, "solid") if width > 0.5 else "solid")
         legend = "" if direct else label
         self.marks.append(
             Lines(xy=points, role=role, label=legend, width=width, dash=dash, strength=strength)
         )
         if direct:
-            with np.errstate(all="ignore"):
-                across, up = self.x.fraction(points[:, 0]), self.y.fraction(points[:, 1])
-            seen = np.flatnonzero((abs(across - 0.5) < 0.501) & (abs(up - 0.5) < 0.501))
+            seen = np.flatnonzero(self.x.shows(points[:, 0]) & self.y.shows(points[:, 1]))
             if len(seen):
                 self.text(points[seen[-1]], label, role, anchor="above")
 

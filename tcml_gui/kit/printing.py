@@ -12,7 +12,7 @@ from tcml_gui.core.roles import Role
 from tcml_gui.core.surface import Reading
 from tcml_gui.kit.cards import paint_note
 from tcml_gui.kit.figure import Buttons, Figure, Note, Sheet
-from tcml_gui.kit.grid_view import alignment_of, column_widths
+from tcml_gui.kit.grid_view import ROW_HEIGHT, alignment_of, column_widths
 from tcml_gui.kit.marks import Arrows, Boxes, Dots, Lines, Picture
 from tcml_gui.kit.mosaic import slot_bounds
 from tcml_gui.kit.painting import paint_plot
@@ -51,7 +51,7 @@ def paint_readouts(painter: QPainter, readings: Sequence[Reading], bounds: QRect
 def _paint_sheet(painter: QPainter, sheet: Sheet, bounds: QRectF, theme: Theme) -> None:
     """Paint as many rows as fit, shrinking a table that is too wide, and say how many are left out."""
     paint_note(painter, Note(sheet.title, ""), bounds, theme)
-    grid, height = sheet.grid, theme.px(23)
+    grid, height = sheet.grid, theme.px(ROW_HEIGHT)
     widths = column_widths(grid, theme)
     shrink = max(min(1.0, bounds.width() / max(sum(widths), 1)), 0.6)
     painter.translate(bounds.left(), bounds.top() + height)

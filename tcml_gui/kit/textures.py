@@ -10,6 +10,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPixmap, QPoly
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
 from tcml_gui.kit.marks import Hatch, Picture
+from tcml_gui.kit.plot import joined
 from tcml_gui.kit.strokes import draw_lines
 from tcml_gui.kit.theme import Theme
 
@@ -88,6 +89,5 @@ def _draw_strokes(
     painter: QPainter, x: Array, y: Array, colour: QColor, window: QRectF, theme: Theme, vector: bool
 ) -> None:
     """Draw separate lines, whose ends are the rows of x and y."""
-    ends = np.stack(np.broadcast_arrays(x, y), axis=-1)
-    pixels = np.concatenate([ends, np.full((len(ends), 1, 2), np.nan)], axis=1).reshape(-1, 2)
+    pixels = joined(np.stack(np.broadcast_arrays(x, y), axis=-1))
     draw_lines(painter, pixels, colour, theme.hairline, "solid", window, vector)

@@ -14,9 +14,7 @@ from tcml_gui.kit.theme import SMALL, Theme
 from tcml_gui.shell.frame import Frame
 
 _DISPLAY = re.compile(r"\$\$(.+?)\$\$", re.DOTALL)
-_GUESS_FIRST = (
-    '<p>The explanation waits with the result. Make your guess, then <a href="reveal:">reveal it</a>.</p>'
-)
+_GUESS_FIRST = "The explanation waits with the result. Make your guess, then [reveal it](reveal:)."
 
 
 @lru_cache(maxsize=64)
@@ -67,9 +65,9 @@ class Explain(QTextBrowser):
 
     def present(self, frame: Frame, theme: Theme, *, concealed: bool) -> None:
         about = entry(frame.topic_id)
-        html, formulas = typeset(about.texts[frame.view.id])
+        html, formulas = typeset(_GUESS_FIRST if concealed else about.texts[frame.view.id])
         room = self.width() - theme.px(14)
-        if (setting := (frame.topic_id, frame.view.id, theme, room)) != self._typeset_for:
+        if (setting := (frame.topic_id, frame.view.id, concealed, theme, room)) != self._typeset_for:
             self._typeset_for, self._html = setting, ""
             self.clear()
             self.document().setDefaultStyleSheet(text_style(theme))
@@ -80,7 +78,7 @@ class Explain(QTextBrowser):
                 )
         html = LIVE_NUMBER.sub(
             lambda match: f'<span class="live">{escape(frame.readings[match[1]].text)}</span>',
-            _GUESS_FIRST if concealed else html,
+            html,
         )
         html += _links("Builds on", [name for name in about.builds_on if name in topic_ids()])
         html += _links("Leads to", [other.id for other in entries() if about.id in other.builds_on])

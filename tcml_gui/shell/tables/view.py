@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from tcml_gui.core.params import OWN_TABLE
 from tcml_gui.core.result import table_in_use
 from tcml_gui.data import editing
-from tcml_gui.data.builtin import dataset_index, load_dataset
+from tcml_gui.data.builtin import dataset_index, is_built_in, load_dataset
 from tcml_gui.data.table import Table
 from tcml_gui.engine.base import InputError
 from tcml_gui.kit.inputs import Dropdown
@@ -204,7 +204,7 @@ class DataView(QDialog):
         self, table: Table, excluded: frozenset[int] = frozenset(), columns: dict[str, str] | None = None
     ) -> None:
         self._loaded = table
-        built_in = dataset_index().get(table.name) if self._is_built_in(table) else None
+        built_in = dataset_index().get(table.name) if is_built_in(table) else None
         self.source.setPlaceholderText(built_in["title"] if built_in else table.name)
         self.source.setCurrentIndex(-1)
         self.about.setText(
@@ -226,10 +226,6 @@ class DataView(QDialog):
                 field.setCurrentIndex(
                     self.sheet.names.index(suggested[slot.name]) if slot.name in suggested else unused
                 )
-
-    @staticmethod
-    def _is_built_in(table: Table) -> bool:
-        return table.name in dataset_index() and load_dataset(table.name) is table
 
     def _picked(self, index: int) -> None:
         self.source.setCurrentIndex(-1)
@@ -306,7 +302,7 @@ class DataView(QDialog):
             if table is not self._loaded:
                 params = _yielding(state.params, self._loaded, table)
                 state = replace(state, table=table, params=replace(params, dataset=OWN_TABLE))
-        elif self._is_built_in(table):
+        elif is_built_in(table):
             state = topic.change(state, {"dataset": table.name})
         else:
             state = topic.take(state, table)

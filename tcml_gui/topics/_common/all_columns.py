@@ -4,16 +4,12 @@ import re
 from collections.abc import Mapping
 from itertools import islice
 
-from tcml_gui.data.builtin import dataset_index, load_dataset
+from tcml_gui.data.builtin import is_built_in
 from tcml_gui.data.formula.syntax import quote
 from tcml_gui.data.table import Factor, Table
 
 _MOST_CLASSES = 8
 _RESPONSE_NAMES = ("label", "y", "response", "target", "outcome", "class", "diagnosis", "t")
-
-
-def is_built_in(table: Table) -> bool:
-    return table.name in dataset_index() and table is load_dataset(table.name)
 
 
 def design_cells(table: Table, formula: str) -> float:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeVar
 
 import numpy as np
 
-from tcml_gui.core.intake import FROM_TABLE, Origin, Sample, Slot
+from tcml_gui.core.intake import FROM_TABLE, Origin, Sample, Slot, invented
 from tcml_gui.core.params import Changes, Choice, Point, Points, Position, Range, Rows, Seed
 from tcml_gui.core.result import Result, stage
 from tcml_gui.data.table import Table
@@ -20,10 +20,6 @@ _MODELS = {"line": "Line: w₁x + w₂", "neuron": "Neuron: w₂ tanh(w₁x)"}
 _PRIORS = {"gaussian": "Gaussian", "laplace": "Laplace", "cauchy": "Cauchy"}
 
 
-def _invented(p: "PosteriorParams") -> bool:
-    return p.origin is None
-
-
 @dataclass(frozen=True, kw_only=True)
 class PosteriorParams:
     model: Annotated[Literal["line", "neuron"], Choice("Model", _MODELS)] = "line"
@@ -35,11 +31,9 @@ class PosteriorParams:
         float,
         Range("Noise precision β", 1, 200, log=True, help="One over the noise variance that is assumed."),
     ] = 4.0
-    samples: Annotated[
-        int, Range("Points l", 0, MOST_POINTS, slider=(0, 40), resets=_OWN, when=_invented)
-    ] = 3
+    samples: Annotated[int, Range("Points l", 0, MOST_POINTS, slider=(0, 40), resets=_OWN, when=invented)] = 3
     truth: Annotated[
-        Point, Position("True weights", (-2.5, 2.5), (-2.5, 2.5), resets=_OWN, when=_invented)
+        Point, Position("True weights", (-2.5, 2.5), (-2.5, 2.5), resets=_OWN, when=invented)
     ] = (1.1, 0.9)
     points: Annotated[Rows | None, Points("Points", [(-15, 15), (-15, 15)], count=(0, MOST_POINTS))] = None
     seed: Annotated[int, Seed(resets=_OWN)] = 0

@@ -49,7 +49,7 @@ def _named_line(plot: Plot, ends: Array, role: Role, name: str) -> None:
     plot.curve(plot.x.grid(2), ends, role, width=0.8)
     along = np.linspace(0.05, 0.95, 40)
     heights = ends[0] + along * (ends[1] - ends[0])
-    for last in np.flatnonzero(np.abs(plot.y.fraction(heights) - 0.5) < 0.47)[-1:]:
+    for last in np.flatnonzero(plot.y.shows(heights, -0.03))[-1:]:
         plot.text((plot.x.value(along[last]), heights[last]), name, role)
 
 

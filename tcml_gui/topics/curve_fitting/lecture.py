@@ -7,6 +7,7 @@ from tcml_gui.core.params import Changes
 from tcml_gui.core.topic import Exercise, Playback, Preset, Topic, View
 from tcml_gui.data.table import Table
 from tcml_gui.engine.optimize import curves, least_squares
+from tcml_gui.topics._common.conditions import as_at_start
 from tcml_gui.topics.curve_fitting.model import B_SPAN, MOST_POINTS, X_SPAN, CurveFittingResult, Params
 
 _TRIALS = Playback(lambda r: r.trials, noun="trial", rate=1.5)
@@ -71,8 +72,7 @@ PRESETS = tuple(
 
 
 def _same_data(r: CurveFittingResult, start: Changes) -> bool:
-    given = vars(Params()) | dict(start)
-    return all(getattr(r.p, name) == given[name] for name in ("curve", "noise", "samples", "points", "seed"))
+    return as_at_start(r.params, start, "curve", "noise", "samples", "points", "seed")
 
 
 EXERCISES: tuple[Exercise[CurveFittingResult], ...] = (

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from tcml_gui.core.intake import FROM_TABLE, Origin
+from tcml_gui.core.intake import FROM_TABLE, Origin, invented
 from tcml_gui.core.params import Choice, Point, Points, Position, Range, Rows, Seed
 from tcml_gui.core.result import Grid, Result, Unavailable, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
@@ -31,10 +31,6 @@ _CURVES = {
 _OWN_POINTS = ("points", "origin")
 
 
-def _invented(p: "Params") -> bool:
-    return p.origin is None
-
-
 @dataclass(frozen=True, kw_only=True)
 class Params:
     curve: Annotated[str, Choice("Curve", _CURVES, help="Points that you have edited stay as they are.")] = (
@@ -52,9 +48,9 @@ class Params:
             help="λ is divided by it after a success and multiplied after a failure.",
         ),
     ] = 10.0
-    noise: Annotated[float, Range("Noise σ", 0, 1.5, resets=_OWN_POINTS, when=_invented)] = 0.2
+    noise: Annotated[float, Range("Noise σ", 0, 1.5, resets=_OWN_POINTS, when=invented)] = 0.2
     samples: Annotated[
-        int, Range("Samples l", 2, MOST_POINTS, log=True, resets=_OWN_POINTS, when=_invented)
+        int, Range("Samples l", 2, MOST_POINTS, log=True, resets=_OWN_POINTS, when=invented)
     ] = 14
     points: Annotated[Rows | None, Points("Points", [X_SPAN, Y_SPAN], count=(0, MOST_POINTS))] = None
     seed: Annotated[int, Seed(resets=_OWN_POINTS)] = 0

@@ -108,10 +108,7 @@ def _swing(plot: Plot, r: CurveFittingResult) -> None:
     ):
         plot.arrows(start, start + arrow, role, width=1.3 if arrow is move else 1)
         along = start + np.linspace(0, 0.7, 50)[:, None] * arrow
-        on_map = along[
-            (abs(plot.x.fraction(along[:, 0]) - 0.5) <= 0.5)
-            & (abs(plot.y.fraction(along[:, 1]) - 0.5) <= 0.5)
-        ]
+        on_map = along[plot.x.shows(along[:, 0], 0) & plot.y.shows(along[:, 1], 0)]
         if len(on_map):
             plot.text(on_map[-1], name, role, anchor="above" if name == "−g" else "right", bold=True)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from tcml_gui.core.intake import FROM_TABLE, Origin
+from tcml_gui.core.intake import FROM_TABLE, Origin, invented
 from tcml_gui.core.params import Choice, Point, Points, Position, Range, Rows, Seed
 from tcml_gui.engine.estimation.mixture import Mixture, Shape
 
@@ -42,12 +42,12 @@ class Params:
             "Cloud",
             {name: name.capitalize() for name in SOURCES},
             resets=_OWN_POINTS,
-            when=lambda p: p.origin is None,
+            when=invented,
         ),
     ] = "three clusters"
     samples: Annotated[
         int,
-        Range("Samples l", 10, MOST_POINTS, log=True, resets=_OWN_POINTS, when=lambda p: p.origin is None),
+        Range("Samples l", 10, MOST_POINTS, log=True, resets=_OWN_POINTS, when=invented),
     ] = 240
     points: Annotated[Rows | None, Points("Points", [_FAR, _FAR], count=(0, MOST_POINTS))] = None
     components: Annotated[int, Range("Components", 1, 6, resets=("starts",))] = 3

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from tcml_gui.core.intake import FROM_TABLE, Origin
+from tcml_gui.core.intake import FROM_TABLE, Origin, invented
 from tcml_gui.core.params import Choice, Numbers, Point, Points, Position, Range, Rows, Seed, Toggle
 
 MOST_POINTS = 200
@@ -18,10 +18,6 @@ _FAMILIES = {"bumps": "Gaussian bumps", "polynomial": "Polynomial", "network": "
 
 def _is(family: str) -> Callable[[Any], bool]:
     return lambda p: bool(p.family == family)
-
-
-def _invented(p: Any) -> bool:
-    return p.origin is None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,10 +36,10 @@ class Params:
     beta: Annotated[
         float, Range("Noise precision β", *BETAS, log=True, help="One over the noise variance.")
     ] = 40.0
-    samples: Annotated[int, Range("Points l", 3, MOST_POINTS, log=True, resets=_OWN, when=_invented)] = 18
-    noise: Annotated[float, Range("True noise σ", 0.05, 0.8, resets=_OWN, when=_invented)] = 0.15
+    samples: Annotated[int, Range("Points l", 3, MOST_POINTS, log=True, resets=_OWN, when=invented)] = 18
+    noise: Annotated[float, Range("True noise σ", 0.05, 0.8, resets=_OWN, when=invented)] = 0.15
     gap: Annotated[
-        float, Range("Gap in the data", 0, 1, resets=_OWN, when=_invented, help="Its width, around x = 0.")
+        float, Range("Gap in the data", 0, 1, resets=_OWN, when=invented, help="Its width, around x = 0.")
     ] = 0.5
     points: Annotated[Rows | None, Points("Points", [(-1, 1), (-15, 15)], count=(3, MOST_POINTS))] = None
     training_steps: Annotated[
@@ -67,7 +63,7 @@ class Params:
     ] = True
     true_weights: Annotated[
         tuple[float, ...],
-        Numbers("True weights", -1.5, 1.5, count=(INPUTS, INPUTS), resets=_OWN, when=_invented),
+        Numbers("True weights", -1.5, 1.5, count=(INPUTS, INPUTS), resets=_OWN, when=invented),
     ] = (1.0, 0.0, -0.5, 0.0, 0.0)
     bend: Annotated[
         float,
@@ -76,7 +72,7 @@ class Params:
             0,
             0.8,
             resets=_OWN,
-            when=_invented,
+            when=invented,
             help="Adds this multiple of x₂² − 1 to the target.",
         ),
     ] = 0.0

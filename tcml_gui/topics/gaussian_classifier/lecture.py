@@ -8,6 +8,7 @@ from tcml_gui.core.topic import Action, Exercise, Playback, Preset, Topic, View
 from tcml_gui.data.table import Factor, Table
 from tcml_gui.engine import gaussian
 from tcml_gui.engine.base import InputError
+from tcml_gui.topics._common.conditions import as_at_start
 from tcml_gui.topics.gaussian_classifier.model import WHITENING_STEPS, GaussianResult, Params
 
 _SHAPES = ("mean_pos", "mean_neg", "cov_pos", "cov_neg")
@@ -106,9 +107,7 @@ _RARE = {**_SPHERES, "prior_pos": 0.15}
 
 
 def _task_is(r: GaussianResult, task: Changes) -> bool:
-    return all(
-        getattr(r.p, name) == task.get(name, getattr(Params, name)) for name in (*_SHAPES, "prior_pos")
-    )
+    return as_at_start(r.params, task, *_SHAPES, "prior_pos")
 
 
 def _closed_in_sight(r: GaussianResult) -> bool:

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import numpy as np
 
-from tcml_gui.core.intake import FROM_TABLE, Origin
+from tcml_gui.core.intake import FROM_TABLE, Origin, invented
 from tcml_gui.core.params import Camera, Covariance, Point, Points, Position, Range, Rows, Seed, Toggle
 from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
 from tcml_gui.engine import gaussian
-from tcml_gui.engine.base import Array
+from tcml_gui.engine.base import Array, log_spaced_counts
 from tcml_gui.engine.gaussian import Discriminant, Gaussian, LineTask, Task
 from tcml_gui.engine.progress import checkpoint
 
@@ -30,9 +30,7 @@ class Params:
     prior_pos: Annotated[
         float, Range("Prior p(y = +1)", 1e-6, 1 - 1e-6, slider=(0.01, 0.99), help="How common class +1 is.")
     ] = 0.5
-    samples: Annotated[
-        int, Range("Samples l", 4, 2000, log=True, resets=_OWN_POINTS, when=lambda p: p.origin is None)
-    ] = 200
+    samples: Annotated[int, Range("Samples l", 4, 2000, log=True, resets=_OWN_POINTS, when=invented)] = 200
     points: Annotated[Rows | None, Points("Training points", [(-200, 200), (-200, 200), {-1, 1}])] = None
     add_positive: Annotated[bool, Toggle("New points are of class +1")] = True
     pooled: Annotated[bool, Toggle("Learn one shared covariance", help="The boundary is then a line.")] = (
@@ -217,7 +215,7 @@ class GaussianResult(Result[Params]):
     def monte_carlo(self) -> Array:
         """Return the running error rate of the Bayes classifier on fresh points: rows of count and rate."""
         wrong = gaussian.mistakes(self.task.sample(_MONTE_CARLO, self.p.seed, _RUNS + 1), self.bayes)
-        counts = np.unique(np.geomspace(10, _MONTE_CARLO, 160).round().astype(int))
+        counts = log_spaced_counts(10, _MONTE_CARLO, 160)
         return np.column_stack([counts, np.cumsum(wrong)[counts - 1] / counts])
 
     @readout("Monte Carlo risk", Role.EXPERIMENT)

@@ -1,10 +1,8 @@
 """Views, presets and exercises of the searches."""
 
-from collections.abc import Callable
-from functools import partial
-
 from tcml_gui.core.topic import Exercise, Playback, Preset, Topic, View
 from tcml_gui.engine.optimize import landscapes, search, trials
+from tcml_gui.topics._common.conditions import while_used
 from tcml_gui.topics.global_search.model import GlobalSearchResult
 from tcml_gui.topics.global_search.params import WALKING, Params
 
@@ -18,21 +16,12 @@ _USERS = {  # the methods that each setting acts on
 _TUNING = tuple(setting for setting in _USERS if setting != "reach")
 
 
-def _tuning(methods: Callable[[Params], tuple[str, ...]]) -> dict[str, Callable[[Params], bool]]:
-    """Show a setting only while one of these methods uses it."""
-
-    def used(setting: str, p: Params) -> bool:
-        return not _USERS[setting].isdisjoint(methods(p))
-
-    return {setting: partial(used, setting) for setting in _USERS}
-
-
 VIEWS = (
     View(
         "search", "One search", "How can a minimum be found without a gradient?",
         controls=("surface", "method", "budget", "reach", "population", "inertia"),
         more=("crossover", "mutation", "mutation_size", "schedule", "hot", "cold", "jump", "optimum", "start", "seed"),
-        when=_tuning(lambda p: (p.method,)) | {"start": lambda p: p.method in WALKING},
+        when=while_used(_USERS, lambda p: (p.method,)) | {"start": lambda p: p.method in WALKING},
         readouts=("spent", "best_error", "first_hit"),
         playback=Playback(lambda r: len(r.history.rounds) - 1, noun="round", rate=4),
         source=(search.random_search, search.exhaustive_search, search.anneal, search.swarm),
@@ -67,7 +56,7 @@ VIEWS = (
         "dimension", "Many weights", "What does it cost to do without the gradient as the weights multiply?",
         controls=("large_surface", "compared", "weights"),
         more=("reach", *_TUNING, "seed"),
-        when=_tuning(lambda p: p.compared),
+        when=while_used(_USERS, lambda p: p.compared),
         readouts=("gradient_cost", "best_search", "random_cost"),
         source=(trials.first_hits, trials.gradient_first_hits, landscapes.random_search_median),
     ),

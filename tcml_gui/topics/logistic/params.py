@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from tcml_gui.core.intake import FROM_TABLE, Origin, level_name
+from tcml_gui.core.intake import FROM_TABLE, Origin, invented, level_name
 from tcml_gui.core.params import Choice, Point, Points, Position, Range, Rows, Seed, Toggle
 
 MOST_CLASSES, REACH, WEIGHT_REACH = 5, 4.0, 8.0
@@ -19,19 +19,13 @@ def brushes(p: Any, table: Any) -> dict[str, str]:
     return {str(k + 1): class_name(p.origin, k) for k in range(MOST_CLASSES)}
 
 
-def _invented(p: Any) -> bool:
-    return p.origin is None
-
-
 @dataclass(frozen=True, kw_only=True)
 class Params:
-    classes: Annotated[int, Range("Classes K", 2, MOST_CLASSES, resets=_OWN_POINTS, when=_invented)] = 3
+    classes: Annotated[int, Range("Classes K", 2, MOST_CLASSES, resets=_OWN_POINTS, when=invented)] = 3
     each: Annotated[
-        int, Range("Points in each class", 2, 200, log=True, resets=_OWN_POINTS, when=_invented)
+        int, Range("Points in each class", 2, 200, log=True, resets=_OWN_POINTS, when=invented)
     ] = 35
-    spread: Annotated[float, Range("Spread of each class", 0.2, 2.5, resets=_OWN_POINTS, when=_invented)] = (
-        1.2
-    )
+    spread: Annotated[float, Range("Spread of each class", 0.2, 2.5, resets=_OWN_POINTS, when=invented)] = 1.2
     points: Annotated[
         Rows | None, Points("Points", [(-50, 50), (-50, 50), set(range(MOST_CLASSES))], count=(0, 1500))
     ] = None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tcml_gui.core.numbers import show
+from tcml_gui.core.numbers import SUBSCRIPTS, show
 from tcml_gui.core.params import Changes
 from tcml_gui.core.roles import Role
 from tcml_gui.engine.base import Array
@@ -19,7 +19,6 @@ from tcml_gui.topics.mixed.panel_experiments import bias, intervals
 from tcml_gui.topics.mixed.panel_structures import covariance_plot, groupings, slopes
 
 _MOST_HANDLES = 20
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _WAYS: tuple[tuple[str, Role, Dash], ...] = (
     ("complete", Role.ORANGE, "dashed"),
     ("no pooling", Role.PURPLE, "dashdot"),
@@ -179,7 +178,7 @@ def matrices(fig: Figure, r: MixedResult) -> None:
         count = len(system)
         ticks = (
             (0, "β"),
-            *((k, "u" + str(k).translate(_SUBSCRIPTS)) for k in range(1, count, -(-count // 10))),
+            *((k, "u" + str(k).translate(SUBSCRIPTS)) for k in range(1, count, -(-count // 10))),
         )
         across, down = (
             Axis("unknown", -0.5, count - 0.5, ticks=ticks),

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tcml_gui.core.numbers import show
+from tcml_gui.core.numbers import SUBSCRIPTS, show
 from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
 from tcml_gui.data.fitting.entry import design_for
@@ -24,7 +24,6 @@ from tcml_gui.topics.model_fitter.profiles import Cells, Cut, Held, Predictors
 MOST_POINTS = 1500
 MOST_CURVES = 6
 _LINK_TEXT = {"identity": "μ", "log": "ln μ", "sqrt": "√μ", "inverse": "1/μ", "1/mu^2": "1/μ²"}
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def _times(column: str) -> str:
@@ -205,7 +204,7 @@ class FitResult(Result[Params]):
             ]
             parts += ["+ …"] * (len(known) > 10) + [f"+ {offset}" for offset in self.design.formula.offsets]
             parts += [
-                f"+\u00a0u{str(k).translate(_SUBSCRIPTS) * (len(effects) > 1)}({group}){_times(name)}"
+                f"+\u00a0u{str(k).translate(SUBSCRIPTS) * (len(effects) > 1)}({group}){_times(name)}"
                 for k, (group, name) in enumerate(effects)
             ]
             lines.append(f"{side} = " + (" ".join(parts).removeprefix("+\u00a0") or "0"))

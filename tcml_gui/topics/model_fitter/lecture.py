@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from tcml_gui.core.params import Changes
 from tcml_gui.core.topic import Action, Exercise, Topic, View
+from tcml_gui.data.builtin import is_built_in
 from tcml_gui.data.formula.design import build_design
 from tcml_gui.data.formula.syntax import quote
 from tcml_gui.data.formula.terms import parse_formula
@@ -13,7 +14,7 @@ from tcml_gui.engine.base import InputError
 from tcml_gui.engine.linear import anova, diagnostics, irls, least_squares, multiplicity, resample, tukey
 from tcml_gui.engine.linear.factor import Basis
 from tcml_gui.engine.linear.model import Fit
-from tcml_gui.topics._common.all_columns import is_built_in, response_and_terms
+from tcml_gui.topics._common.all_columns import response_and_terms
 from tcml_gui.topics.model_fitter.editing import Draft, first_formula
 from tcml_gui.topics.model_fitter.model import FitterResult
 from tcml_gui.topics.model_fitter.params import Params

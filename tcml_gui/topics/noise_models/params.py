@@ -3,16 +3,12 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from tcml_gui.core.intake import FROM_TABLE, Origin
+from tcml_gui.core.intake import FROM_TABLE, Origin, invented
 from tcml_gui.core.params import Point, Points, Position, Range, Rows, Seed, Toggle
 from tcml_gui.topics._common.data_units import ANY_SIZE
 
 MOST_POINTS = 2000
 _OWN_POINTS = ("points", "origin", "outlier")
-
-
-def _invented(p: "Params") -> bool:
-    return p.origin is None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,18 +17,18 @@ class Params:
         float, Range("Minkowski exponent r", 0.5, 8, log=True, help="1 is Laplace noise, 2 Gaussian.")
     ] = 1.5
     true_r: Annotated[
-        float, Range("True exponent of the noise", 0.5, 8, log=True, resets=_OWN_POINTS, when=_invented)
+        float, Range("True exponent of the noise", 0.5, 8, log=True, resets=_OWN_POINTS, when=invented)
     ] = 1.0
     noise: Annotated[
-        float, Range("Standard deviation of the noise", 0.1, 2, resets=_OWN_POINTS, when=_invented)
+        float, Range("Standard deviation of the noise", 0.1, 2, resets=_OWN_POINTS, when=invented)
     ] = 0.6
     samples: Annotated[
-        int, Range("Samples l", 3, MOST_POINTS, log=True, resets=_OWN_POINTS, when=_invented)
+        int, Range("Samples l", 3, MOST_POINTS, log=True, resets=_OWN_POINTS, when=invented)
     ] = 15
     strays: Annotated[bool, Toggle("Two stray points", when=lambda p: p.points is None)] = True
     points: Annotated[Rows | None, Points("Points", [ANY_SIZE, ANY_SIZE], count=(2, MOST_POINTS))] = None
     outlier: Annotated[Point | None, Position("Outlier", ANY_SIZE, ANY_SIZE)] = None
-    test_samples: Annotated[int, Range("Samples l", 10, MOST_POINTS, log=True, when=_invented)] = 500
+    test_samples: Annotated[int, Range("Samples l", 10, MOST_POINTS, log=True, when=invented)] = 500
     correlation: Annotated[
         float, Range("Noise correlation ρ", -0.95, 0.95, help="Between neighbouring measurements.")
     ] = 0.6

@@ -4,7 +4,7 @@ import numpy as np
 
 from tcml_gui.core.result import Result, Unavailable, costly, notice, readout, stage
 from tcml_gui.core.roles import Role
-from tcml_gui.engine.base import Array, stream
+from tcml_gui.engine.base import Array, log_spaced_counts, stream
 from tcml_gui.engine.optimize import stochastic
 from tcml_gui.engine.optimize.stochastic import LOCATIONS, Location
 from tcml_gui.engine.optimize.surfaces import Bowl
@@ -12,7 +12,7 @@ from tcml_gui.topics.online.params import DATA_SIZE, Params
 
 STEPS, RUNS, SOLO_STEPS, STREAM_STEPS, TRACK_STEPS, PASSES = 1000, 100, 300, 500, 400, 6
 SLOPE = 0.5  # of the linear g
-SIZES = np.unique(np.geomspace(1, STREAM_STEPS, 30).round().astype(int))
+SIZES = log_spaced_counts(1, STREAM_STEPS, 30)
 TRIED_RATES = np.geomspace(0.01, 1, 11)
 _SETTLING, _TRACK_RUNS = 600, 40
 

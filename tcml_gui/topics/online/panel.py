@@ -3,7 +3,7 @@
 import numpy as np
 
 from tcml_gui.core.roles import Role
-from tcml_gui.engine.base import Array
+from tcml_gui.engine.base import log_spaced_counts
 from tcml_gui.engine.optimize.stochastic import conditions as conditions_of
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
@@ -50,7 +50,7 @@ def conditions(fig: Figure, r: OnlineResult) -> None:
     fig.layout("ab/ac", widths=(4, 3))
     counts, (mean, variance) = Axis("step i", 0.9, STEPS + 1, log=True), r.moments
     plot = fig.plot(f"{model.RUNS} runs on g(w) = w / 2", counts, _W)
-    shown, few = _on_log_axis(150), _on_log_axis(22)
+    shown, few = (log_spaced_counts(1, STEPS + 1, most) - 1 for most in (150, 22))
     mean, sd = mean[shown], np.sqrt(variance[shown])
     with plot.later():
         # Over the steps between two that are shown, too: a stray may last only a few.
@@ -72,11 +72,6 @@ def conditions(fig: Figure, r: OnlineResult) -> None:
     errors.curve(shown + 1, np.hypot(mean, sd), Role.TRUTH, "theory")
     with errors.later():
         errors.points(np.column_stack([few + 1, r.fan_errors[few]]), Role.EXPERIMENT, "runs", size=0.7)
-
-
-def _on_log_axis(count: int) -> Array:
-    """Return up to `count` indices of steps that are evenly spaced there."""
-    return np.unique(np.geomspace(1, STEPS + 1, count).round().astype(int) - 1)
 
 
 def _lamps(fig: Figure, power: float) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from tcml_gui.core.params import Changes
 from tcml_gui.core.topic import Action, Exercise, Playback, Preset, Topic, View
 from tcml_gui.engine.optimize import descent, directions, rates, surfaces
+from tcml_gui.topics._common.conditions import while_used
 from tcml_gui.topics.optimizers.model import NEWTON_STEPS, OptimizersResult
 from tcml_gui.topics.optimizers.params import RACERS, Params
 
@@ -28,22 +29,17 @@ def _shapes(field: str) -> dict[str, Callable[[Params], bool]]:
     return {setting: partial(_is_on, field, surface) for setting, surface in owners.items()}
 
 
-def _tuning(methods: Callable[[Params], tuple[str, ...]]) -> dict[str, Callable[[Params], bool]]:
-    """Show a setting only while one of these methods uses it."""
-
-    def used(setting: str, p: Params) -> bool:
-        return any(setting in RACERS[name].uses for name in methods(p))
-
-    return {setting: partial(used, setting) for setting in ("rate", "momentum", *_TUNING)}
-
-
 def _worst_start(r: OptimizersResult) -> Changes:
     """Go where the gradient lies halfway between the bowl's axes."""
     angle = np.radians(r.p.rotation) + np.arctan(1 / r.p.condition)
     return {"start": -1.95 * np.array([np.cos(angle), np.sin(angle)])}
 
 
-_IN_THE_RACE = _shapes("surface") | _tuning(lambda p: p.methods)
+_USERS = {
+    setting: [name for name, racer in RACERS.items() if setting in racer.uses]
+    for setting in ("rate", "momentum", *_TUNING)
+}
+_IN_THE_RACE = _shapes("surface") | while_used(_USERS, lambda p: p.methods)
 
 VIEWS = (
     View(
@@ -71,7 +67,7 @@ VIEWS = (
         "step", "One step", "What does a method see, and where does that send it?",
         controls=("surface", "method", "rate", "momentum", "detail", "show_model"),
         more=_MORE,
-        when=_shapes("surface") | _tuning(lambda p: (p.method,)),
+        when=_shapes("surface") | while_used(_USERS, lambda p: (p.method,)),
         readouts=("error_change", "predicted_change", "local_curvatures"),
         playback=Playback(
             lambda r: max(len(r.solo.path) - 2, 0), rate=2, start=8,

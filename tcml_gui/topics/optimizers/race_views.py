@@ -69,7 +69,7 @@ class _Ground:
         self._towards_viewer = np.geomspace(0.25, 6, 14)[:, None, None] * sight
 
     def _heights(self, x: Array, y: Array) -> Array:
-        on_map = (abs(self._across.fraction(x) - 0.5) < 0.501) & (abs(self._up.fraction(y) - 0.5) < 0.501)
+        on_map = self._across.shows(x) & self._up.shows(y)
         return np.where(on_map, np.log1p(self._surface.height(x, y)), np.nan)
 
     def lifted(self, xy: Array) -> Array:

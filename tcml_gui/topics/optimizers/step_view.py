@@ -44,7 +44,7 @@ def _quadratic(plot: Plot, r: RaceResult) -> None:
         x, y, model, levels, Role.TRUTH, "level lines of the local quadratic", width=0.65, dash="dashdot"
     )
     head, span = here.w + r.newton_move, plot.y.high - plot.y.low
-    in_view = abs(plot.x.fraction(head[0]) - 0.5) < 0.5 and abs(plot.y.fraction(head[1]) - 0.5) < 0.5
+    in_view = plot.x.shows(head[0], 0) and plot.y.shows(head[1], 0)
     _arrow(
         plot,
         here.w,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from tcml_gui.core.intake import FROM_TABLE, Origin
+from tcml_gui.core.intake import FROM_TABLE, Origin, invented
 from tcml_gui.core.params import Choice, Point, Points, Position, Range, Rows, Seed, Toggle
 from tcml_gui.core.result import Grid, Result, Unavailable, costly, notice, readout, stage, tabulation
 from tcml_gui.core.roles import Role
@@ -47,12 +47,12 @@ class Params:
             "Cloud",
             {name: name.capitalize() for name in WORLDS},
             resets=_OWN_POINTS,
-            when=lambda p: p.origin is None,
+            when=invented,
         ),
     ] = "two clusters"
     samples: Annotated[
         int,
-        Range("Samples l", 20, MOST_POINTS, log=True, resets=_OWN_POINTS, when=lambda p: p.origin is None),
+        Range("Samples l", 20, MOST_POINTS, log=True, resets=_OWN_POINTS, when=invented),
     ] = 600
     points: Annotated[Rows | None, Points("Points", [_FAR, _FAR], count=(3, MOST_POINTS))] = None
     standardise: Annotated[

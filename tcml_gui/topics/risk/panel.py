@@ -7,7 +7,7 @@ import numpy as np
 from tcml_gui.core.intake import column_name, level_name
 from tcml_gui.core.params import Changes
 from tcml_gui.core.roles import NEGATIVE, POSITIVE, Role
-from tcml_gui.engine.base import Array
+from tcml_gui.engine.base import Array, log_spaced_counts
 from tcml_gui.engine.learning.polynomial_risk import WEIGHTS, Loss, evaluate
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
@@ -21,7 +21,7 @@ _X = np.linspace(-1, 1, 160)
 _DEGREE_AXIS = Axis(
     "degree", -0.3, MOST_DEGREE + 0.3, ticks=tuple((k, str(k)) for k in DEGREES[::2].tolist())
 )
-_TEST_SIZES = np.unique(np.geomspace(1, MOST_TESTS, 200).round().astype(int))
+_TEST_SIZES = log_spaced_counts(1, MOST_TESTS, 200)
 _MOST_RESIDUALS = 200
 _PARTS = ((Role.BOUND, "bias²"), (Role.EXPERIMENT, "variance"), (Role.TRUTH, "sum"))
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from tcml_gui.core.intake import FROM_TABLE, Origin
+from tcml_gui.core.intake import FROM_TABLE, Origin, invented
 from tcml_gui.core.params import Choice, Points, Range, Rows, Seed, Subset, Toggle
 from tcml_gui.engine.learning.polynomial_risk import Loss, Target
 
@@ -13,27 +13,23 @@ _ESTIMATES = {"training": "Training", "test": "Test set", "folds": "n-fold", "si
 _LOSSES = {Loss.QUADRATIC.value: "Quadratic: regression", Loss.ZERO_ONE.value: "Zero-one: classification"}
 
 
-def _invented(p: "Params") -> bool:
-    return p.origin is None
-
-
 @dataclass(frozen=True, kw_only=True)
 class Params:
     degree: Annotated[int, Range("Degree", 0, MOST_DEGREE, help="Of the polynomial g.")] = 3
     loss: Annotated[str, Choice("Loss", _LOSSES)] = Loss.QUADRATIC.value
     samples: Annotated[
-        int, Range("Samples l", 3, MOST_SAMPLES, log=True, resets=_OWN_POINTS, when=_invented)
+        int, Range("Samples l", 3, MOST_SAMPLES, log=True, resets=_OWN_POINTS, when=invented)
     ] = 30
     noise: Annotated[
-        float, Range("Noise σ", 0, 1, resets=_OWN_POINTS, when=_invented, help="Its standard deviation.")
+        float, Range("Noise σ", 0, 1, resets=_OWN_POINTS, when=invented, help="Its standard deviation.")
     ] = 0.3
     target: Annotated[
-        str, Choice("Target f", {t.value: t.capitalize() for t in Target}, resets=_OWN_POINTS, when=_invented)
+        str, Choice("Target f", {t.value: t.capitalize() for t in Target}, resets=_OWN_POINTS, when=invented)
     ] = Target.SINE.value
     points: Annotated[
-        Rows | None, Points("Training points", [(-1, 1), (-100, 100)], count=(2, MOST_POINTS), when=_invented)
+        Rows | None, Points("Training points", [(-1, 1), (-100, 100)], count=(2, MOST_POINTS), when=invented)
     ] = None
-    test_samples: Annotated[int, Range("Test samples m", 1, MOST_TESTS, log=True, when=_invented)] = 50
+    test_samples: Annotated[int, Range("Test samples m", 1, MOST_TESTS, log=True, when=invented)] = 50
     folds: Annotated[int, Range("Folds n", 2, MOST_FOLDS, resets=("leave_one_out",))] = 5
     leave_one_out: Annotated[bool, Toggle("Leave one out: n = l")] = False
     estimates: Annotated[tuple[str, ...], Subset("Estimates shown", _ESTIMATES)] = (

@@ -4,7 +4,7 @@ import numpy as np
 
 from tcml_gui.core.params import Changes
 from tcml_gui.core.roles import Role, series
-from tcml_gui.engine.base import Array
+from tcml_gui.engine.base import Array, log_spaced_counts
 from tcml_gui.engine.bayes.targets import Target
 from tcml_gui.kit.axis import Axis
 from tcml_gui.kit.figure import Figure
@@ -38,11 +38,6 @@ def _estimate_axis(r: SamplingResult, reach: float, *also: float) -> Axis:
     return Axis.around(f"mean of {FUNCTION_NAMES[r.p.function]}", mean - half, mean + half, *also)
 
 
-def _spread_counts(last: int) -> Array:
-    """Return whole numbers from 1 to `last` that are about evenly spaced on a logarithmic axis."""
-    return np.unique(np.geomspace(1, last, 70).round().astype(int))
-
-
 def _start(plot: Plot, r: SamplingResult) -> None:
     plot.handle(r.p.starts[0], lambda x, y: {"starts": ((x, y), *r.p.starts[1:])}, name="Start")
 
@@ -73,7 +68,7 @@ def importance(fig: Figure, r: SamplingResult) -> None:
     )
     _proposal(plane, r)
 
-    shown = _spread_counts(count)
+    shown = log_spaced_counts(1, count, 70)
     if own_data:
         edit_points(data_plot(fig, r, "The points behind the posterior"), r)
     else:
@@ -196,7 +191,7 @@ def jump(fig: Figure, r: SamplingResult) -> None:
 def convergence(fig: Figure, r: SamplingResult) -> None:
     fig.layout("ac/bc")
     count = r.p.steps + 1 - r.dropped
-    shown = _spread_counts(count)
+    shown = log_spaced_counts(1, count, 70)
     walks = fig.plot("Metropolis, 12 runs", _DRAWS, _estimate_axis(r, 1.5), given=True)
     with walks.later():
         walks.curve(shown, r.repeated_chains[:12, shown - 1], Role.EXPERIMENT, width=0.5, strength=0.7)
