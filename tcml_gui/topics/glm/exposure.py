@@ -12,7 +12,7 @@ from tcml_gui.topics.glm.responses import fit_or_reason, require_two_places, tro
 _DISTRICTS = 24
 
 
-def _from_table(r: "ExposureResult") -> bool:
+def _own_counts(r: "ExposureResult") -> bool:
     return r.p.exposed is not None
 
 
@@ -45,19 +45,19 @@ class ExposureResult(ExperimentsResult):
         require_two_places(x)
         return fit_or_reason(count_problem(x, counts.round(), offset=np.log(exposure) if offset else None))
 
-    @costly(_from_table)
+    @costly(_own_counts)
     def with_offset(self) -> Fit:
         return self._fit_counts(offset=True)
 
-    @costly(_from_table)
+    @costly(_own_counts)
     def without_offset(self) -> Fit:
         return self._fit_counts(offset=False)
 
     @readout("True slope of ln rate", Role.TRUTH, digits=3)
     def true_rate_slope(self) -> float:
         """What the counts were drawn with."""
-        if _from_table(self):
-            raise Unavailable("The true rate behind a table is unknown.")
+        if _own_counts(self):
+            raise Unavailable("The true rate behind your own counts is unknown.")
         return self.p.rate_slope
 
     @readout("Fitted with the offset", Role.ESTIMATE, digits=3)
@@ -72,16 +72,17 @@ class ExposureResult(ExperimentsResult):
 
     @notice("exposure")
     def exposure_remark(self) -> str | None:
-        if not _from_table(self):
+        if not _own_counts(self):
             return (
                 self.p.origin
                 and "No exposure was taken from the table, so this view draws its own districts."
             )
         try:
-            return trouble(self.with_offset) or "The true rate behind a table is unknown."
+            return trouble(self.with_offset) or "The true rate behind your own counts is unknown."
         except Unavailable as reason:
             return str(reason)
 
     @notice("model", "irls")
     def exposure_unused(self) -> str | None:
-        return "This view fits the bare counts; Exposure fits their rates." if _from_table(self) else None
+        from_table = _own_counts(self) and self.p.origin is not None
+        return "This view fits the bare counts; Exposure fits their rates." if from_table else None

@@ -63,11 +63,13 @@ def exposure(fig: Figure, r: ExposureResult) -> None:
             _trend(exposures, r.exposure_trend, "exposure_slope", Role.USER, "trend", "Exposure")
         with rates.found():
             _trend(rates, r.rate, "rate_slope", Role.TRUTH, "truth", "True rate")
-        return
+        if r.p.origin is not None:  # these districts are not the table's, whose names they would get
+            return
     usual = float(np.median(people)) if len(people) else 1
-    exposures.editable(
-        r.districts, "exposed", at=r.districts[:, [0, 2]], moved=lambda row, x, y: (x, row[1], y)
-    )
+    with exposures.given():
+        exposures.editable(
+            r.districts, "exposed", at=r.districts[:, [0, 2]], moved=lambda row, x, y: (x, row[1], y)
+        )
     with counts.given():
         counts.editable(
             r.districts,

@@ -70,7 +70,7 @@ VIEWS = (
     ),
     View(
         "groupings", "Two groupings", "What changes when groups lie within groups, or across them?",
-        controls=("design",),
+        controls=("design", "cells"),
         more=("true_sds", "seed"),
         readouts=("first_sd", "second_sd", "mean_se", "naive_se"),
         source=(likelihood.eliminate, matrices.marginal_covariance),

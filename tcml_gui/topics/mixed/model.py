@@ -113,7 +113,7 @@ class MixedResult(OneWayResult):
 
     @stage
     def grouping_names(self) -> list[str]:
-        if self.p.cells is not None:
+        if self.p.cells is not None and self.p.origin is not None:
             return [self.cells.name("group"), self.cells.name("second"), "noise"]
         return ["school", "class", "noise"] if self.p.design == "nested" else ["pupil", "task", "noise"]
 
@@ -172,7 +172,7 @@ class MixedResult(OneWayResult):
     @notice("groupings")
     def cells_remark(self) -> str | None:
         if self.p.cells is not None:
-            return "The true variances of a table are unknown."
+            return "The true variances of your own points are unknown."
         return (
             "No second grouping was taken from the table, so this view draws its own sample."
             if self.p.origin

@@ -78,26 +78,41 @@ def _line_space(fig: Figure, r: MixedResult, across: Axis, chosen: int) -> None:
     plot.pickable(pooled, lambda index: {"chosen": index + 1}, tip=lambda index: r.lines.names[index])
 
 
-def _nested_points(plot: Plot, data: Grouped, inner: Array, names: list[str]) -> None:
-    """Each subgroup gets a lane within its group."""
+def _nested_points(plot: Plot, data: Grouped, inner: Array, names: list[str]) -> Array:
+    """Give each subgroup a lane within its group, and return the place of each row."""
     parent = np.zeros(inner.max() + 1, dtype=int)
     parent[inner] = data.groups
     x, half = parent + 1 + 0.84 * spread_out(parent), 0.36 / np.bincount(parent)[parent]
     centres, means = np.arange(1, len(data.sizes) + 1), np.bincount(inner, data.y) / np.bincount(inner)
-    plot.points(np.column_stack([x[inner], data.y]), size=0.8 * dot_size(len(inner)), strength=0.5)
+    at = np.column_stack([x[inner], data.y])
+    plot.points(at, size=0.8 * dot_size(len(inner)), strength=0.5)
     for middle, reach, heights, role, name, width in (
         (centres, 0.45, data.means, Role.PURPLE, names[0], 1.7),
         (x, half, means, Role.TEAL, names[1], 0.9),
     ):
         ends = [np.column_stack([middle + side * reach, heights]) for side in (-1, 1)]
         plot.segments(ends[0], ends[1], role, f"mean of each {name}", width=width)
+    return at
 
 
-def _crossed_lines(plot: Plot, data: Grouped, inner: Array) -> None:
-    order = np.lexsort([data.groups, inner])
-    at = np.column_stack([data.groups + 1, data.y])[order]
-    plot.path(np.insert(at, np.flatnonzero(np.diff(inner[order])) + 1, np.nan, axis=0), Role.TEAL, width=0.5)
-    plot.points(at, size=0.8 * dot_size(len(at)), strength=dot_strength(len(at)))
+def _crossed_lines(plot: Plot, data: Grouped, inner: Array) -> Array:
+    """Join the points of each level of the second grouping, and return the place of each row."""
+    at, order = np.column_stack([data.groups + 1, data.y]), np.lexsort([data.groups, inner])
+    lines = np.insert(at[order], np.flatnonzero(np.diff(inner[order])) + 1, np.nan, axis=0)
+    with plot.given():
+        plot.path(lines, Role.TEAL, width=0.5)
+        plot.points(at[order], size=0.8 * dot_size(len(at)), strength=dot_strength(len(at)))
+    return at
+
+
+def _edit_cells(plot: Plot, rows: Array, at: Array) -> None:
+    """A point moves up and down only. A new one joins the groups of the nearest."""
+
+    def new(x: float, y: float) -> tuple[float, ...]:
+        labels = rows[np.lexsort(abs(at - (x, y)).T[::-1])[0], 1:] if len(rows) else (0, 0)
+        return y, *labels
+
+    plot.editable(rows, "cells", at=at, moved=lambda row, _, y: (y, *row[1:]), new=new)
 
 
 def groupings(fig: Figure, r: MixedResult) -> None:
@@ -105,18 +120,20 @@ def groupings(fig: Figure, r: MixedResult) -> None:
     data, names, invented = r.cells, r.grouping_names, r.p.cells is None
     count, inner = max(len(data.sizes), 1), r.cell_terms[1].groups
     nested = r.p.design == "nested"
-    heights = Axis.around("y", -5, 5, data.y) if invented else Axis(data.name("y"), *data.window)
+    heights = (
+        Axis.around("y", -5, 5, data.y) if invented or not r.p.origin else Axis(data.name("y"), *data.window)
+    )
     title = (
         f"Each {names[1]} belongs to one {names[0]}"
         if nested
         else f"Each line is one {names[1]}, met by every {names[0]}"
     )
     plot = fig.plot(title, Axis(names[0], 0.4, count + 0.6, integer=True), heights, given=True)
-    if len(inner) and nested:
-        _nested_points(plot, data, inner, names)
-    elif len(inner):
-        with plot.given():
-            _crossed_lines(plot, data, inner)
+    at = np.empty((0, 2))
+    if len(inner):
+        at = _nested_points(plot, data, inner, names) if nested else _crossed_lines(plot, data, inner)
+    if not (invented and r.p.origin):  # beside a table, invented points would get its names
+        _edit_cells(plot, data.rows, at)
 
     sources, places = Axis.categories("", names, reverse=True), np.arange(3)
     top = 3.1 if invented else 1.25 * float(data.y.std()) if len(inner) else 1
