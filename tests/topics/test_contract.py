@@ -306,14 +306,14 @@ def test_no_button_or_end_of_a_slider_solves_an_exercise(subject):
                 assert not subject.frame(state, exercise=exercise).solved, (exercise.title, move())
 
 
-def test_the_snippet_reproduces_the_readouts(subject):
-    state = subject.topic.open_preset(subject.topic.presets[0])
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
-        exec(python_snippet(subject.id, subject.topic, state), {})
-    frame = subject.frame(state)
-    assert printed.getvalue().splitlines() == [
-        str(frame.readings[name].value) for name in frame.view.readouts
-    ]
+def test_the_snippets_reproduce_the_readouts(subject):
+    for state in subject.topic.openings().values():
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            exec(python_snippet(subject.id, subject.topic, state), {})
+        frame = subject.frame(state)
+        assert printed.getvalue().splitlines() == [
+            str(frame.readings[name].value) for name in frame.view.readouts
+        ]
 
 
 def test_the_command_line_prints_strict_json(subject, capsys):
