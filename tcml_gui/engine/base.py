@@ -52,6 +52,15 @@ def log_spaced_counts(first: int, last: int, most: int) -> Array:
     return np.unique(np.geomspace(first, last, most).round().astype(int))
 
 
+def directions(angles: Array) -> Array:
+    """Return the unit vectors in the plane that have these angles, along a last axis."""
+    return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+
+
+def directions_from_degrees(degrees: Array | float) -> Array:
+    return directions(np.asarray(np.radians(degrees)))
+
+
 def with_ones(X: Array) -> Array:
     """Put a column of ones first, so that the first coefficient is the intercept."""
     return np.column_stack([np.ones(len(X)), X])

@@ -3,11 +3,7 @@
 import numpy as np
 
 from tcml_gui.engine import latent
-from tcml_gui.engine.base import Array
-
-
-def unit_vectors(degrees: Array | float) -> Array:
-    return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=-1)
+from tcml_gui.engine.base import Array, directions_from_degrees
 
 
 def first_angles(A: Array, B: Array) -> dict[str, float]:
@@ -22,7 +18,7 @@ def first_angles(A: Array, B: Array) -> dict[str, float]:
 
 def projection_objectives(A: Array, B: Array, degrees: Array | float) -> Array:
     """Return the variance of Aw, and its squared covariance and correlation with B, for w at these angles."""
-    w = unit_vectors(degrees)
+    w = directions_from_degrees(degrees)
     variance, shared = np.vecdot(w @ (A.T @ A), w) / len(A), (w @ (B[:, 0] @ A) / len(A)) ** 2
     return np.array([variance, shared, shared / (np.maximum(variance, 1e-12) * B.var())])
 

@@ -5,6 +5,7 @@ import pytest
 from scipy.spatial.distance import pdist
 from sklearn.svm import SVC
 
+from tcml_gui.engine.base import directions
 from tcml_gui.engine.clouds import Cloud, make_cloud
 from tcml_gui.engine.kernels import leave_one_out as loo
 from tcml_gui.engine.kernels.hyperplanes import (
@@ -12,7 +13,6 @@ from tcml_gui.engine.kernels.hyperplanes import (
     canonical,
     centred,
     diameter,
-    directions,
     enclosing_sphere,
     separating_lines,
     separating_offsets,

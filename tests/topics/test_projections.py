@@ -4,7 +4,8 @@ from scipy import stats
 
 from tcml_gui.data.builtin import load_dataset
 from tcml_gui.data.table import Table
-from tcml_gui.engine.estimation.projection import angle_between, angle_of, directions_from_degrees
+from tcml_gui.engine.base import directions_from_degrees
+from tcml_gui.engine.estimation.projection import angle_between, angle_of
 from tcml_gui.topics import compute, load_topic
 
 TOPIC = load_topic("projections")

@@ -190,10 +190,13 @@ def evidence_map(anchor: MapFit, alphas: Array, betas: Array, knots: int) -> Arr
     """
     problem, l = anchor.problem, len(anchor.problem.y)
     wanted = np.log(alphas) - np.log(betas)[:, None]
-    ratios = np.linspace(wanted.min(), wanted.max(), knots)
-    middle = int(np.searchsorted(ratios, np.log(anchor.alpha / anchor.beta)))
-    misfit, volume = np.empty((2, knots))
-    for side in (range(middle, knots), range(middle - 1, -1, -1)):
+    start = math.log(anchor.alpha / anchor.beta)
+    nearest = float(np.clip(start, wanted.min(), wanted.max()))
+    approach = np.linspace(start, nearest, math.ceil(2 * abs(nearest - start)), endpoint=False)
+    ratios = np.union1d(np.linspace(wanted.min(), wanted.max(), knots), approach)
+    middle = int(np.searchsorted(ratios, start))
+    misfit, volume = np.empty((2, len(ratios)))
+    for side in (range(middle, len(ratios)), range(middle - 1, -1, -1)):
         fit = anchor
         for knot in side:
             checkpoint()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tcml_gui.engine.base import Array
+from tcml_gui.engine.progress import with_progress
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)
 
@@ -61,6 +62,16 @@ class Quadrature:
     def marginal(self) -> tuple[Array, Array]:
         """Return values of u, and its density there."""
         return self.nodes[0][1:-1, 0], (self.mass.sum(axis=1) / np.diff(self.u_edges))[1:-1]
+
+    def marginal_at(self, log_density: Callable[[Array, Array], Array], u: Array) -> Array:
+        """Return the density of u at any values. Each is integrated over the cells of the two rows beside it."""
+        rows = np.searchsorted(self.nodes[0][:, 0], u).clip(1, len(self.mass) - 1)
+        densities = []
+        for at, row in zip(u, with_progress(rows), strict=True):
+            edges = np.unique(self.v_edges[row - 1 : row + 1])
+            v, weights = gauss_legendre(np.append(edges[:-1:4], edges[-1]))
+            densities.append(np.exp(log_density(np.array([[at]]), v[None]) - self.log_volume)[0] @ weights)
+        return np.array(densities)
 
     def bulk(self) -> tuple[Array, float]:
         """Return the centre and half the side of a square that holds most of the mass."""

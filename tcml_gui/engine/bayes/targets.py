@@ -34,6 +34,13 @@ class TargetDensity:
         """For a density that can lie anywhere, the centre and half the side of a square around its mass."""
         return self.rule.bulk() if isinstance(self.rule, AdaptiveQuadrature) else None
 
+    def marginal_at(self, u: Array) -> Array:
+        if self.rule is not None:
+            return self.rule.marginal_at(self.log_density, u)
+        return np.asarray(
+            np.trapezoid(np.exp(self.log_density(u[:, None], self.v) - self.log_volume), self.v)
+        )
+
     def moments(self, i: int, j: int) -> tuple[float, float]:
         """Return the mean (8.75) and the standard deviation of u^i v^j. Heavy tails can make them ∞ or NaN."""
         if self.rule is not None:

@@ -78,7 +78,7 @@ def follow_central_path(
 
 
 def central_path(program: QuadraticProgram, targets: Array) -> Array:
-    """Return the x with αᵢξᵢ = η for each η of `targets` that has one, by Newton's method on all at once."""
+    """Return the x with αᵢξᵢ = η for each η of `targets`, or NaN if it has none, by Newton's method on all at once."""
     system = KktSystem(program)
     start = system.start(np.zeros(2))
     point = Iterate(
@@ -95,4 +95,4 @@ def central_path(program: QuadraticProgram, targets: Array) -> Array:
             aim = np.maximum(targets, 0.1 * product.mean(axis=1))  # far from η, close in on it by stages
             direction = system.newton(point)(aim[:, None] - product)
             point = point.moved(direction, step_length(point, direction, 0.95))
-    return np.asarray(point.free[arrived])
+    return np.where(arrived[:, None], point.free, np.nan)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from tcml_gui.engine.base import Array, InputError, stream
+from tcml_gui.engine.base import Array, InputError, directions_from_degrees, stream
 
 LATENTS = ("gaussian", "uniform", "laplace", "two clusters", "four clusters")
 
@@ -19,10 +19,6 @@ class Objectives:
     variance: Array
     non_gaussianity: Array  # an index: it is the negentropy only near a Gaussian
     dependence: Array  # on the uncorrelated partner; an index of the mutual information
-
-
-def directions_from_degrees(degrees: Array | float) -> Array:
-    return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=-1)
 
 
 def angle_of(vectors: Array) -> Array:

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from tcml_gui.engine.base import Array
+from tcml_gui.engine.base import Array, directions
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +39,6 @@ def centred(w: Array, points: Array, labels: Array) -> Hyperplane | None:
     if lowest - highest <= 1e-12 * np.linalg.norm(w):
         return None
     return Hyperplane(2 * w / (lowest - highest), float(-(lowest + highest) / (lowest - highest)))
-
-
-def directions(angles: Array) -> Array:
-    return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
 
 
 def separating_offsets(points: Array, labels: Array, angles: Array) -> tuple[Array, Array]:

@@ -181,8 +181,10 @@ FAMILIES = {
 }
 
 
-def density_grid(family: Family, mu: float, scale: float, limits: tuple[float, float]) -> tuple[Array, Array]:
-    """Return values of y within the limits, and their probability or density."""
+def density_grid(
+    family: Family, mu: float, scale: float, limits: tuple[float, float], count: int = 120
+) -> tuple[Array, Array]:
+    """Return values of y within the limits, and their probability, or the density at `count` of them."""
     assert family.log_density is not None
     low, high = max(limits[0], family.means[0]), min(limits[1], family.means[1])
     radius = 9 * np.sqrt(scale * family.variance(np.asarray(mu)))
@@ -193,7 +195,7 @@ def density_grid(family: Family, mu: float, scale: float, limits: tuple[float, f
         # Evenly spaced, so that the heights trace the shape even where most counts are left out.
         y = (first + np.arange(0, span + 1, span // 120 + 1)) * scale
     else:
-        y = np.linspace(max(low, mu - radius), min(high, mu + radius), 122)[1:-1]
+        y = np.linspace(max(low, mu - radius), min(high, mu + radius), count + 2)[1:-1]
     with np.errstate(all="ignore"):
         return y, np.nan_to_num(np.exp(family.log_density(y, np.asarray(mu), scale)), posinf=0)
 

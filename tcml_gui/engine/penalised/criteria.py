@@ -7,9 +7,9 @@ from tcml_gui.engine.base import Array
 from tcml_gui.engine.penalised.scaling import mallows_cp
 
 
-def cp_error(rss: Array, dof: Array, n: int, noise_variance: float) -> Array:
+def cp_error(rss: ArrayLike, dof: ArrayLike, n: int, noise_variance: float) -> Array:
     """Return Mallows' Cp on the scale of a mean squared error."""
-    return (mallows_cp(rss, dof, n, noise_variance) / n + 1) * noise_variance
+    return (mallows_cp(np.asarray(rss), np.asarray(dof), n, noise_variance) / n + 1) * noise_variance
 
 
 def gcv_error(rss: ArrayLike, dof: ArrayLike, n: int) -> Array:

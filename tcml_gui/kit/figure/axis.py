@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from tcml_gui.engine.base import Array
 
 _FARTHEST = 10  # lengths of an axis by which a grid goes past its ends
-_FINER_CELLS = 160  # in the visible range, of a grid that is refined for a zoom
+FINER_CELLS = 160  # in the visible range, of a grid that is refined for a zoom
 _HEADROOM = 0.12  # of an axis that grows during a drag, so that it does not grow with every move
 
 
@@ -88,16 +88,24 @@ class Axis:
             return np.asarray(self.value(np.linspace(0, 1, count)))
         return np.asarray(self.value(self._nodes(*window, count - 1) / (count - 1)))
 
-    def finer(self, nodes: Array) -> Array:
-        """Return these rising nodes. Under a zoom, more are put between those in the visible range."""
-        if (window := (_windows.get() or {}).get(self)) is None:
+    def finer(self, nodes: Array, count: int = FINER_CELLS) -> Array:
+        """Return these rising nodes. Under a zoom, more make up to `count` cells in the visible range.
+
+        Whole numbers stay whole.
+        """
+        if self not in (_windows.get() or {}):
             return nodes
-        places = self.fraction(nodes)
-        lows, highs = np.minimum(places[:-1], places[1:]), np.maximum(places[:-1], places[1:])
-        (cells,) = np.nonzero((highs > window[0]) & (lows < window[1]))
-        steps = np.linspace(0, 1, _FINER_CELLS // max(len(cells), 1) + 1)[1:-1]
-        between = places[cells, None] + steps * (places[cells + 1] - places[cells])[:, None]
-        return np.union1d(nodes, self.value(between))
+        found = self.value(between(self.fraction(nodes), self.visible_cells(nodes), count))
+        return np.union1d(nodes, found.round().astype(int) if nodes.dtype.kind == "i" else found)
+
+    def visible_cells(self, values: Array, margin: Array | float = 0) -> Array:
+        """Tell which cells between neighbours along the last axis reach into the range being sampled."""
+        start, end = (_windows.get() or {}).get(self, (0, 1))
+        places = self.fraction(values)
+        first, second = places[..., :-1], places[..., 1:]
+        return np.asarray(
+            (np.maximum(first, second) + margin > start) & (np.minimum(first, second) - margin < end)
+        )
 
     def _nodes(self, start: float, end: float, cells: int) -> Array:
         """Cover a window with a grid that shares nodes with the whole one, whose nodes are 0, 1, ..., cells."""
@@ -144,6 +152,13 @@ class Axis:
             low=shown.low if low > -1e-9 else shown.value(low - _HEADROOM),
             high=shown.high if high < 1 + 1e-9 else shown.value(high + _HEADROOM),
         )
+
+
+def between(nodes: Array, chosen: Array, count: int) -> Array:
+    """Return the values that divide the chosen cells between nodes evenly, into up to `count` in all."""
+    (cells,) = np.nonzero(chosen)
+    steps = np.linspace(0, 1, count // max(len(cells), 1) + 1)[1:-1]
+    return np.asarray(nodes[cells, None] + steps * (nodes[cells + 1] - nodes[cells])[:, None])
 
 
 _windows: ContextVar[Mapping[Axis, tuple[float, float]] | None] = ContextVar("windows", default=None)

@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tcml_gui.core.plot_state import Limits, PlotState
+from tcml_gui.core.results.cache import may_wait
 from tcml_gui.core.results.roles import SERIES, Role, series
-from tcml_gui.engine.base import Array
-from tcml_gui.kit.figure.axis import Axis, sampling
+from tcml_gui.engine.base import Array, directions
+from tcml_gui.kit.figure.axis import FINER_CELLS, Axis, between, sampling
 from tcml_gui.kit.figure.gestures import Coordinates, Gestures, rows_of
 from tcml_gui.kit.figure.marks import (
     SHAPES,
@@ -38,7 +39,8 @@ from tcml_gui.kit.figure.pending import PendingParts
 T = TypeVar("T")
 _refined_plot: ContextVar["Plot | None"] = ContextVar("refined_plot", default=None)
 _DASHES: dict[Role, Dash] = {Role.BOUND: "dashed", Role.EXPERIMENT: "dotted"}
-_CIRCLE = np.column_stack([np.cos(_ANGLES := np.linspace(0, 2 * np.pi, 97)), np.sin(_ANGLES)])
+COSTLY_CELLS = 64  # in the visible range, of a curve that needs a fit at each node
+TURN = np.linspace(0, 2 * np.pi, 97)  # the angles at which a closed curve is sampled
 
 
 class LineStyle(TypedDict, total=False):
@@ -107,6 +109,13 @@ class Plot(Gestures):
         """Whether this plot is being drawn again for a zoom, with its axes' grids in the visible range."""
         return (whole := _refined_plot.get()) is not None and whole.index == self.index
 
+    def refines(self, *, costly: bool) -> bool:
+        """Like `refining`. Costly detail is left to the worker, and the plot is magnified until it arrives."""
+        if self.refining and costly and not may_wait():
+            self._pending.waiting = True
+            return False
+        return self.refining
+
     def unzoomed(self, value: T) -> T:
         """Return a value, such as the maximum of a map, as it is without a zoom. Then the map can gain detail."""
         whole, position = _refined_plot.get(), len(self._kept)
@@ -115,12 +124,40 @@ class Plot(Gestures):
         self._kept.append(value)
         return value
 
-    def resampled(self, nodes: Array, values: T, function: Callable[[Array], T]) -> tuple[Array, T]:
+    def resampled(
+        self, nodes: Array, values: T, function: Callable[[Array], T], *, costly: bool = False
+    ) -> tuple[Array, T]:
         """Return the nodes and a stage's values at them. Under a zoom, the function gives those of finer nodes."""
         if not self.refining:
             return nodes, values
-        x = self.x.finer(nodes)
-        return x, function(x)
+        x = self.x.finer(nodes, COSTLY_CELLS if costly else FINER_CELLS)
+        return (x, function(x)) if len(x) > len(nodes) and self.refines(costly=costly) else (nodes, values)
+
+    def parametric(
+        self,
+        t: Array,
+        function: Callable[[Array], Array],
+        points: Array | None = None,
+        *,
+        costly: bool = False,
+    ) -> Array:
+        """Return the (..., n, 2) points of curves at the rising values `t`, and under a zoom more between them.
+
+        `points` are those at `t`, if a stage has them already.
+        """
+        points = function(t) if points is None else points
+        if not self.refining:
+            return points
+        x, y = points[..., 0], points[..., 1]
+        # A curve can bulge into the picture while the chord stays outside.
+        bulge = 0.1 * np.hypot(np.diff(self.x.fraction(x)), np.diff(self.y.fraction(y)))
+        visible = self.x.visible_cells(x, bulge) & self.y.visible_cells(y, bulge)
+        more = between(
+            t,
+            np.asarray(visible.reshape(-1, len(t) - 1).any(axis=0)),
+            COSTLY_CELLS if costly else FINER_CELLS,
+        )
+        return function(np.union1d(t, more)) if more.size and self.refines(costly=costly) else points
 
     @contextmanager
     def refined(self, x: Axis, y: Axis) -> Iterator[None]:
@@ -254,7 +291,8 @@ class Plot(Gestures):
     ) -> None:  # fmt: skip
         """Draw the points at Mahalanobis distance `radius`."""
         values, vectors = np.linalg.eigh(np.asarray(covariance))
-        outline = np.asarray(centre) + radius * (_CIRCLE * np.sqrt(np.maximum(values, 0))) @ vectors.T
+        axes = radius * (vectors * np.sqrt(np.maximum(values, 0))).T
+        outline = self.parametric(TURN, lambda angles: np.asarray(centre) + directions(angles) @ axes)
         if fill:
             self.polygon(outline, role, strength=fill)
         self.path(outline, role, label, **style)

@@ -112,8 +112,8 @@ def _finer_mark(whole: Mark, fine: Mark, plot: Plot) -> Mark | None:
             agrees = np.array_equal(levels, fine_levels) and _maps_agree(plot, nodes, z, fine_nodes, fine_z)
         case Lines(), Lines():
             agrees = _curves_agree(_places(whole.xy, plot), _places(fine.xy, plot))
-        case Areas(outlines=(outline,)), Areas(outlines=(fine_outline,)):
-            agrees = _curves_agree(_places(outline, plot), _places(fine_outline, plot))
+        case Areas(outlines=(_, *_)), Areas(outlines=(_, *_)):
+            agrees = _curves_agree(*(_places(np.vstack(mark.outlines), plot) for mark in (whole, fine)))
         case _:
             agrees = False
     return fine if agrees else None
@@ -122,6 +122,8 @@ def _finer_mark(whole: Mark, fine: Mark, plot: Plot) -> Mark | None:
 def _finer_map(whole: Heatmap, fine: Heatmap, plot: Plot) -> Heatmap | None:
     rows, columns = whole.values.shape[:2]
     if not whole.smooth or whole.limits != fine.limits or whole.values.shape != fine.values.shape:
+        return None
+    if np.ptp(plot.x.fraction(whole.corners[:, 0])) < 0.5:  # an inset has axes of its own
         return None
     nodes = plot.x.value(np.linspace(0, 1, columns)), plot.y.value(np.linspace(0, 1, rows))
     x, y = plot.x.grid(columns), plot.y.grid(rows)

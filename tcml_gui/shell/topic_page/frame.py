@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 from tcml_gui.core.catalog import LIVE_NUMBER, entry
@@ -200,13 +200,25 @@ def _fill(frame: Frame, exercise: AnyExercise | None, picture_only: bool) -> Non
 def _draw(frame: Frame) -> Figure:
     state, finished = frame.state, frame.pending.finished
     earlier, figure = finished.pop("@unzoomed", (None, None))
+    zoomed_state, zoomed = finished.pop("@zoomed", (None, None))
     if not state.plots:
         return _describe(frame, frame.pending)
     if earlier is None or replace(earlier, plots=state.plots) != state:  # more has changed than the zoom
         figure = _describe(frame, frame.pending)
     if not frame.pending.waiting:
         finished["@unzoomed"] = state, figure
-    return zoomed_figure(figure, frame.state.plots, lambda: _describe(frame, PendingParts(finished)))
+
+    def describe_again() -> Figure:
+        pending = PendingParts(finished)
+        again = _describe(frame, pending)
+        frame.pending.waiting |= pending.waiting
+        return again
+
+    if zoomed_state != state or frame.pending.waiting:  # costly detail comes this way from the worker
+        zoomed = zoomed_figure(figure, state.plots, describe_again)
+    if not frame.pending.waiting:
+        finished["@zoomed"] = state, zoomed
+    return cast(Figure, zoomed)
 
 
 def _describe(frame: Frame, pending: PendingParts) -> Figure:

@@ -145,9 +145,19 @@ def _move_on_map(r: CurveFittingResult, moves: Array) -> Array:
 def _damped_steps(plot: Plot, r: CurveFittingResult) -> None:
     start, move = np.array(r.p.start), _move_on_map(r, r.damped.first_step)
     dampings = np.geomspace(1e-4, 1e4, 160)
-    ends = start + _move_on_map(r, r.damped.first_steps(dampings))
+
+    def tips(dampings: Array) -> Array:
+        return np.asarray(start + _move_on_map(r, r.damped.first_steps(dampings)))
+
+    ends = tips(dampings)
     plot.circle(start, float(np.hypot(*move)), Role.MUTED, "trust region", width=0.7, dash="dashed")
-    plot.path(ends, Role.DATA, "the step's tip for every λ", width=0.7, dash="dotted")
+    plot.path(
+        plot.parametric(dampings, tips, ends),
+        Role.DATA,
+        "the step's tip for every λ",
+        width=0.7,
+        dash="dotted",
+    )
     downhill = _move_on_map(r, -r.fit.trace.steps[0].gradient)
     for arrow, role, name in (
         (_move_on_map(r, r.damped.first_steps(0.0)), Role.PURPLE, "Gauss-Newton"),

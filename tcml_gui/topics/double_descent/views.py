@@ -128,8 +128,9 @@ def descent(fig: Figure, r: DoubleDescentResult) -> None:
     plot = fig.plot(title, steps, risks)
     with plot.later():
         plot.hline(r.curve.curve_risk, Role.MUTED, "least norm", dash="dotted")
-        plot.curve(DESCENT_STEPS, r.descent.risks[0], Role.ESTIMATE, "descent", width=1.3)
-        plot.curve(DESCENT_STEPS, r.descent.risks[1], Role.BOUND, "ridge")
+        t, (stopped, ridge) = plot.resampled(DESCENT_STEPS, r.descent.risks, r.descent.risks_at)
+        plot.curve(t, stopped, Role.ESTIMATE, "descent", width=1.3)
+        plot.curve(t, ridge, Role.BOUND, "ridge")
     plot.xcursor(r.p.steps, "steps", name="Steps")
 
 
@@ -166,7 +167,7 @@ def spectrum(fig: Figure, r: DoubleDescentResult) -> None:
     variances = r.spectrum.chosen_task.variances
     features = Axis("feature", 0.8, 4000, log=True)
     plot = fig.plot("The spectrum", features, Axis("variance λ", 1e-10, 10, log=True), given=True)
-    ranks = log_spaced_counts(2, len(variances), 80)
+    ranks = features.finer(log_spaced_counts(2, len(variances), 80))
     with plot.given():
         plot.vline(r.p.samples, Role.MUTED, "l examples", dash="dashed")
         plot.band(ranks, plot.y.low, variances[ranks - 1], Role.USER, strength=0.1)
@@ -186,7 +187,8 @@ def spectrum(fig: Figure, r: DoubleDescentResult) -> None:
     if r.p.noise:
         plot.hline(level, Role.MUTED, "σ²", dash="dotted")
     with plot.later():
-        plot.curve(DECAYS, r.spectrum.by_decay, Role.TRUTH, "approximation", width=1.3)
+        curve = plot.resampled(DECAYS, r.spectrum.by_decay, r.spectrum.risks_at, costly=True)
+        plot.curve(*curve, Role.TRUTH, "approximation", width=1.3)
     with plot.later():
         plot.points(r.spectrum.dots, Role.EXPERIMENT, "simulation", size=1.3)
     plot.xcursor(r.p.decay, "decay", name="Decay")

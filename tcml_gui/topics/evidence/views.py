@@ -1,5 +1,6 @@
 """The pictures of the evidence framework."""
 
+from collections.abc import Callable
 from typing import Unpack
 
 import numpy as np
@@ -17,7 +18,7 @@ from tcml_gui.kit.figure.plot import LineStyle, Plot
 from tcml_gui.topics.evidence.model import EvidenceResult
 from tcml_gui.topics.evidence.model.comparison import SIZES
 from tcml_gui.topics.evidence.model.data import X, truth
-from tcml_gui.topics.evidence.model.relevance import SWEEP, fitted_effects
+from tcml_gui.topics.evidence.model.relevance import SWEEP, effects
 from tcml_gui.topics.evidence.model.updates import MAP_ALPHAS, MAP_BETAS
 from tcml_gui.topics.evidence.params import ALPHAS, BETAS, INPUTS, MOST_POINTS
 
@@ -124,9 +125,14 @@ def updates(fig: Figure, r: EvidenceResult) -> None:
     alphas, betas = Axis("prior strength α", *ALPHAS, log=True), Axis("noise precision β", *BETAS, log=True)
     plane = fig.plot("The evidence: drag the start", alphas, betas)
     with plane.later():
-        depth = np.sqrt(r.reestimation.log_evidences.max() - r.reestimation.log_evidences)
-        plane.heat(-depth, Colormap(Role.TRUTH, strength=0.45), -7, 0)
-        plane.contours(MAP_ALPHAS, MAP_BETAS, depth, [0.7, 1.5, 2.5, 4, 6, 9], Role.TRUTH, strength=0.7)
+        x, y, heights = MAP_ALPHAS, MAP_BETAS, r.reestimation.log_evidences
+        if plane.refines(costly=True):
+            plane.draws_detail, x, y = True, alphas.grid(len(x)), betas.grid(len(y))
+            heights = r.reestimation.log_evidences_at(x, y)
+        depth = np.sqrt(np.maximum(r.reestimation.log_evidences.max() - heights, 0))
+        extent = (*alphas.cell_edges(x), *betas.cell_edges(y))
+        plane.heat(-depth, Colormap(Role.TRUTH, strength=0.45), -7, 0, extent=extent)
+        plane.contours(x, y, depth, [0.7, 1.5, 2.5, 4, 6, 9], Role.TRUTH, strength=0.7)
         plane.points(
             (r.reestimation.maximum.alpha, r.reestimation.maximum.beta),
             Role.TRUTH,
@@ -242,13 +248,19 @@ def relevance(fig: Figure, r: EvidenceResult) -> None:
     inputs = Axis.categories(
         "", [name if len(name) < 18 else name[:16] + "…" for name in r.inputs.input_names]
     )
-    across = places[:, None] + 0.4 * SWEEP / SWEEP[-1]
+
+    def curves(outputs: Callable[[Array], Array]) -> Array:
+        def points(sweep: Array) -> Array:
+            return np.stack([places[:, None] + 0.4 * sweep / SWEEP[-1], effects(outputs, sweep)], axis=-1)
+
+        return plot.parametric(SWEEP, points)
+
     plot = fig.plot("The effect of each input, from −1.5 to 1.5", inputs, Axis("change in y", -2.3, 2.3))
     for border in places[1:] - 0.5:
         plot.vline(border, width=0.4, strength=0.5)
     with plot.later():
-        plot.curve(across, fitted_effects(r.inputs.one_alpha), Role.ORANGE, "one α for all", width=0.5)
-        plot.curve(across, fitted_effects(r.inputs.relevance.at(r.step)), Role.ESTIMATE, "an α each")
+        plot.path(curves(r.inputs.one_alpha.predict), Role.ORANGE, "one α for all", width=0.5)
+        plot.path(curves(r.inputs.relevance.at(r.step).predict), Role.ESTIMATE, "an α each")
 
     def tilt(index: int, x: float, y: float) -> Changes:
         weight = r.p.true_weights[index] + (y - r.inputs.true_effects[index, -1]) / SWEEP[-1]
@@ -258,9 +270,9 @@ def relevance(fig: Figure, r: EvidenceResult) -> None:
 
     if r.p.columns is None:
         with plot.given():
-            plot.curve(across, r.inputs.true_effects, Role.TRUTH, "truth", dash="dashdot", width=0.7)
+            plot.path(curves(r.inputs.true_outputs), Role.TRUTH, "truth", dash="dashdot", width=0.7)
         plot.handles(
-            np.column_stack([across[:, -1], r.inputs.true_effects[:, -1]]), tilt, Role.TRUTH, "True weight"
+            np.column_stack([places + 0.4, r.inputs.true_effects[:, -1]]), tilt, Role.TRUTH, "True weight"
         )
 
     strengths = fig.plot("A large α switches its input off", inputs, Axis("its α", 0.01, 1e9, log=True))

@@ -23,9 +23,9 @@ def _prior_plot(fig: Figure, title: str) -> Plot:
     return plot
 
 
-def _add_draws(plot: Plot, draws: Array, label: str) -> None:
-    plot.curve(GRID, draws[1:], Role.EXPERIMENT, width=0.7, dash="solid", strength=0.45)
-    plot.curve(GRID, draws[0], Role.EXPERIMENT, label, width=1.2, dash="solid")
+def _add_draws(plot: Plot, draws: Array, label: str, x: Array = GRID) -> None:
+    plot.curve(x, draws[1:], Role.EXPERIMENT, width=0.7, dash="solid", strength=0.45)
+    plot.curve(x, draws[0], Role.EXPERIMENT, label, width=1.2, dash="solid")
 
 
 def _add_posterior(plot: Plot, r: GaussianProcessResult, *, band: bool = True) -> Array:
@@ -114,12 +114,13 @@ def networks(fig: Figure, r: GaussianProcessResult) -> None:
     fig.layout("ab/ac", widths=(1, 1))
     plot = _prior_plot(fig, "Three networks with random weights")
     with plot.later():
-        _add_draws(plot, r.networks.curves[0], "networks")
+        x, (outputs, _) = plot.resampled(GRID, r.networks.curves, r.networks.curves_at, costly=True)
+        _add_draws(plot, outputs, "networks", x)
 
     plot = fig.plot("Their kernels", _X, Axis("k(0, x)", -0.6, 1.4))
     with plot.later():
-        kernels = r.networks.curves[1]
-        plot.curve(GRID, kernels, Role.EXPERIMENT, "networks", width=0.6, dash="solid", strength=0.7)
+        x, (_, kernels) = plot.resampled(GRID, r.networks.curves, r.networks.curves_at, costly=True)
+        plot.curve(x, kernels, Role.EXPERIMENT, "networks", width=0.6, dash="solid", strength=0.7)
     x = plot.x.finer(GRID)
     plot.curve(x, r.prior.kernel.at(x), Role.TRUTH, "limit", width=1.4)
 

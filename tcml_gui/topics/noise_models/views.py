@@ -165,6 +165,7 @@ def outlier(fig: Figure, r: NoiseResult) -> None:
             Axis("height of the outlier", *r.data.frame[1]),
             Axis.around("slope", slopes),
         )
+        heights, slopes = influence.resampled(heights, slopes, r.influence.slopes_at, costly=True)
         for row, (role, dash) in zip(slopes, _STYLES, strict=True):
             influence.curve(heights, row, role, dash=dash, width=0.8)
         influence.xcursor(
@@ -183,7 +184,8 @@ def choose(fig: Figure, r: NoiseResult) -> None:
     depth = 5 + 0.12 * (r.p.test_samples if r.p.origin is None else len(r.data.points))
     plot = fig.plot("The likelihood over r", exponents, Axis("ln L − its maximum", -depth, 0.12 * depth))
     with plot.later():
-        plot.curve(EXPONENTS, r.exponent.profile - r.exponent.peak[1], Role.DATA)
+        x, profile = plot.resampled(EXPONENTS, r.exponent.profile, r.exponent.profile_at, costly=True)
+        plot.curve(x, profile - r.exponent.peak[1], Role.DATA)
         plot.points((r.exponent.best_r, 0), Role.ESTIMATE, "likeliest", shape="diamond", size=1.5)
         plot.points((r.p.r, -r.exponent.lost), Role.USER, "your r", size=1.2)
     if r.data.own_loss is not None:

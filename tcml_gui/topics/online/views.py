@@ -55,7 +55,11 @@ def conditions(fig: Figure, r: OnlineResult) -> None:
     fig.layout("ab/ac", widths=(4, 3))
     counts, (mean, variance) = Axis("step i", 0.9, STEPS + 1, log=True), r.robbins_monro.moments
     plot = fig.plot(f"{RUNS} runs on g(w) = w / 2", counts, _W)
-    shown, few = (log_spaced_counts(1, STEPS + 1, most) - 1 for most in (150, 22))
+    plot.draws_detail = True
+    shown, few = (
+        counts.finer(log_spaced_counts(1, STEPS + 1, 150)) - 1,
+        log_spaced_counts(1, STEPS + 1, 22) - 1,
+    )
     mean, sd = mean[shown], np.sqrt(variance[shown])
     with plot.later():
         # Over the steps between two that are shown, too: a stray may last only a few.

@@ -4,8 +4,7 @@ import numpy as np
 
 from tcml_gui.core.learning.evaluation import Values
 from tcml_gui.core.results.result import Unavailable, costly, stage
-from tcml_gui.engine.base import Array
-from tcml_gui.engine.first_directions import unit_vectors
+from tcml_gui.engine.base import Array, directions_from_degrees
 from tcml_gui.engine.penalised.scaling import standardise
 from tcml_gui.topics.pls.model import PlsResult
 from tcml_gui.topics.pls.model.algorithm import DEFLATE, RESPONSE_SCORES
@@ -19,7 +18,7 @@ def _standardised(r: PlsResult) -> tuple[Array, Array]:
 @stage
 def first_direction(r: PlsResult) -> Values:
     X, Y = r.plane.centred
-    y, n, w = Y[:, 0], len(Y), unit_vectors(r.p.angle)
+    y, n, w = Y[:, 0], len(Y), directions_from_degrees(r.p.angle)
     products = X.T @ y
 
     def covariance(direction: Array) -> float:
@@ -32,8 +31,8 @@ def first_direction(r: PlsResult) -> Values:
         "regrouped": abs(w @ products) / n,
         "bound": np.linalg.norm(w) * np.linalg.norm(products) / n,
         "attained": covariance(products / np.linalg.norm(products)),
-        "by_pca": abs(covariance(unit_vectors(r.plane.directions["PCA"]))),
-        "by_cca": abs(covariance(unit_vectors(r.plane.directions["CCA"]))),
+        "by_pca": abs(covariance(directions_from_degrees(r.plane.directions["PCA"]))),
+        "by_cca": abs(covariance(directions_from_degrees(r.plane.directions["CCA"]))),
         "squared": covariance(w) ** 2,
         "factored": np.var(X @ w) * r.plane.r2_yours * y.var(),
         "no_variance": r.plane.r2_yours * y.var(),

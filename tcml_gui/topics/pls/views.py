@@ -4,8 +4,7 @@ import numpy as np
 
 from tcml_gui.core.results.roles import SERIES, Role, series
 from tcml_gui.core.results.table import ResultTable
-from tcml_gui.engine.base import Array
-from tcml_gui.engine.first_directions import unit_vectors
+from tcml_gui.engine.base import Array, directions_from_degrees
 from tcml_gui.kit.figure.axis import Axis
 from tcml_gui.kit.figure.figure import Figure
 from tcml_gui.kit.figure.marks import SHAPES, Anchor, Colormap, Dash
@@ -57,10 +56,10 @@ def directions(fig: Figure, r: PlsResult) -> None:
             plot.text(p.signal, "true β", Role.TRUTH, anchor="left")
     with plot.later():
         for name, angle in r.plane.directions.items():
-            (role, _, dash), tip = _LOOKS[name], 3.6 * unit_vectors(angle)
+            (role, _, dash), tip = _LOOKS[name], 3.6 * directions_from_degrees(angle)
             plot.segments(-tip, tip, role, dash=dash, width=1.2)
             plot.text(tip, name, role, anchor="above", bold=True)
-    tip = 3.2 * unit_vectors(p.angle)
+    tip = 3.2 * directions_from_degrees(p.angle)
     plot.segments(-tip, tip, Role.USER, width=0.6)
     plot.text(-1.06 * tip, "yours", Role.USER, anchor="below")
     plot.handles(
@@ -75,15 +74,16 @@ def directions(fig: Figure, r: PlsResult) -> None:
             turn,
             Axis("fraction of the maximum", 0, 1.5, ticks=((0, "0"), (1, "1"))),
         )
+        angles, curves = plot.resampled(ANGLES, curves, r.plane.relative_objectives)
         peaks = np.array(list(r.plane.directions.values()))
         for k, ((name, (role, label, dash)), curve) in enumerate(zip(_LOOKS.items(), curves, strict=True)):
-            plot.curve(ANGLES, curve, role, label, dash=dash)
+            plot.curve(angles, curve, role, label, dash=dash)
             plot.points((peaks[k], 1), role, shape="diamond", size=1.3)
             below = (np.abs(peaks[:k] - peaks[k]) < 15).sum()  # the names of peaks that agree are stacked
             plot.text((peaks[k], 1 + 0.14 * below), name, role, anchor="above")
         plot.xcursor(p.angle, "angle", name="Your direction")
 
-        scores, along = A @ unit_vectors(p.angle), Axis("projection on your direction", -4, 4)
+        scores, along = A @ directions_from_degrees(p.angle), Axis("projection on your direction", -4, 4)
         plot = fig.plot("The response against your projection", along, Axis.around(response, B))
         plot.points(np.column_stack([scores, B]), Role.DATA, size=0.55, strength=0.6)
         with plot.found():

@@ -1,6 +1,6 @@
 """The pictures of the posterior over two weights."""
 
-from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +31,7 @@ class _Density(NamedTuple):
 
     log: Array
     contour_paths: Array
-    surface: Sequence[ArrayLike]  # what they were traced from
+    surface: tuple[Array, Array, Array, ArrayLike]  # what they were traced from
     role: Role
     dash: Dash = "solid"
 
@@ -92,6 +92,10 @@ def _factor(fig: Figure, product: Plot, title: str, density: _Density, *, given:
     plot = fig.plot(title, product.x, product.y, equal=True, bare=True, given=True)
     with plot.given(given):
         _shade(plot, density.log, density.role)
+        peak = plot.unzoomed(density.log.max())
+        if plot.refining:  # the product's contours are measured from the peak in the visible range
+            surface = (*density.surface[:2], peak - density.log, _LEVELS)
+            density = density._replace(contour_paths=contour_lines(*surface), surface=surface)
         _contours(plot, density)
         _cross(plot)
         plot.caption("w₁", at=(1, 0.4))
@@ -189,8 +193,9 @@ def decay(fig: Figure, r: PosteriorResult) -> None:
     shrinkage = fig.plot("How λ shrinks the weights", penalties, Axis("weight", -_reach(r), _reach(r)))
     shrinkage.hline(0)
     with shrinkage.later():
-        shrinkage.curve(PENALTIES, r.decay.decay_path[:, 0], POSTERIOR, "w₁")
-        shrinkage.curve(PENALTIES, r.decay.decay_path[:, 1], POSTERIOR, "w₂", dash="dashed")
+        x, weights = shrinkage.resampled(PENALTIES, r.decay.decay_path, r.decay.weights_at, costly=True)
+        shrinkage.curve(x, weights[:, 0], POSTERIOR, "w₁")
+        shrinkage.curve(x, weights[:, 1], POSTERIOR, "w₂", dash="dashed")
 
     def set_penalty(penalty: float) -> Changes:
         return {"beta": 1 / penalty} if is_typed(r) else {"alpha": penalty * r.p.beta}
@@ -221,8 +226,10 @@ def _marginal(fig: Figure, r: PosteriorResult, across: Axis) -> None:
     plot = fig.plot(
         "The posterior of w₁ alone", across, Axis.around("density", 0, 1.25 * density), given=True
     )
+    plot.draws_detail, marginal_at = True, partial(r.weights.exact.marginal_at, r.weights.posterior.log_joint)
     with plot.given():
-        plot.band(nodes, 0, density, Role.TRUTH, "exact", strength=0.25)
+        x, heights = plot.resampled(nodes, density, marginal_at, costly=True)
+        plot.band(x, 0, heights, Role.TRUTH, "exact", strength=0.25)
     with plot.later():
         plot.curve(
             across.grid(),

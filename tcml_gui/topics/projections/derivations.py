@@ -4,7 +4,7 @@ import numpy as np
 
 from tcml_gui.core.learning.evaluation import Values
 from tcml_gui.core.results.result import stage
-from tcml_gui.engine.estimation.projection import directions_from_degrees
+from tcml_gui.engine.base import directions_from_degrees
 from tcml_gui.topics.projections.model import ProjectionsResult
 
 

@@ -184,9 +184,12 @@ class GenerativeModelResult(Result[Params]):
     def generated(self) -> Array:
         return self.transform(self.latent_points)
 
+    def distances_at(self, degrees: Array) -> Array:
+        return projection.sliced_distances(self.data.points, self.generated, degrees)
+
     @stage
     def slices(self) -> Array:
-        return projection.sliced_distances(self.data.points, self.generated, SLICES)
+        return self.distances_at(SLICES)
 
     @readout("Distance to the data", Role.ESTIMATE, digits=3)
     def distance(self) -> float:

@@ -5,8 +5,8 @@ import numpy as np
 from tcml_gui.core.params.columns import column_name
 from tcml_gui.core.params.specs import Changes
 from tcml_gui.core.results.roles import Role
-from tcml_gui.engine.base import Array
-from tcml_gui.engine.estimation.projection import directions_from_degrees
+from tcml_gui.engine.base import Array, directions_from_degrees
+from tcml_gui.engine.estimation.projection import Objectives
 from tcml_gui.engine.normal import normal_density
 from tcml_gui.kit.figure.axis import Axis
 from tcml_gui.kit.figure.figure import Figure
@@ -17,8 +17,11 @@ from tcml_gui.topics.projections.model import SLICES, ProjectionsResult
 
 _ANGLES = Axis("direction", 0, 180, ticks=tuple((angle, f"{angle}°") for angle in range(0, 181, 45)))
 _TICKS = np.linspace(-2, 2, 5)
-_LINES = np.stack(np.meshgrid(np.linspace(-2, 2, 17), _TICKS), axis=-1)
-_GRID = np.concatenate([_LINES, _LINES[..., ::-1]])
+
+
+def _latent_grid(along: Array) -> Array:
+    lines = np.stack(np.meshgrid(along, _TICKS), axis=-1)
+    return np.concatenate([lines, lines[..., ::-1]])
 
 
 def _cloud(fig: Figure, r: ProjectionsResult, title: str, label: str = "") -> Plot:
@@ -41,6 +44,11 @@ def _through_centre(
     normal = directions_from_degrees(angle + 90)
     with plot.given():
         plot.line(normal, -normal @ r.data.centred.centre, role, label, width=0.8, dash=dash)
+
+
+def _objectives(plot: Plot, r: ProjectionsResult) -> Objectives:
+    sweep = r.direction.sweep
+    return plot.resampled(sweep.angles, sweep, r.data.full_rank.objectives, costly=True)[1]
 
 
 def _turning_handle(plot: Plot, r: ProjectionsResult) -> None:
@@ -76,7 +84,7 @@ def direction(fig: Figure, r: ProjectionsResult) -> None:
 
     scores = fig.plot("Three objectives", _ANGLES, Axis("relative to the peak", 0, 1.15))
     with scores.later():
-        sweep = r.direction.sweep
+        sweep = _objectives(scores, r)
         # The least scales keep mere sampling noise from filling the plot.
         curves: tuple[tuple[Array, float, Role, str, Dash], ...] = (
             (sweep.variance, 0, Role.BLUE, "variance", "solid"),
@@ -84,7 +92,9 @@ def direction(fig: Figure, r: ProjectionsResult) -> None:
             (sweep.dependence, 0.1, Role.PURPLE, "dependence", "dotted"),
         )
         for values, least, role, label, dash in curves:
-            scores.curve(sweep.angles, values / max(values.max(), least), role, label, dash=dash)
+            scores.curve(
+                sweep.angles, values / scores.unzoomed(max(values.max(), least)), role, label, dash=dash
+            )
     _angle_cursor(scores, r)
 
 
@@ -103,6 +113,7 @@ def independence(fig: Figure, r: ProjectionsResult) -> None:
     with fig.later():
         sweep = r.direction.sweep
         curve = fig.plot("Their dependence", _ANGLES, Axis.around("index", 0, 0.1, 1.25 * sweep.dependence))
+        sweep = _objectives(curve, r)
         curve.curve(sweep.angles, sweep.dependence, Role.PURPLE, dash="solid")
         with curve.later():
             curve.points(
@@ -119,13 +130,12 @@ def generative(fig: Figure, r: ProjectionsResult) -> None:
     fig.layout("ab/ac", widths=(3, 2))
     p = r.p
     plot = _cloud(fig, r, "Drag the handles until the clouds match", "data")
+
+    def bent_grid(along: Array) -> Array:
+        return r.generative.transform(_latent_grid(along).reshape(-1, 2)).reshape(-1, len(along), 2)
+
     with plot.given():
-        plot.path(
-            r.generative.transform(_GRID.reshape(-1, 2)).reshape(_GRID.shape),
-            Role.ESTIMATE,
-            width=0.4,
-            strength=0.5,
-        )
+        plot.path(plot.parametric(np.linspace(-2, 2, 17), bent_grid), Role.ESTIMATE, width=0.4, strength=0.5)
     plot.points(r.generative.generated, Role.ESTIMATE, "model", size=0.65, shape="triangle", strength=0.62)
     centre, first, second = np.array([p.centre, p.first_axis, p.second_axis])
     plot.segments(centre, centre + np.array([first, second]), Role.USER, width=0.9)
@@ -144,14 +154,15 @@ def generative(fig: Figure, r: ProjectionsResult) -> None:
 
     latent = fig.plot("The latent variables", Axis("u₁", -3.5, 3.5), Axis("u₂", -3.5, 3.5), equal=True)
     with latent.given():
-        latent.path(_GRID, Role.ESTIMATE, width=0.4, strength=0.5)
+        latent.path(_latent_grid(_TICKS), Role.ESTIMATE, width=0.4, strength=0.5)
         latent.points(r.generative.latent_points, Role.ESTIMATE, size=0.5, shape="triangle", strength=0.62)
     latent.segments((0, 0), np.eye(2), Role.USER, width=0.9)
     gaps = fig.plot(
         "Distance in each direction", _ANGLES, Axis.around("distance", 0, 0.4, r.generative.slices)
     )
-    gaps.band(SLICES, 0, r.generative.slices, Role.ESTIMATE)
-    gaps.curve(SLICES, r.generative.slices, Role.ESTIMATE)
+    angles, distances = gaps.resampled(SLICES, r.generative.slices, r.generative.distances_at, costly=True)
+    gaps.band(angles, 0, distances, Role.ESTIMATE)
+    gaps.curve(angles, distances, Role.ESTIMATE)
     gaps.hline(r.generative.distance_by_chance, Role.EXPERIMENT, "by chance alone", width=1)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from tcml_gui.core.results.numbers import show
 from tcml_gui.core.results.roles import NEGATIVE, POSITIVE, Role
 from tcml_gui.engine.base import Array
+from tcml_gui.engine.kernels.hilbert import RidgePath
 from tcml_gui.engine.kernels.kernel import Expansion
 from tcml_gui.kit.figure.axis import Axis
 from tcml_gui.kit.figure.figure import Figure
@@ -199,7 +200,11 @@ def evaluation(fig: Figure, r: RkhsResult) -> None:
     both = fig.plot("Only the RKHS norm cannot become small", widths, sizes)
     halves = widths.finer(HALF_WIDTHS)
     both.curve(halves, np.sqrt(2 * halves / 3), Role.USER, "L₂ norm", dash="dotted")
-    both.curve(HALF_WIDTHS, norms, Role.ESTIMATE, "least RKHS norm")
+    both.curve(
+        *both.resampled(HALF_WIDTHS, norms, r.evaluation.norms_at, costly=True),
+        Role.ESTIMATE,
+        "least RKHS norm",
+    )
     if bound:
         both.hline(bound, Role.BOUND, "1/√k(x, x)")
     both.xcursor(h, "spike", name="Half width h")
@@ -210,7 +215,8 @@ def reproducing(fig: Figure, r: RkhsResult) -> None:
     f = r.space.f
     plot = fig.plot("Drag x: an inner product gives f(x)", _X, _heights(r))
     with plot.given():
-        plot.band(XS, 0, r.mercer.section(XS[:, None]), Role.EXPERIMENT)
+        x = plot.x.finer(XS)
+        plot.band(x, 0, r.mercer.section(x[:, None]), Role.EXPERIMENT)
         _graph(plot, r.mercer.section, Role.EXPERIMENT, "k(x, ·)", dash="solid", width=0.7)
         _graph(plot, f, Role.ESTIMATE, "f", width=1.2)
     plot.points((r.p.x, r.space.reproduced), Role.EXPERIMENT, "⟨f, k(x, ·)⟩", shape="diamond", size=1.7)
@@ -261,6 +267,10 @@ def interpolant(fig: Figure, r: RkhsResult) -> None:
         norms.xcursor(height, lambda y: {"detour": (z, y)}, name="Height of the extra point")
 
 
+def _front(path: RidgePath) -> Array:
+    return np.column_stack([path.squared_norm, path.squared_error])
+
+
 def ridge(fig: Figure, r: RkhsResult) -> None:
     f, path, (points, targets) = r.regression.fit.function(), r.regression.path, r.interpolation.data
     plot = fig.plot("Kernel ridge regression", _X, _HEIGHT)
@@ -292,8 +302,9 @@ def ridge(fig: Figure, r: RkhsResult) -> None:
     trade_off = fig.plot(
         "No function lies below this curve", norms, Axis.around("squared error", 0, path.squared_error)
     )
-    trade_off.band(path.squared_norm, 0, path.squared_error, Role.MUTED)
-    trade_off.curve(path.squared_norm, path.squared_error, Role.TRUTH)
+    front = trade_off.parametric(PENALTIES, lambda at: _front(r.regression.path_at(at)), _front(path))
+    trade_off.band(front[:, 0], 0, front[:, 1], Role.MUTED)
+    trade_off.path(front, Role.TRUTH)
     ends = np.array([norms.low, norms.high])
     trade_off.curve(ends, error - r.p.penalty * (ends - norm), Role.USER, "slope −λ", width=0.6)
     trade_off.points((norm, error), Role.USER, size=1.2)

@@ -72,7 +72,7 @@ def importance(fig: Figure, r: SamplingResult) -> None:
     )
     _proposal(plane, r)
 
-    shown = log_spaced_counts(1, count, 70)
+    shown = _DRAWS.finer(log_spaced_counts(1, count, 70))
     if own_data:
         edit_points(data_plot(fig, r.data, "The points behind the posterior"), r.data)
     else:
@@ -82,8 +82,9 @@ def importance(fig: Figure, r: SamplingResult) -> None:
             Axis.around("weight × L", 0, 2, relative),
         )
         ranked = np.sort(relative)[::-1]
-        weights.band(shown, 0, ranked[shown - 1], Role.EXPERIMENT, strength=0.35)
-        weights.curve(shown, ranked[shown - 1], Role.EXPERIMENT, dash="solid")
+        ranks = weights.x.finer(shown)
+        weights.band(ranks, 0, ranked[ranks - 1], Role.EXPERIMENT, strength=0.35)
+        weights.curve(ranks, ranked[ranks - 1], Role.EXPERIMENT, dash="solid")
         weights.hline(1, Role.TRUTH, "if q were the target")
     running = fig.plot("The estimate so far", _DRAWS, _estimate_axis(r, 1, r.importance.importance_estimate))
     with running.later():
@@ -129,7 +130,9 @@ def metropolis(fig: Figure, r: SamplingResult) -> None:
         counts = np.histogram(r.metropolis.walk.w[: now + 1, 0], edges)[0]
         marginal.histogram(edges, counts / (now + 1) / (edges[1] - edges[0]), Role.EXPERIMENT, "sample")
     with marginal.given():
-        marginal.curve(nodes, density, Role.TRUTH, "target")
+        marginal.draws_detail = True
+        curve = marginal.resampled(nodes, density, r.density.target.marginal_at, costly=True)
+        marginal.curve(*curve, Role.TRUTH, "target")
 
 
 def hamiltonian(fig: Figure, r: SamplingResult) -> None:
@@ -209,11 +212,11 @@ def chains(fig: Figure, r: SamplingResult) -> None:
     traces = fig.plot("The trace of each chain", Axis("step", 0, 1.08 * r.p.steps), plane.x, given=True)
     traces.boxes(0, plane.x.low, r.mixing.dropped - 1, plane.x.high, Role.MUTED, "burn-in", strength=0.2)
     with traces.later():
-        stride = 1 + r.p.steps // 500
+        shown = traces.x.finer(np.arange(0, len(r.mixing.chains.w), 1 + r.p.steps // 500), 500)
         for number, (chain, role) in enumerate(
-            zip(r.mixing.chains.w[::stride, :, 0].T, _CHAIN_ROLES, strict=False), 1
+            zip(r.mixing.chains.w[shown, :, 0].T, _CHAIN_ROLES, strict=False), 1
         ):
-            traces.curve(np.arange(len(chain)) * stride, chain, role, width=0.5)
+            traces.curve(shown, chain, role, width=0.5)
             traces.text((r.p.steps, chain[-1]), str(number), role, anchor="right", bold=True)
     traces.xcursor(r.p.burn_in * r.p.steps, lambda step: {"burn_in": step / r.p.steps}, name="Burn-in")
     correlogram = fig.plot(
@@ -257,7 +260,7 @@ def jump(fig: Figure, r: SamplingResult) -> None:
 def convergence(fig: Figure, r: SamplingResult) -> None:
     fig.layout("ac/bc")
     count = r.p.steps + 1 - r.mixing.dropped
-    shown = log_spaced_counts(1, count, 70)
+    shown = _DRAWS.finer(log_spaced_counts(1, count, 70))
     walks = fig.plot("Metropolis, 12 runs", _DRAWS, _estimate_axis(r, 1.5), given=True)
     with walks.later():
         walks.curve(

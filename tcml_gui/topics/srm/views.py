@@ -48,6 +48,10 @@ def _fit(fig: Figure, r: SrmResult, *, fitted: bool = True) -> None:
     plot.handles([(edge, 0) for edge in edges], move, Role.TRUTH, "Edge of the true label", minor=True)
 
 
+def _drawn_classes(plot: Plot) -> Array:
+    return np.unique(_DIMENSIONS.searchsorted(plot.x.finer(_DIMENSIONS[_DRAWN])))
+
+
 def _by_class(
     plot: Plot,
     values: Array,
@@ -58,7 +62,8 @@ def _by_class(
     width: float = 1,
     dash: Dash = "solid",
 ) -> None:
-    plot.curve(_DIMENSIONS[_DRAWN], values[_DRAWN], role, label, width=width, dash=dash)
+    drawn = _drawn_classes(plot)
+    plot.curve(_DIMENSIONS[drawn], values[drawn], role, label, width=width, dash=dash)
     if least:
         best = (_DIMENSIONS[values.argmin()], values.min())
         plot.points(best, role, shape="diamond", size=1.6)
@@ -120,9 +125,9 @@ def description(fig: Figure, r: SrmResult) -> None:
         plot.hline(1, Role.DATA, "the labels as they are", dash="dashed")
     with plot.later():
         model, errors = r.description.bits / r.p.samples
-        x = _DIMENSIONS[_DRAWN]
-        plot.band(x, 0, model[_DRAWN], Role.SLATE, "model", strength=0.62)
-        plot.band(x, model[_DRAWN], (model + errors)[_DRAWN], Role.ESTIMATE, "its errors")
+        drawn = _drawn_classes(plot)
+        plot.band(_DIMENSIONS[drawn], 0, model[drawn], Role.SLATE, "model", strength=0.62)
+        plot.band(_DIMENSIONS[drawn], model[drawn], (model + errors)[drawn], Role.ESTIMATE, "its errors")
         _by_class(plot, model + errors, METHOD_ROLES[1], "description length", least="shortest", width=1.3)
     _class_cursor(plot, r)
     _fit(fig, r)

@@ -31,7 +31,7 @@ def split(fig: Figure, r: AnovaResult) -> None:
             density_histogram(plot, r.one_way.shuffled_f, "labels permuted")
         x = np.append(0.004, axis.grid()[1:])
         plot.curve(x, f_density(x, *df), Role.TRUTH, "F({}, {})".format(*df))
-        tail = np.linspace(np.clip(f, x[0], axis.high), axis.high, 100)
+        tail = axis.finer(np.linspace(np.clip(f, x[0], axis.high), axis.high, 100))
         plot.band(tail, 0, f_density(tail, *df), Role.USER, "p", strength=0.35, hatch="rising")
         with plot.found():
             at = min(f, 7.95)

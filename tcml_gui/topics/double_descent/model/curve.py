@@ -108,12 +108,15 @@ class Descent(Result[Params]):
     def ridge_weights(self) -> Array:
         return self.curve.problem.coef(self.matching_penalty)
 
+    def risks_at(self, steps: Array) -> tuple[Array, Array]:
+        """Of gradient descent and of ridge regression."""
+        problem = self.curve.problem
+        ridge = problem.coef(1 / (learning_rate(problem) * steps))
+        return curve_risk(least_squares_descent(problem, self.start, steps)), curve_risk(ridge)
+
     @stage
     def risks(self) -> tuple[Array, Array]:
-        """Of gradient descent and of ridge regression, at each of `DESCENT_STEPS`."""
-        problem = self.curve.problem
-        ridge = problem.coef(1 / (learning_rate(problem) * DESCENT_STEPS))
-        return curve_risk(least_squares_descent(problem, self.start, DESCENT_STEPS)), curve_risk(ridge)
+        return self.risks_at(DESCENT_STEPS)
 
     @readout("Gradient descent", Role.ESTIMATE)
     def descent_risk(self) -> float:

@@ -138,9 +138,12 @@ class SpikedFeatures(Result[Params]):
     def chosen_task(self) -> GaussianTask:
         return self.task(self.p.decay)
 
+    def risks_at(self, decays: Array) -> Array:
+        return np.array([least_norm.approximate_risk(self.task(decay)) for decay in decays])
+
     @costly()
     def by_decay(self) -> Array:
-        return np.array([least_norm.approximate_risk(self.task(decay)) for decay in DECAYS])
+        return self.risks_at(DECAYS)
 
     @costly()
     def dots(self) -> Array:

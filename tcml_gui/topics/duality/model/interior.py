@@ -13,6 +13,8 @@ from tcml_gui.engine.iterate import Outcome, Trace
 from tcml_gui.topics.duality.model.program import PlaneProgram
 from tcml_gui.topics.duality.params import Params
 
+PATH_WEIGHTS = 1 / np.geomspace(100, 3e-3, 36)
+
 
 class InteriorPointRun(Result[Params]):
     """The interior-point method on the program in the plane."""
@@ -30,10 +32,14 @@ class InteriorPointRun(Result[Params]):
         shrink = None if self.p.adaptive else self.p.shrink
         return follow_central_path(self.program_with_inequality, np.array(self.p.start), shrink=shrink)
 
+    def path_at(self, weights: Array) -> Array:
+        """Return the central path at values of 1/η."""
+        _ = self.primal.optimum  # without one there is no path
+        return central_path(self.program_with_inequality, 1 / weights)
+
     @costly()
     def path(self) -> Array:
-        _ = self.primal.optimum  # without one there is no path
-        return central_path(self.program_with_inequality, np.geomspace(100, 3e-3, 36))
+        return self.path_at(PATH_WEIGHTS)
 
     @stage
     def iterates(self) -> Iterate:

@@ -24,9 +24,12 @@ class ConstraintSensitivity(Result[Params]):
             raise Unavailable("There is no constraint to move.")
         return min(self.p.priced, len(self.primal.rows)) - 1
 
+    def values_at(self, shifts: Array) -> Array:
+        return programs.relaxed_values(self.primal.program, self.moved_row, shifts)
+
     @stage
     def values_by_shift(self) -> Array:
-        return programs.relaxed_values(self.primal.program, self.moved_row, SHIFTS)
+        return self.values_at(SHIFTS)
 
     @stage
     def shifted_optimum(self) -> Optimum:

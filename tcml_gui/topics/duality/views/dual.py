@@ -25,7 +25,9 @@ def dual(fig: Figure, r: DualityResult) -> None:
     mark_optimum(plot, r)
     with plot.later():
         if r.p.objective == "linear":
-            plot.path(level_lines(r, np.array([r.dual.lower_bound])), Role.USER, "f = g(α)", dash="dashed")
+            plot.path(
+                level_lines(plot, r, np.array([r.dual.lower_bound])), Role.USER, "f = g(α)", dash="dashed"
+            )
         else:
             x = program.lagrangian_minimiser(r.dual.alpha)
             plot.points(x, Role.USER, "minimiser of L", shape="diamond", size=1.5)

@@ -6,13 +6,16 @@ from tcml_gui.core.results.roles import Role
 from tcml_gui.kit.figure.axis import Axis
 from tcml_gui.kit.figure.figure import Figure
 from tcml_gui.topics.duality.model import DualityResult
+from tcml_gui.topics.duality.model.interior import PATH_WEIGHTS
 from tcml_gui.topics.duality.views.region import constraint_handles, objective_handles, region
 
 
 def interior(fig: Figure, r: DualityResult) -> None:
     plot = region(fig, r, "Drag the start, inside or outside")
     with plot.later():
-        plot.path(r.interior.path, Role.TRUTH, "central path", width=1.8, strength=0.35)
+        plot.draws_detail = True
+        path = plot.parametric(PATH_WEIGHTS, r.interior.path_at, r.interior.path, costly=True)
+        plot.path(path, Role.TRUTH, "central path", width=1.8, strength=0.35)
     with plot.later():
         visited = r.interior.iterates.free[: r.step + 1]
         if r.step < r.interior.last_step:

@@ -94,8 +94,13 @@ def sensitivity(fig: Figure, r: DualityResult) -> None:
             Axis("move u", SHIFTS[0], SHIFTS[-1]),
             heights,
         )
-        curve.curve(SHIFTS, values, Role.EXPERIMENT, "solved again", dash="solid")
-        curve.curve(SHIFTS, value - r.sensitivity.price * SHIFTS, Role.BOUND, "predicted")
+        curve.curve(
+            *curve.resampled(SHIFTS, values, r.sensitivity.values_at),
+            Role.EXPERIMENT,
+            "solved again",
+            dash="solid",
+        )
+        curve.curve(SHIFTS[[0, -1]], value - r.sensitivity.price * SHIFTS[[0, -1]], Role.BOUND, "predicted")
         curve.points((0, value), Role.TRUTH, shape="star", size=2)
         with curve.later():
             curve.points(

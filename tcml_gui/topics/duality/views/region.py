@@ -6,18 +6,16 @@ import numpy as np
 
 from tcml_gui.core.params.specs import Changes
 from tcml_gui.core.results.roles import Role
-from tcml_gui.engine.base import Array
+from tcml_gui.engine.base import Array, directions
 from tcml_gui.engine.constrained.program import Infeasible, Optimum, QuadraticProgram, Unbounded, clip_polygon
-from tcml_gui.engine.kernels.hyperplanes import directions
 from tcml_gui.kit.figure.axis import Axis
 from tcml_gui.kit.figure.figure import Figure
-from tcml_gui.kit.figure.plot import Plot
+from tcml_gui.kit.figure.plot import TURN, Plot
 from tcml_gui.topics.duality.model import DualityResult
 from tcml_gui.topics.duality.params import MAX_CONSTRAINTS, REACH
 
 _FRAME = REACH * np.array([(-1.0, -1), (1, -1), (1, 1), (-1, 1)])
 _ARROW_TAIL = np.array([-2.7, 2.7])  # where the arrow of a linear objective starts
-_CIRCLE = directions(np.linspace(0, 2 * np.pi, 81))
 _ARM = 0.6  # the length of a constraint's turning handle
 
 
@@ -35,11 +33,11 @@ def _lines(normals: Array, offsets: Array) -> Array:
     return np.stack([feet - along, feet + along], axis=1)
 
 
-def level_lines(r: DualityResult, values: Array) -> Array:
+def level_lines(plot: Plot, r: DualityResult, values: Array) -> Array:
     """Return level lines of f: ellipses around its lowest point, or straight lines."""
     if r.p.objective == "quadratic":
-        unit = _CIRCLE @ np.linalg.cholesky(r.p.shape).T
-        return np.asarray(r.p.centre + np.sqrt(2 * np.maximum(values, 0))[:, None, None] * unit)
+        axes = np.sqrt(2 * np.maximum(values, 0))[:, None, None] * np.linalg.cholesky(r.p.shape).T
+        return plot.parametric(TURN, lambda angles: r.p.centre + directions(angles) @ axes)
     slope = float(np.hypot(*r.primal.program.c))
     return (
         _lines(np.tile(r.primal.program.c / slope, (len(values), 1)), -values / slope)
@@ -65,7 +63,7 @@ def _problem(plot: Plot, r: DualityResult, lines: Array) -> None:
     steps = (
         np.arange(-5, 6) * np.hypot(*program.c) if r.p.objective == "linear" else np.arange(1, 10) ** 2 / 2
     )
-    plot.path(level_lines(r, steps), Role.MUTED, width=0.4, strength=0.6)
+    plot.path(level_lines(plot, r, steps), Role.MUTED, width=0.4, strength=0.6)
     corners, equal = feasible_set(program), program.equality
     if len(corners) and equal.any():
         plot.path(corners, Role.BLUE, "feasible", width=3, strength=0.45)
@@ -81,7 +79,7 @@ def _problem(plot: Plot, r: DualityResult, lines: Array) -> None:
 
 def mark_optimum(plot: Plot, r: DualityResult) -> None:
     if isinstance(found := r.primal.solution, Optimum):
-        plot.path(level_lines(r, np.array([found.value])), Role.TRUTH, width=0.5)
+        plot.path(level_lines(plot, r, np.array([found.value])), Role.TRUTH, width=0.5)
         plot.points(found.x, Role.TRUTH, "optimum", shape="star", size=2)
 
 

@@ -26,12 +26,9 @@ def saddle(fig: Figure, r: DualityResult) -> None:
     colormap = Colormap(Role.ORANGE, below=Role.BLUE, strength=0.4)
     plot.heat(heights, colormap, -4, 4, "L − optimum", extent=extent)
     plot.contours(x, rows, heights, [-8, -4, -2, -1, -0.3, 0.3, 1, 2, 4, 8, 16], Role.SLATE, strength=0.5)
-    minimisers = np.where(
-        np.abs(np.diff(r.lagrangian.dual_path[1], prepend=r.lagrangian.dual_path[1][0])) < 0.5,
-        r.lagrangian.dual_path[1],
-        np.nan,
-    )
-    plot.curve(minimisers, ALPHAS, Role.BOUND, "minimiser of L")
+    minimisers = (problem.dual(rows) if plot.refining else r.lagrangian.dual_path)[1]
+    jumps = np.abs(np.diff(minimisers, prepend=minimisers[0])) >= 0.5
+    plot.curve(np.where(jumps, np.nan, minimisers), rows, Role.BOUND, "minimiser of L")
     plot.points(
         (best_x, best_alpha),
         Role.DANGER if open_gap else Role.TRUTH,

@@ -30,15 +30,19 @@ class FisherInformationResult(Result[Params]):
     def true_scores(self) -> Array:
         return self.setup.experiment.scores(self.setup.truth, self.p.samples)
 
+    def likelihoods_at(self, w: Array) -> Array:
+        """Return for 30 samples ln L(w) less its value at the truth."""
+        samples = self.setup.experiment.samples(self.setup.truth, self.p.samples)[:30, None, :]
+        heights = self.setup.family.log_density(samples, np.append(w, self.setup.truth)[:, None]).sum(axis=-1)
+        return np.asarray(np.maximum(heights[:, :-1] - heights[:, -1:], -1e3))
+
     @costly(is_large)
     def likelihood_curves(self) -> tuple[Array, Array]:
-        """Return w near the truth, and for 30 samples ln L(w) less its value at the truth."""
+        """Return w near the truth, and `likelihoods_at` them."""
         low, high = self.setup.setting.span
         # The places thin out with the distance, so that even a skewed curve leaves the plot before it ends.
         w = np.clip(self.setup.truth + self.bound**0.5 * np.sinh(np.linspace(-3.4, 3.4, 81)), low, high)
-        samples = self.setup.experiment.samples(self.setup.truth, self.p.samples)[:30, None, :]
-        heights = self.setup.family.log_density(samples, w[:, None]).sum(axis=-1)
-        return w, np.maximum(heights - heights[:, [40]], -1e3)
+        return w, self.likelihoods_at(w)
 
     @readout("Fisher information", Role.TRUTH)
     def information(self) -> float:

@@ -21,7 +21,8 @@ def information(fig: Figure, r: EstimatorsResult) -> None:
         Axis("ln L(w) − ln L(true w)", -5, 3),
     )
     with curves.later():
-        curves.curve(*r.fisher.likelihood_curves, Role.EXPERIMENT, "samples", width=0.4, strength=0.5)
+        sampled = curves.resampled(*r.fisher.likelihood_curves, r.fisher.likelihoods_at, costly=True)
+        curves.curve(*sampled, Role.EXPERIMENT, "samples", width=0.4, strength=0.5)
     if r.setup.family.regular:
         w = curves.x.finer(r.setup.truth + 3.3 * r.fisher.bound**0.5 * np.linspace(-1, 1, 61))
         curves.curve(

@@ -1,5 +1,7 @@
 """Automatic relevance determination."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from tcml_gui.core.params.columns import column_name
@@ -15,38 +17,32 @@ from tcml_gui.topics.evidence.params import INPUTS, Params
 
 INPUT_COLUMNS = ("x", "x2", "x3", "x4", "x5")
 SWEEP = np.linspace(-1.5, 1.5, 21)
-# Each input in turn runs through SWEEP, while the others stay at zero.
-_SWEPT = np.kron(np.eye(INPUTS), SWEEP[:, None])
 _NEGLIGIBLE = 1000  # an α that holds weights to about 0.03
 _NETWORK = Network(hidden=4, steps=15, gain=1.0)
 
 
-def effects(outputs: Array) -> Array:
-    """Turn the outputs at _SWEPT into a row for each input, measured from the output at zero."""
-    rows = outputs.reshape(INPUTS, -1)
-    return np.asarray(rows - rows[:, [len(SWEEP) // 2]])
-
-
-def fitted_effects(fit: MapFit) -> Array:
-    return effects(fit.predict(_SWEPT))
+def effects(outputs: Callable[[Array], Array], sweep: Array = SWEEP) -> Array:
+    """Return a row for each input: the change of the output as that input leaves zero, and the others stay."""
+    rows = outputs(np.kron(np.eye(INPUTS), np.append(sweep, 0)[:, None])).reshape(INPUTS, -1)
+    return np.asarray(rows[:, :-1] - rows[:, -1:])
 
 
 class InputRelevance(Result[Params]):
     """An α for each input, which tells whether that input matters."""
 
-    def _true_outputs(self, inputs: Array) -> Array:
+    def true_outputs(self, inputs: Array) -> Array:
         return np.asarray(inputs @ self.p.true_weights + self.p.bend * (inputs[:, 1] ** 2 - 1))
 
     @stage
     def true_effects(self) -> Array:
-        return effects(self._true_outputs(_SWEPT))
+        return effects(self.true_outputs)
 
     @stage
     def several_inputs(self) -> RegressionProblem:
         p = self.p
         if p.columns is None:
             x = stream(p.seed, 4).normal(size=(p.samples, INPUTS))
-            y = self._true_outputs(x) + p.noise * stream(p.seed, 5).normal(size=p.samples)
+            y = self.true_outputs(x) + p.noise * stream(p.seed, 5).normal(size=p.samples)
         else:
             x, y = np.array(p.columns)[:, :-1], np.array(p.columns)[:, -1]
         if p.selector == "network":

@@ -51,12 +51,12 @@ class Reestimation(Result[Params]):
         """The minimum that the map follows, wherever the user starts."""
         return evidence.run_updates(self.data.problem, *START, limit=self.most_updates).last
 
+    def log_evidences_at(self, alphas: Array, betas: Array) -> Array:
+        return evidence.evidence_map(self.anchor, alphas, betas, knots=40 if is_network(self) else 120)
+
     @costly()
     def log_evidences(self) -> Array:
-        """ln evidence over MAP_ALPHAS and MAP_BETAS."""
-        return evidence.evidence_map(
-            self.anchor, MAP_ALPHAS, MAP_BETAS, knots=40 if is_network(self) else 120
-        )
+        return self.log_evidences_at(MAP_ALPHAS, MAP_BETAS)
 
     @costly()
     def maximum(self) -> MapFit:

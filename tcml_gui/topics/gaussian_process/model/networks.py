@@ -35,11 +35,14 @@ class Networks(Result[Params]):
         errors = self._draw(units, _NETWORKS).kernels(DISTANCES) - self.prior.kernel.at(DISTANCES)
         return Simulated.mean(np.mean(errors**2, axis=1)).root()
 
-    @costly(lambda r: r.p.units > 150)
-    def curves(self) -> tuple[Array, Array]:
+    def curves_at(self, x: Array) -> tuple[Array, Array]:
         """The outputs and the kernels of three networks."""
         networks = self._draw(self.p.units, 3)
-        return networks.outputs(GRID), networks.kernels(GRID)
+        return networks.outputs(x), networks.kernels(x)
+
+    @costly(lambda r: r.p.units > 150)
+    def curves(self) -> tuple[Array, Array]:
+        return self.curves_at(GRID)
 
     @costly()
     def dots(self) -> Array:

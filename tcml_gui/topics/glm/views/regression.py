@@ -26,10 +26,11 @@ def _distributions(plot: Plot, data: Responses, fit: Fit, *, linked: bool) -> No
         data.family.discrete,
     )
     places, label = plot.x.value(np.array(_SLICES)), "distribution of " + ("g(y)" if linked else "y")
+    plot.draws_detail, count = True, 1200 if plot.refining else 120
     for x, mu in zip(places, mean_curve(fit.problem, fit.coef, places), strict=True):
         if not (np.isfinite(mu) and scale > 0):
             continue
-        y, density = density_grid(fit.problem.family, mu, scale, data.windows[1])
+        y, density = density_grid(fit.problem.family, mu, scale, data.windows[1], count)
         with np.errstate(all="ignore"):
             at = link.forward(y) if linked else y
             room = np.abs(np.gradient(at)) if len(at) > 1 else np.full(len(at), scale)

@@ -60,11 +60,14 @@ class AnnealingRuns(Result[Params]):
             abs(boltzmann_mean(*self.finer_cells, temperatures) - means) <= allowed, means, np.nan
         )
 
+    def equilibrium_at(self, jumps: Array) -> Array:
+        """Return the Boltzmann mean error at the temperature of each jump."""
+        return self._boltzmann_means(self.schedule[jumps])
+
     @costly()
-    def equilibrium(self) -> Array:
-        """Return rows of a jump's number and the Boltzmann mean error at its temperature."""
+    def equilibrium(self) -> tuple[Array, Array]:
         jumps = np.linspace(0, self.p.budget - 1, 14).round().astype(int)
-        return np.column_stack([jumps, self._boltzmann_means(self.schedule[jumps])])
+        return jumps, self.equilibrium_at(jumps)
 
     @readout("Temperature T", digits=3)
     def temperature(self) -> float:

@@ -97,7 +97,7 @@ def dimension(fig: Figure, r: GlobalSearchResult) -> None:
         Role.MUTED,
         anchor="above",
     )
-    few = np.linspace(1, 5, 30)
+    few = sizes.finer(np.linspace(1, 5, 30))
     plot.curve(few, random_search_median(few), Role.TRUTH, "random, in theory", dash="dashdot")
     if "exhaustive" in r.p.compared:
         plot.curve(few, 0.5 / TARGET**few, Role.OLIVE, "exhaustive, in theory", dash="dotted", width=0.8)

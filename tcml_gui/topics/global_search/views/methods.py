@@ -118,7 +118,7 @@ def annealing(fig: Figure, r: GlobalSearchResult) -> None:
     cooling = fig.plot(
         "Drag the schedule", jumps, Axis("temperature T", 5e-4, 6, log=True, ticks=_DECADES), given=True
     )
-    shown = np.linspace(0, r.p.budget - 1, 100).round().astype(int)
+    shown = jumps.finer(np.linspace(0, r.p.budget - 1, 100).round().astype(int))
     with cooling.given():
         cooling.curve(shown, r.annealing.schedule[shown], Role.USER)
     cooling.vline(r.annealing.jump_index)
@@ -135,7 +135,8 @@ def annealing(fig: Figure, r: GlobalSearchResult) -> None:
     )
     means.vline(r.annealing.jump_index)
     with means.later():
-        means.path(r.annealing.equilibrium, Role.TRUTH, "Boltzmann", dash="dashdot")
+        curve = means.resampled(*r.annealing.equilibrium, r.annealing.equilibrium_at, costly=True)
+        means.curve(*curve, Role.TRUTH, "Boltzmann", dash="dashdot")
         means.curve(
             shown, r.annealing.walkers[1][shown].mean(axis=1), Role.EXPERIMENT, "walkers", dash="solid"
         )

@@ -6,8 +6,7 @@ import numpy as np
 
 from tcml_gui.core.params.specs import Changes
 from tcml_gui.core.results.roles import NEGATIVE, POSITIVE, Role
-from tcml_gui.engine.base import Array
-from tcml_gui.engine.kernels.hyperplanes import directions
+from tcml_gui.engine.base import Array, directions
 from tcml_gui.engine.kernels.svm import Svm
 from tcml_gui.kit.figure.axis import Axis
 from tcml_gui.kit.figure.figure import Figure

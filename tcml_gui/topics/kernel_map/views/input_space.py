@@ -21,7 +21,7 @@ _MOST_KERNEL_VALUES = 1_000_000  # that are computed within a frame for a zoomed
 def _decision(plot: Plot, fit: Svm, values: Array, *, margins: bool = False) -> None:
     x, y = plot.x.grid(len(values)), plot.y.grid(len(values))
     f = fit.decision
-    if plot.refining and (f.factorises or len(f.centres) * values.size <= _MOST_KERNEL_VALUES):
+    if plot.refines(costly=not f.factorises and len(f.centres) * values.size > _MOST_KERNEL_VALUES):
         values = f.on_grid(x, y)
     # Where the fit is good, the points themselves tell the sides.
     sides = Colormap(POSITIVE, NEGATIVE, 0.22, signs=bool(fit.wrong.mean() > 0.15))

@@ -9,7 +9,9 @@ from tcml_gui.engine.base import Array
 from tcml_gui.engine.inexact import LessThan, MoreThan
 from tcml_gui.engine.penalised import criteria
 from tcml_gui.engine.penalised.sampled_paths import (
+    PathPoint,
     SampledKnotPath,
+    SampledPath,
 )
 from tcml_gui.engine.penalised.scaling import mallows_cp
 from tcml_gui.engine.penalised.validation import Validation
@@ -71,15 +73,19 @@ class PenaltyChoice(Result[Params]):
             raise Unavailable("The full model fits perfectly, and leaves no estimate of the noise.")
         return variance
 
+    def cp_of(self, fits: PathPoint | SampledPath) -> Array:
+        return criteria.cp_error(fits.deviance, fits.dof, self.data.design.n, self.noise_variance)
+
+    def gcv_of(self, fits: PathPoint | SampledPath) -> Array:
+        return criteria.gcv_error(fits.deviance, fits.dof, self.path.squares.n)
+
     @stage
     def cp_curve(self) -> Array:
-        return criteria.cp_error(
-            self.path.solutions.deviance, self.path.solutions.dof, self.data.design.n, self.noise_variance
-        )
+        return self.cp_of(self.path.solutions)
 
     @stage
     def gcv_curve(self) -> Array:
-        return criteria.gcv_error(self.path.solutions.deviance, self.path.solutions.dof, self.path.squares.n)
+        return self.gcv_of(self.path.solutions)
 
     @readout("Mallows' Cp")
     def cp(self) -> float:

@@ -41,11 +41,14 @@ class GrowingSample(Result[Params]):
     def estimates(self) -> Array:
         return self._estimates_at(self.p.size)
 
+    def formula_at(self, sizes: Array) -> Array:
+        return np.array([self.formula(n, self.penalty_at(n)) for n in sizes])
+
     @costly()
     def error_curves(self) -> Array:
         """Return the simulated errors of ridge regression and the LASSO, and the formula's, (3, sizes)."""
         simulated = [self._squared_errors(self._estimates_at(n)).mean(axis=1) for n in SIZES]
-        return np.vstack([np.transpose(simulated), [self.formula(n, self.penalty_at(n)) for n in SIZES]])
+        return np.vstack([np.transpose(simulated), self.formula_at(SIZES)])
 
     @readout("γ/n", Role.USER, digits=3)
     def penalty_per_row(self) -> float:

@@ -1,5 +1,6 @@
 """Drawing a path: its horizontal axis, its curves and its cursor."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,11 +8,12 @@ import numpy as np
 from tcml_gui.core.params.specs import Changes
 from tcml_gui.core.results.roles import Role
 from tcml_gui.engine.base import Array
-from tcml_gui.engine.penalised.sampled_paths import SampledKnotPath
-from tcml_gui.kit.figure.axis import Axis
+from tcml_gui.engine.penalised.sampled_paths import PathPoint, SampledKnotPath
+from tcml_gui.engine.progress import with_progress
+from tcml_gui.kit.figure.axis import Axis, between
 from tcml_gui.kit.figure.figure import Figure
 from tcml_gui.kit.figure.marks import Shape
-from tcml_gui.kit.figure.plot import Plot
+from tcml_gui.kit.figure.plot import COSTLY_CELLS, Plot
 from tcml_gui.topics._shared.coefficient_curves import dots, fan, name_ends, short
 from tcml_gui.topics.lasso_path.model import LassoResult
 
@@ -40,6 +42,7 @@ class PathAxis:
     positions: Array
     knots: Array  # positions to which the cursor snaps
     jumps: bool
+    against: str
 
     @classmethod
     def of(cls, r: LassoResult, *, margin: float = 0.0) -> "PathAxis":
@@ -71,7 +74,28 @@ class PathAxis:
             solutions.positions,
             knots,
             method == "stepwise",
+            against,
         )
+
+    def resampled(
+        self, plot: Plot, r: LassoResult, values: Array, measure: Callable[[PathPoint], Array | float]
+    ) -> tuple[Array, Array]:
+        """Return x and `values`, whose last axis runs over the samples. A zoom measures more fits between them."""
+        if self.jumps or not plot.refining:
+            return self.x, values
+        positions = between(self.positions, self.axis.visible_cells(self.x), COSTLY_CELLS).ravel()
+        if not len(positions) or not plot.refines(costly=True):
+            return self.x, values
+        points = [r.path.solutions.point(position, None) for position in with_progress(positions)]
+        order = np.append(self.positions, positions).argsort()
+        x = np.append(self.x, np.clip([self.place(point) for point in points], self.x.min(), self.x.max()))
+        more = np.transpose([measure(point) for point in points])
+        return x[order], np.concatenate([values, more], axis=-1)[..., order]
+
+    def place(self, point: PathPoint) -> float:
+        if self.against == "norm":
+            return float(np.abs(point.coef).sum())
+        return point.penalty if self.against == "penalty" else point.step
 
     def move(self, x: float) -> Changes:
         along, at = np.maximum.accumulate(self.axis.fraction(self.x)), self.axis.fraction(x)
@@ -128,7 +152,10 @@ def path_plot(fig: Figure, r: LassoResult, *, main: bool, given: bool = True) ->
     )
     plot.curve(path_axis.x[[0, -1]], 0, Role.MUTED, width=0.6)
     with plot.given(given):
-        fan(plot, path_axis.x, curves, len(named), jumps=path_axis.jumps, width=1 if main else 0.7)
+        sampled = path_axis.resampled(
+            plot, r, curves, lambda point: (point.coef[r.path.class_index] * r.path.factor)[r.path.drawn.all]
+        )
+        fan(plot, *sampled, len(named), jumps=path_axis.jumps, width=1 if main else 0.7)
     if main:
         # Least squares is where the question starts, unless the choice of names tells who entered first.
         with plot.given(given or (r.path.solutions.ends_at_least_squares and not len(r.path.drawn.others))):

@@ -141,7 +141,8 @@ def choosing(fig: Figure, r: LassoResult) -> None:
     heights = Axis.around(label, training, 1.1 * training[0], pad=0.09)
     plot = fig.plot(f"{min(r.p.folds, r.data.design.n)}-fold cross-validation", path_axis.axis, heights)
     with plot.given():
-        plot.curve(path_axis.x, training, Role.MUTED, "on the training rows", dash="dashdot")
+        curve = path_axis.resampled(plot, r, training, lambda point: point.deviance / total)
+        plot.curve(*curve, Role.MUTED, "on the training rows", dash="dashdot")
     with plot.later():
         found = r.choosing.validation
         plot.band(path_axis.x, found.mean - found.se, found.mean + found.se, Role.EXPERIMENT)
@@ -164,9 +165,15 @@ def choosing(fig: Figure, r: LassoResult) -> None:
         plot = fig.plot(
             "Estimates without refitting", path_axis.axis, Axis(label, 0.95 * lowest, 1.25 * lowest)
         )
-        plot.curve(path_axis.x, np.minimum(gcv, 9 * lowest), Role.TEAL, "GCV")
+        x, gcv = path_axis.resampled(plot, r, gcv, r.choosing.gcv_of)
+        plot.curve(x, np.minimum(gcv, 9 * lowest), Role.TEAL, "GCV")
         with plot.later():
-            plot.curve(path_axis.x, r.choosing.cp_curve, Role.ORANGE, "Cp, as an error", dash="dashed")
+            plot.curve(
+                *path_axis.resampled(plot, r, r.choosing.cp_curve, r.choosing.cp_of),
+                Role.ORANGE,
+                "Cp, as an error",
+                dash="dashed",
+            )
         path_axis.cursor(plot)
 
 

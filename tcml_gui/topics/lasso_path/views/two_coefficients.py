@@ -31,7 +31,7 @@ def geometry(fig: Figure, r: LassoResult) -> None:
             plot.polygons(wedges, Role.TRUTH, "gives a zero", strength=0.1)
         plot.hline(0)
         plot.vline(0)
-        edge = budget.edge(np.linspace(0, 4, 129))
+        edge = plot.parametric(np.linspace(0, 4, 129), budget.edge)
         with plot.given():
             plot.polygon(edge, Role.BOUND, strength=0.25)
             plot.path(edge, Role.BOUND, dash="solid")
@@ -95,14 +95,16 @@ def consistency(fig: Figure, r: LassoResult) -> None:
     )
     least_squares = r.growing.formula(1, 0) / SIZES
     with plot.given():
-        plot.curve(SIZES, least_squares, Role.SLATE, "least squares", dash="dotted")
+        plot.curve(SIZES[[0, -1]], least_squares[[0, -1]], Role.SLATE, "least squares", dash="dotted")
     with plot.later():
         ridge, lasso, formula = r.growing.error_curves
         lowest = min(least_squares[-1], formula.min())
         plot.y = Axis(
             plot.y.label, lowest / 2, 2 * max(least_squares[0], r.growing.error_curves.max()), log=True
         )
-        plot.curve(SIZES, formula, Role.TRUTH, "ridge, formulas")
+        plot.curve(
+            *plot.resampled(SIZES, formula, r.growing.formula_at, costly=True), Role.TRUTH, "ridge, formulas"
+        )
         plot.points(np.column_stack([SIZES, ridge]), Role.BLUE, "ridge")
         plot.points(np.column_stack([SIZES, lasso])[lasso > 0], Role.ORANGE, "LASSO", shape="triangle")
     plot.xcursor(r.p.size, "size", name="Sample size n")

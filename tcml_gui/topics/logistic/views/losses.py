@@ -11,7 +11,7 @@ from tcml_gui.topics.logistic.model import LogisticResult
 from tcml_gui.topics.logistic.model.two_classes import DESCENT_STEPS, LOSSES, WEIGHT_GRID
 from tcml_gui.topics.logistic.params import WEIGHT_REACH
 
-_MOST_POINTS_TO_REFINE = 100  # more would stall a zoom
+_FEW_POINTS = 100  # the surface of more takes longer than a frame
 _LOSS_LOOKS: tuple[tuple[str, Role, Dash], ...] = (
     ("cross-entropy", Role.BLUE, "solid"),
     ("squared error", Role.ORANGE, "dashed"),
@@ -26,7 +26,7 @@ def _loss_surface(fig: Figure, r: LogisticResult, title: str, index: int, *, cur
         losses, smallest = r.losses.surfaces[index]
         row, column = np.unravel_index(losses.argmin(), losses.shape)
         least, spread = losses.min(), np.ptp(losses) or 1
-        if plot.refining and len(r.losses.signed) <= _MOST_POINTS_TO_REFINE:
+        if plot.refines(costly=len(r.losses.signed) > _FEW_POINTS):
             x, y = plot.x.grid(len(x)), plot.y.grid(len(y))
             losses, smallest = LOSSES[index].surface(r.losses.signed, x, y)
         height = np.sqrt(np.maximum(losses - least, 0) / spread)

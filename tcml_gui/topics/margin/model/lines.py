@@ -65,12 +65,15 @@ class LinearSvmResult(Result[Params]):
     def poor_fit(self) -> str | None:
         return remark_on(self.value("svm"))
 
-    @costly()
-    def margins_by_cost(self) -> Array:
+    def margins_at(self, costs: Array) -> Array:
         margins = []
-        for cost in with_progress(COSTS):
+        for cost in with_progress(costs):
             margins.append(fit_linear_svm(*self.data.sample, cost)[0].margin)
         return np.array(margins, dtype=float)
+
+    @costly()
+    def margins_by_cost(self) -> Array:
+        return self.margins_at(COSTS)
 
 
 class OwnLineResult(Result[Params]):
@@ -140,6 +143,11 @@ class SeparatingLinesResult(Result[Params]):
         if lines is None:
             raise Unavailable("No line separates these points.")
         return lines
+
+    def lines_at(self, degrees: Array) -> SeparatingLines:
+        (points, labels), angles = self.data.sample, np.radians(degrees)
+        offsets = hyperplanes.separating_offsets(points - self.sphere.centre, labels, angles)
+        return SeparatingLines(angles, *offsets, self.lines.widest)
 
     @stage
     def sphere(self) -> Sphere:

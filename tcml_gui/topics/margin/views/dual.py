@@ -3,7 +3,7 @@
 import numpy as np
 
 from tcml_gui.core.results.roles import NEGATIVE, POSITIVE, Role
-from tcml_gui.engine.kernels.hyperplanes import directions
+from tcml_gui.engine.base import directions
 from tcml_gui.kit.figure.axis import Axis
 from tcml_gui.kit.figure.figure import Figure
 from tcml_gui.topics._shared.svm_plane import editable_points, plane, support_rings

@@ -3,11 +3,12 @@
 import numpy as np
 
 from tcml_gui.core.results.roles import NEGATIVE, POSITIVE, Role
-from tcml_gui.engine.base import Array
-from tcml_gui.engine.kernels.hyperplanes import directions, simplex_margin
+from tcml_gui.engine.base import Array, directions
+from tcml_gui.engine.kernels.hyperplanes import simplex_margin
 from tcml_gui.engine.learning.bounds import margin_vc_bound
 from tcml_gui.kit.figure.axis import Axis
 from tcml_gui.kit.figure.figure import Figure
+from tcml_gui.kit.figure.plot import TURN, Plot
 from tcml_gui.topics._shared.svm_plane import dot_size, editable_points, plane, support_rings
 from tcml_gui.topics.margin.model import MarginResult
 from tcml_gui.topics.margin.model.lines import COSTS
@@ -99,10 +100,16 @@ def soft(fig: Figure, r: MarginResult) -> None:
     costs = Axis("cost C", COSTS[0], COSTS[-1], log=True)
     path = fig.plot("A lower cost gives a wider margin", costs, Axis("1/‖w‖", 0.03, 100, log=True))
     with path.later():
-        path.curve(COSTS, r.linear.margins_by_cost, Role.TRUTH)
+        path.curve(
+            *path.resampled(COSTS, r.linear.margins_by_cost, r.linear.margins_at, costly=True), Role.TRUTH
+        )
     with path.later():
         path.points((r.p.C, r.linear.margin), Role.USER, size=1.2)
     path.xcursor(r.p.C, "C", name="Cost C")
+
+
+def _discs(plot: Plot, centres: Array, radius: float) -> Array:
+    return plot.parametric(TURN[::3], lambda angles: centres[:, None] + radius * directions(angles))
 
 
 def allowed_lines(fig: Figure, r: MarginResult) -> None:
@@ -122,20 +129,20 @@ def allowed_lines(fig: Figure, r: MarginResult) -> None:
         for sign, role in ((1, POSITIVE), (-1, NEGATIVE)):
             own = points[labels == sign]
             front = own[np.argsort(sign * own @ normal)[:20]]  # discs further back hold off no line
-            plot.polygons(
-                front[:, None] + margin * directions(np.linspace(0, 2 * np.pi, 33)), role, strength=0.15
-            )
+            plot.polygons(_discs(plot, front, margin), role, strength=0.15)
     editable_points(plot, r.data)
 
     with fig.later():
         every, degrees = r.separating.lines, np.degrees(r.separating.lines.angles)
-        separating, allowed = every.offset_range(0) > 0, every.offset_range(margin) > 0
+        separating = every.offset_range(0) > 0
         region = fig.plot(
             "Every line, by angle and offset",
             Axis.around("angle of w in degrees", degrees),
             Axis.around("offset", every.ends[separating], every.beginnings[separating]),
             given=True,
         )
+        degrees, every = region.resampled(degrees, every, r.separating.lines_at, costly=True)
+        separating, allowed = every.offset_range(0) > 0, every.offset_range(margin) > 0
         region.band(
             degrees[separating],
             every.ends[separating],

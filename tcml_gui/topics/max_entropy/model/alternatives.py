@@ -45,9 +45,15 @@ class PerturbedResult(Result[Params]):
         return np.asarray(self.maximum.best.density(x) * self.perturbation.factor(x, amount))
 
     @stage
+    def amounts(self) -> Array:
+        return np.linspace(*self.perturbation.limits, 31)
+
+    @stage
     def entropies(self) -> Array:
+        return self.entropies_at(self.amounts)
+
+    def entropies_at(self, amounts: Array) -> Array:
         """Return rows of a height at the handle, and the entropy of the perturbed distribution that has it."""
-        amounts = np.linspace(*self.perturbation.limits, 31)
         densities = self.density(self.maximum.best.nodes, amounts)
         heights = self.density(np.array([self.place]), amounts)
         return np.column_stack([heights, cross_entropy(densities * self.maximum.best.widths, densities)])

@@ -19,7 +19,7 @@ from tcml_gui.engine.estimation.maxent import (
     variance_limits,
 )
 from tcml_gui.engine.inexact import LessThan, MoreThan
-from tcml_gui.engine.progress import checkpoint
+from tcml_gui.engine.progress import checkpoint, with_progress
 from tcml_gui.topics.max_entropy.params import CONSTRAINTS, DOMAINS, FUNCTION, Domain, Params
 
 _NAMES = {
@@ -210,6 +210,11 @@ class EntropyMaximumResult(Result[Params]):
             return "E ln x must be less than the logarithm of the mean"
         return f"no {'distribution on the faces' if support.discrete else 'density'} meets them all"
 
+    def entropies_at(self, means: Array) -> Array:
+        """Return the greatest entropy at each mean, under the other constraints."""
+        others = {name: getattr(self.p, name) for name in self.active}
+        return np.array([entropy_of(self.solve(others | {"mean": mean})) for mean in with_progress(means)])
+
     @costly()
     def entropy_over_mean(self) -> Array:
         """Return rows of a mean and its greatest entropy under the other constraints."""
@@ -224,7 +229,7 @@ class EntropyMaximumResult(Result[Params]):
 
         def curve(low: float, high: float) -> Array:
             means = low + (high - low) * (1 - np.cos(np.linspace(0, np.pi, count))) / 2
-            return np.array([(mean, entropy_of(self.solve(others | {"mean": mean}))) for mean in means])
+            return np.column_stack([means, self.entropies_at(means)])
 
         rows = curve(low, high)
         feasible = np.flatnonzero(np.isfinite(rows[:, 1]))

@@ -85,15 +85,16 @@ class TruncationResult(Result[Params]):
         case = CASES[self.p.case]
         return maxent.maximise_entropy(DOMAINS[case.domain].support, case.targets)
 
-    @costly()
-    def entropy_over_cutoff(self) -> Array:
+    def entropies_at(self, cutoffs: Array) -> Array:
         targets = CASES[self.p.case].targets
         return np.array(
-            [
-                (cut, entropy_of(maxent.maximise_entropy(self.cut_support(cut), targets)))
-                for cut in np.geomspace(*CUTOFFS, 20)
-            ]
+            [entropy_of(maxent.maximise_entropy(self.cut_support(cut), targets)) for cut in cutoffs]
         )
+
+    @costly()
+    def entropy_over_cutoff(self) -> Array:
+        cutoffs = np.geomspace(*CUTOFFS, 20)
+        return np.column_stack([cutoffs, self.entropies_at(cutoffs)])
 
     @readout("Entropy with the cut-off", Role.ESTIMATE, digits=5)
     def cut_entropy(self) -> float:

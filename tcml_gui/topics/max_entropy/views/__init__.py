@@ -76,7 +76,11 @@ def perturbation(fig: Figure, r: MaxEntropyResult) -> None:
             "q never has more entropy", across, Axis.around("entropy in nats", rows[:, 1], pad=0.15)
         )
         entropies.hline(r.maximum.entropy, Role.TRUTH, "maximum")
-        entropies.path(rows, Role.DATA, "entropy of q")
+        entropies.path(
+            entropies.parametric(r.perturbed.amounts, r.perturbed.entropies_at, rows),
+            Role.DATA,
+            "entropy of q",
+        )
         entropies.segments(
             (height, r.perturbed.rival_entropy), (height, r.maximum.entropy), Role.DANGER, width=1.6
         )
@@ -134,7 +138,9 @@ def no_maximum(fig: Figure, r: MaxEntropyResult) -> None:
         curve = fig.plot("The entropy at each cut-off", Axis("cut-off", 3.8, 32, log=True), heights_axis)
         if limit is not None:
             curve.hline(r.truncation.limit_entropy, Role.TRUTH, "the limit")
-        curve.path(rows, Role.ESTIMATE)
+        curve.curve(
+            *curve.resampled(rows[:, 0], rows[:, 1], r.truncation.entropies_at, costly=True), Role.ESTIMATE
+        )
         curve.points((r.p.cutoff, r.truncation.cut_entropy), Role.USER, size=1.2)
         curve.xcursor(r.p.cutoff, "cutoff", name="Cut-off")
 

@@ -97,7 +97,7 @@ def _possible_moments(fig: Figure, r: MaxEntropyResult) -> None:
     support = r.maximum.domain.support
     top = 3.2 if support.bounded else 8
     plot = fig.plot("Which pairs are possible", x_axis(r, "mean E x"), Axis("standard deviation", 0, top))
-    means = np.linspace(support.low, min(support.high, plot.x.high), 301)
+    means = plot.x.finer(np.linspace(support.low, min(support.high, plot.x.high), 301))
     least, most = np.sqrt(variance_limits(support, means))
     if support.bounded:
         plot.band(means, least, most, Role.TRUTH, "has a maximum")
@@ -119,7 +119,7 @@ def _entropy_over_mean(fig: Figure, r: MaxEntropyResult) -> None:
             "entropy in nats", np.maximum(rows[:, 1], -1), 0, [] if found is None else found, pad=0.12
         )
         curve = fig.plot("The greatest entropy at each mean", x_axis(r, "mean E x"), heights)
-        curve.path(rows, Role.TRUTH)
+        curve.curve(*curve.resampled(rows[:, 0], rows[:, 1], r.maximum.entropies_at, costly=True), Role.TRUTH)
         if np.isnan(rows[:, 1]).all():
             curve.caption("None at any mean.", at=(0.5, 0.5))
         if found is not None:

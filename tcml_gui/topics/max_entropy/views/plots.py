@@ -49,9 +49,10 @@ def draw_distribution(
     front: bool = False,
 ) -> None:
     """Draw bars or an area. One in `front` is narrow or unfilled, so that the other shows behind it."""
-    x = x_grid(r)
+    discrete = r.maximum.domain.support.discrete
+    x = x_grid(r) if discrete else plot.x.finer(x_grid(r))
     heights = np.minimum(density(x), 50 * plot.y.high)
-    if r.maximum.domain.support.discrete:
+    if discrete:
         plot.bars(x, heights, role, label, width=0.3 if front else 0.72, strength=0.85 if front else 0.4)
         return
     if not front:

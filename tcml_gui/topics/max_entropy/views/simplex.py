@@ -17,17 +17,27 @@ _CORNERS = np.array([[-1, 0], [0, np.sqrt(3)], [1, 0]])
 _TO_PROBABILITIES = np.linalg.inv(np.column_stack([_CORNERS, np.ones(3)]))
 
 
-@cache
-def _entropy_contours() -> Array:
-    x, y = np.linspace(-1, 1, 300), np.linspace(0, np.sqrt(3), 260)
+def _entropy_contours(x: Array, y: Array) -> Array:
     p = np.stack([*np.meshgrid(x, y), np.ones((len(y), len(x)))], axis=-1) @ _TO_PROBABILITIES
     entropy = np.where(p.min(axis=-1) >= 0, cross_entropy(p, p), np.nan)
     return contour_lines(x, y, entropy, [0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.05, 1.09])
 
 
+@cache
+def _whole_contours() -> Array:
+    return _entropy_contours(np.linspace(-1, 1, 300), np.linspace(0, np.sqrt(3), 260))
+
+
+def _gibbs_points(tilts: Array) -> Array:
+    weights = np.exp(np.outer(tilts, [1, 2, 3]))
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True) @ _CORNERS)
+
+
 def _triangle(plot: Plot) -> None:
+    plot.draws_detail = True
+    contours = _entropy_contours(plot.x.grid(160), plot.y.grid(160)) if plot.refining else _whole_contours()
     plot.polygon(_CORNERS, Role.MUTED, strength=0.08)
-    plot.path(_entropy_contours(), Role.MUTED, "equal entropy", width=0.5)
+    plot.path(contours, Role.MUTED, "equal entropy", width=0.5)
     plot.path(_CORNERS[[0, 1, 2, 0]], Role.DATA, width=0.6)
     for face, corner in enumerate(_CORNERS, 1):
         plot.text(corner, f"always {face}", anchor="above" if face == 2 else "below")
@@ -46,12 +56,12 @@ def simplex(fig: Figure, r: MaxEntropyResult) -> None:
         bare=True,
     )
     shift = r.simplex.three_mean - 2
-    middle = np.linspace(0, 1 - abs(shift), 60)
+    shares = Axis("p(2)", -0.02, 1)
+    middle = shares.finer(np.linspace(0, 1 - abs(shift), 60))
     same_mean = np.column_stack([(1 - middle - shift) / 2, middle, (1 - middle + shift) / 2])
-    tilts = np.exp(np.outer(np.linspace(-7, 7, 101), [1, 2, 3]))
     with plot.given():
         _triangle(plot)
-    plot.path(tilts / tilts.sum(axis=1, keepdims=True) @ _CORNERS, Role.TRUTH, "Gibbs", width=0.9)
+    plot.path(plot.parametric(np.linspace(-7, 7, 101), _gibbs_points), Role.TRUTH, "Gibbs", width=0.9)
     with plot.given():
         plot.path(same_mean[[0, -1]] @ _CORNERS, Role.BOUND, "same mean")
     plot.points(r.simplex.best.masses @ _CORNERS, Role.TRUTH, "maximum", shape="diamond", size=1.6)
@@ -66,7 +76,7 @@ def simplex(fig: Figure, r: MaxEntropyResult) -> None:
     bars.bars([1, 2, 3], r.simplex.best.masses, Role.TRUTH, "maximum", strength=0.4)
     with bars.given():
         bars.bars([1, 2, 3], r.simplex.probabilities, Role.USER, "yours", width=0.3)
-    along = fig.plot("Along the dashed line", Axis("p(2)", -0.02, 1), Axis("entropy", 0, 1.2))
+    along = fig.plot("Along the dashed line", shares, Axis("entropy", 0, 1.2))
     along.curve(middle, cross_entropy(same_mean, same_mean), Role.BOUND)
     along.points(
         (r.simplex.best.masses[1], r.simplex.three_best_entropy), Role.TRUTH, shape="diamond", size=1.5

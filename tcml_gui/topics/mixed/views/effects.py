@@ -84,7 +84,7 @@ def _chosen_group(fig: Figure, r: MixedResult, values: Axis) -> None:
                 continue
             product.curve(u, normal_density(u, centre, sd), role, name, dash=dash)
     if r.effects.effect_sd > 0:
-        inside = np.linspace(ends[chosen, 0], ends[chosen, 1], 100)
+        inside = values.finer(np.linspace(ends[chosen, 0], ends[chosen, 1], 100))
         product.band(
             inside,
             0,

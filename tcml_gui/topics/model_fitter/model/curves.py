@@ -1,5 +1,7 @@
 """The curves and cells through the fit that the views draw."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tcml_gui.core.results.result import Part, Result, Unavailable, costly, notice, stage
@@ -73,8 +75,8 @@ class FittedCurves(Result[Params]):
             self.fit.model, self.predictors, self.held, self.p.level, shown.along, shown.by, x
         )
 
-    def cut_of(self, other: FittedModel) -> Cut:
-        """The same cut through another model of the table."""
+    def cut_of(self, other: FittedModel, x: Array | None = None) -> Cut:
+        """The same cut through another model of the table, or one at other values of its predictor."""
         predictors, shown = Predictors.of(other.design), self.cut
         try:
             held = predictors.held(self.held)
@@ -86,7 +88,9 @@ class FittedCurves(Result[Params]):
         # Held still while a correlated predictor moves, a further one would make a good model look bad.
         if shown.along in predictors.factors or not set(held) <= {*self.held, by}:
             raise Unavailable("The other model depends on predictors that this plot does not account for.")
-        return profiles.cut(other, predictors, held, self.p.level, shown.along, by, shown.x)
+        return profiles.cut(
+            other, predictors, held, self.p.level, shown.along, by, shown.x if x is None else x
+        )
 
     @costly(is_large)
     def untouched_cut(self) -> Cut:
@@ -94,9 +98,12 @@ class FittedCurves(Result[Params]):
 
     @costly(is_large)
     def group_curves(self) -> Array:
+        return self.group_curves_at(self.cut.x)
+
+    def group_curves_at(self, x: Array) -> Array:
         if not isinstance(self.fit.model, FittedMixedModel):
             raise Unavailable("The model has no random terms.")
-        return profiles.group_curves(self.fit.model, self.predictors, self.held, self.cut)
+        return profiles.group_curves(self.fit.model, self.predictors, self.held, replace(self.cut, x=x))
 
     @costly(is_large)
     def cells(self) -> Cells:

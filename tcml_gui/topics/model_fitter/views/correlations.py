@@ -11,7 +11,7 @@ from tcml_gui.core.results.roles import NEGATIVE, POSITIVE, Role
 from tcml_gui.kit.figure.axis import Axis
 from tcml_gui.kit.figure.figure import Figure
 from tcml_gui.kit.figure.marks import Colormap
-from tcml_gui.kit.figure.plot import Plot
+from tcml_gui.kit.figure.plot import TURN, Plot
 from tcml_gui.topics._shared.coefficient_curves import short
 from tcml_gui.topics.model_fitter.model import FitterResult
 from tcml_gui.topics.model_fitter.model.correlations import Correlations
@@ -63,10 +63,9 @@ def _joint_region(fig: Figure, r: FitterResult) -> None:
         for name, centre, se in zip(two.names, two.estimate, two.se, strict=True)
     )
     plot = fig.plot(f"Which values fit the data, at {show(100 * r.p.level, trim=True)}%?", x, y)
-    turn = np.linspace(0, 2 * np.pi, 97)
     # Drawn in standard errors, since the two units can be too far apart for one eigenproblem.
-    outline = np.column_stack([np.cos(turn), np.cos(turn + np.arccos(two.correlation[0, 1]))])
-    outline = two.estimate + two.se * r.collinearity.region_radius * outline
+    phases, radii = np.array([0, np.arccos(two.correlation[0, 1])]), two.se * r.collinearity.region_radius
+    outline = plot.parametric(TURN, lambda angles: two.estimate + radii * np.cos(angles[:, None] + phases))
     guess = two.estimate + two.se * r.p.guess
     with plot.found():  # even the guess is measured from the estimate
         plot.hline(0)

@@ -1,6 +1,7 @@
 """Draws the data with the fit, along a predictor or by cell."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -139,9 +140,8 @@ def _along(fig: Figure, r: FitterResult, *, compared: bool, small: bool) -> None
         _class_probabilities(plot, r, x)
         return
     if model.kind == "mixed" and not compared:
-        plot.curve(
-            cut.x, r.curves.group_curves, Role.SLATE, "" if small else "groups", width=0.45, strength=0.65
-        )
+        groups = plot.resampled(cut.x, r.curves.group_curves, r.curves.group_curves_at, costly=True)
+        plot.curve(*groups, Role.SLATE, "" if small else "groups", width=0.45, strength=0.65)
     band = (
         "" if levels or small or compared or r.fit.penalised else f"{show(100 * r.p.level, trim=True)}% band"
     )
@@ -161,11 +161,16 @@ def _along(fig: Figure, r: FitterResult, *, compared: bool, small: bool) -> None
         name_ends(plot, cut.x[-1], last, tags, rows=9 if small else 14)
     with plot.found(), plot.later():
         others = (
-            {f"model {k}": other for k, other in r.selection.candidate_cuts.items()}
+            [
+                (f"model {k}", r.selection.candidates[k].model, c)
+                for k, c in r.selection.candidate_cuts.items()
+            ]
             if compared
-            else {"original data": r.curves.untouched_cut}
+            else [("original data", r.fit.untouched, r.curves.untouched_cut)]
         )
-        for k, (name, other) in enumerate(others.items()):
+        for k, (name, other_model, whole) in enumerate(others):
+            assert other_model is not None
+            other = plot.resampled(whole.x, whole, partial(r.curves.cut_of, other_model), costly=True)[1]
             fits = np.array([curve.fit[:, 0] for curve in other.curves])
             role = _CANDIDATE_ROLES[k % 3] if compared else Role.MUTED
             width = 0.7 if k < 3 else 1.3

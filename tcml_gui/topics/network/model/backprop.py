@@ -86,9 +86,12 @@ class Backprop(Result[Params]):
     def mismatch(self, step: float) -> float:
         return relative_error(self.gradient, finite_differences(self.error, self.w, step))
 
+    def mismatches_at(self, steps: Array) -> Array:
+        return np.array([self.mismatch(step) for step in steps])
+
     @costly()
     def mismatches(self) -> Array:
-        return np.array([self.mismatch(step) for step in CHECKED_STEPS])
+        return self.mismatches_at(CHECKED_STEPS)
 
     def crosses_a_corner(self, step: float) -> bool:
         """Tell whether a change of one weight by ±step switches a ReLU on or off."""

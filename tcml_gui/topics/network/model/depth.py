@@ -21,9 +21,12 @@ class Depth(Result[Params]):
     def theory(self) -> LayerMoments:
         return variance_recursion(ACTIVATIONS[self.p.activation], self.p.deep_scale, self.p.layers)
 
+    def gradients_at(self, scales: Array) -> Array:
+        return variance_recursion(ACTIVATIONS[self.p.activation], scales, self.p.layers).gradient[:, 0]
+
     @stage
     def gradient_by_scale(self) -> Array:
-        return variance_recursion(ACTIVATIONS[self.p.activation], SCALE_GRID, self.p.layers).gradient[:, 0]
+        return self.gradients_at(SCALE_GRID)
 
     @costly()
     def simulation(self) -> LayerMoments:

@@ -119,5 +119,9 @@ def _check(fig: Figure, b: Backprop) -> None:
     x, y = Axis("step h", *DIFFERENCE_STEPS, log=True), Axis("relative error", 1e-13, 1, log=True)
     plot = fig.plot("The check of all 15 derivatives", x, y)
     with plot.later():
-        plot.curve(CHECKED_STEPS, b.mismatches, Role.EXPERIMENT, dash="solid")
+        plot.curve(
+            *plot.resampled(CHECKED_STEPS, b.mismatches, b.mismatches_at, costly=True),
+            Role.EXPERIMENT,
+            dash="solid",
+        )
     plot.xcursor(b.p.difference_step, "difference_step", name="Step h")

@@ -31,6 +31,6 @@ def depth(fig: Figure, r: NetworkResult) -> None:
     plot.hline(1)
     plot.caption("explodes, above 1", at=(0, 1))
     plot.caption("vanishes, below 1", at=(1, 0))
-    plot.curve(SCALE_GRID, d.gradient_by_scale, Role.TRUTH)
+    plot.curve(*plot.resampled(SCALE_GRID, d.gradient_by_scale, d.gradients_at, costly=True), Role.TRUTH)
     plot.points((r.p.deep_scale, d.theory_gradient), Role.TRUTH)
     plot.xcursor(r.p.deep_scale, "deep_scale", name="Initial scale σ")

@@ -69,7 +69,8 @@ def _graph(fig: Figure, r: NetworkResult, unit: int) -> None:
         pairs = [np.broadcast_arrays(a[:, None] + side, b - side) for a, b in pairwise(centres)]
         ends = np.concatenate([np.stack(pair, axis=2).reshape(-1, 2, 2) for pair in pairs])
         _connections(plot, ends, np.concatenate([layer.matrix.ravel() for layer in network.layers(w)]))
-        maps = np.concatenate(unit_maps(network, w, *r.data.grid(24)))
+        plot.draws_detail = True
+        maps = np.concatenate(unit_maps(network, w, *r.data.grid(116 if plot.refines(costly=True) else 24)))
         limits = [
             *np.abs(maps[:-1]).max(axis=(1, 2)).clip(1e-100),
             1.0,

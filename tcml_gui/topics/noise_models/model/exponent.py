@@ -31,11 +31,14 @@ class ExponentResult(Result[Params]):
             raise Unavailable("The points lie exactly on a line, so there is no noise to judge.")
         return fit
 
-    @costly()
-    def profile(self) -> Array:
+    def profile_at(self, exponents: Array) -> Array:
         if fit_minkowski(self.test_points, 2).exact:
             raise Unavailable("The points lie exactly on a line, so there is no noise to judge.")
-        return minkowski.likelihood_over_r(self.test_points[:, 0], self.test_points[:, 1], EXPONENTS)
+        return minkowski.likelihood_over_r(self.test_points[:, 0], self.test_points[:, 1], exponents)
+
+    @costly()
+    def profile(self) -> Array:
+        return self.profile_at(EXPONENTS)
 
     @costly()
     def peak(self) -> tuple[float, float]:

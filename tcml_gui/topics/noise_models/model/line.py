@@ -131,13 +131,17 @@ class OutlierResult(Result[Params]):
 
     @costly()
     def slopes_over_height(self) -> tuple[Array, Array]:
-        """Return heights of the outlier, and the slope at each for r = 1, 2 and 4."""
-        heights, slopes = np.linspace(*self.data.frame[1], 29), []
+        heights = np.linspace(*self.data.frame[1], 29)
+        return heights, self.slopes_at(heights)
+
+    def slopes_at(self, heights: Array) -> Array:
+        """Return the slope for r = 1, 2 and 4, at each height of the outlier."""
+        slopes = []
         for height in heights:
             checkpoint()
             points = np.vstack([self.data.plain_points, (self.outlier[0], height)])
             slopes.append([fit_minkowski(points, r).slope for r in COMPARED])
-        return heights, np.transpose(slopes)
+        return np.transpose(slopes)
 
     def _shift(self, index: int) -> float:
         clean, with_outlier = self.clean_fits[index].slope, self.fits_with_outlier[index].slope

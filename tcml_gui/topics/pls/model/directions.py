@@ -85,12 +85,15 @@ class FirstDirections(Result[Params]):
         """Return the variance of Xw, and its squared covariance and correlation with y."""
         return projection_objectives(*self.centred, degrees)
 
-    @stage
-    def objective_curves(self) -> Array:
-        curves = self.objectives(ANGLES)
+    def relative_objectives(self, degrees: Array) -> Array:
+        curves = self.objectives(degrees)
         return np.asarray(
             curves / self.objectives(np.array(list(self.directions.values()))).diagonal()[:, None]
         )
+
+    @stage
+    def objective_curves(self) -> Array:
+        return self.relative_objectives(ANGLES)
 
     @readout("R² along PCA", Role.ORANGE, percent=True)
     def r2_pca(self) -> float:

@@ -200,12 +200,15 @@ class WeightDecay(Result[Params]):
             return "The descent stopped elsewhere: at another peak, or where the posterior is flat. The start decides."
         return None
 
+    def weights_at(self, penalties: Array) -> Array:
+        """The MAP weights for each penalty."""
+        posterior = self.unit_posterior
+        priors = (replace(posterior.prior, alpha=each) for each in penalties)
+        return np.array([replace(posterior, prior=prior).most_probable for prior in priors])
+
     @costly()
     def decay_path(self) -> Array:
-        """The MAP weights for each of PENALTIES."""
-        posterior = self.unit_posterior
-        priors = (replace(posterior.prior, alpha=each) for each in PENALTIES)
-        return np.array([replace(posterior, prior=prior).most_probable for prior in priors])
+        return self.weights_at(PENALTIES)
 
     @stage
     def unit_posterior(self) -> WeightPosterior:

@@ -56,9 +56,12 @@ class SignResult(Result[Params]):
     def complexity_curve(self) -> Array:
         return _complexities(self.sums)
 
+    def massart_at(self, sizes: Array) -> Array:
+        return rademacher.massart_bound(sizes, self.p.changes)
+
     @stage
     def massart_curve(self) -> Array:
-        return rademacher.massart_bound(CURVE_SIZES, self.p.changes)
+        return self.massart_at(CURVE_SIZES)
 
     @readout("Rademacher complexity", Role.EXPERIMENT, digits=3)
     def complexity(self) -> Simulated:
@@ -122,9 +125,12 @@ class GapResult(Result[Params]):
     def bound_curve(self) -> Array:
         return rademacher.gap_bound(_complexities(self.sums), CURVE_SIZES, self.p.delta)
 
+    def vc_at(self, sizes: Array) -> Array:
+        return bounds.vc_confidence(sizes, self.kind.vc_dimension, self.p.delta)
+
     @stage
     def vc_curve(self) -> Array:
-        return bounds.vc_confidence(CURVE_SIZES, self.kind.vc_dimension, self.p.delta)
+        return self.vc_at(CURVE_SIZES)
 
     @readout("Rademacher complexity", digits=3)
     def class_complexity(self) -> Simulated:

@@ -56,9 +56,12 @@ class PacBayesResult(Result[Params]):
         complexity = self._complexity(lengths)
         return errors, pac_bayes.root_bound(errors, complexity), pac_bayes.kl_bound(errors, complexity)
 
+    def risks_at(self, lengths: Array) -> Array:
+        return np.array([self.task.gibbs_risk(self.fit.w[0], length) for length in lengths])
+
     @costly()
     def risk_curve(self) -> Array:
-        return np.array([self.task.gibbs_risk(self.fit.w[0], length) for length in CURVE_LENGTHS])
+        return self.risks_at(CURVE_LENGTHS)
 
     @costly()
     def fits(self) -> tuple[MeanClassifier, ...]:

@@ -56,7 +56,11 @@ def signs(fig: Figure, r: RademacherResult) -> None:
     _many_draws(fig, r)
     sizes = Axis("sample size l", 1.8, 1100, log=True)
     chart = fig.plot("Against the sample size", sizes, Axis("Rademacher complexity", 0, 1.25), given=True)
-    chart.curve(CURVE_SIZES, r.signs.massart_curve, Role.BOUND, "Massart's bound")
+    chart.curve(
+        *chart.resampled(CURVE_SIZES, r.signs.massart_curve, r.signs.massart_at),
+        Role.BOUND,
+        "Massart's bound",
+    )
     with chart.later():
         chart.curve(CURVE_SIZES, r.signs.complexity_curve, Role.EXPERIMENT, "measured", dash="solid")
         chart.points((r.p.signs, r.signs.complexity), Role.EXPERIMENT, shape="diamond", size=1.6)
@@ -70,7 +74,9 @@ def gap(fig: Figure, r: RademacherResult) -> None:
     chart = fig.plot(title, Axis("sample size l", 9, 1200, log=True), gaps, given=True)
     shade_vacuous(chart, at=(0.6, 0.7))
     with chart.given():
-        chart.curve(CURVE_SIZES, r.gap.vc_curve, Role.BLUE, "VC", dash="dashed")
+        chart.curve(
+            *chart.resampled(CURVE_SIZES, r.gap.vc_curve, r.gap.vc_at), Role.BLUE, "VC", dash="dashed"
+        )
     with chart.later():
         chart.curve(CURVE_SIZES, r.gap.bound_curve, Role.BOUND, "Rademacher", dash="solid", width=1.2)
     with chart.later():

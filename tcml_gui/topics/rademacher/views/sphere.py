@@ -105,7 +105,8 @@ def pac_bayes(fig: Figure, r: RademacherResult) -> None:
     plot.curve(x, limits, Role.TEAL, "kl form", dash="dashdot")
     plot.curve(x, errors, Role.ESTIMATE, "training error", dash="dashed")
     with plot.later():
-        plot.curve(CURVE_LENGTHS, r.pac.risk_curve, Role.TRUTH, "risk", dash="dotted")
+        risks = plot.resampled(CURVE_LENGTHS, r.pac.risk_curve, r.pac.risks_at, costly=True)
+        plot.curve(*risks, Role.TRUTH, "risk", dash="dotted")
     plot.points((r.p.length, r.pac.pac_bound), Role.BOUND, size=1.4)
     plot.xcursor(r.p.length, "length", name="Length μ")
     _soft_errors(fig, r)

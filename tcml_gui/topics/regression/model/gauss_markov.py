@@ -22,14 +22,20 @@ class UnbiasedSlopes(Result[Params]):
     def weights(self) -> Array:
         return slope_weights(self.sampling.truth.design(), self.p.exponent)
 
+    def weights_at(self, exponents: Array) -> Array:
+        X = self.sampling.truth.design()
+        return np.array([slope_weights(X, exponent) for exponent in exponents])
+
     @stage
     def all_weights(self) -> Array:
-        X = self.sampling.truth.design()
-        return np.array([slope_weights(X, exponent) for exponent in EXPONENTS])
+        return self.weights_at(EXPONENTS)
+
+    def sds_at(self, exponents: Array) -> Array:
+        return np.asarray(self.p.sigma * np.linalg.norm(self.weights_at(exponents), axis=1))
 
     @stage
     def theoretical_sds(self) -> Array:
-        return np.asarray(self.p.sigma * np.linalg.norm(self.all_weights, axis=1))
+        return self.sds_at(EXPONENTS)
 
     @costly(is_large)
     def simulated_sds(self) -> Array:

@@ -176,7 +176,7 @@ def influence(fig: Figure, r: RegressionResult) -> None:
             Axis("leverage", 0, top),
             Axis("studentised residual", -reach, reach),
         )
-        h = top * np.linspace(0.01, 1, 80)
+        h = by_leverage.x.finer(top * np.linspace(0.01, 1, 80))
         edge = np.minimum(np.sqrt(2 * (1 - h) / h), reach)
         by_leverage.band(h, edge, reach, Role.DANGER, "Cook's distance over 1", strength=0.13)
         by_leverage.band(h, -reach, -edge, Role.DANGER, strength=0.13)

@@ -82,7 +82,7 @@ def _unbiased_slopes(fig: Figure, r: RegressionResult) -> None:
         plot.y = Axis.around(plot.y.label, theory, 0.9 * theory, simulated)
         plot.band(EXPONENTS, simulated - 2 * error, simulated + 2 * error, Role.EXPERIMENT)
         plot.points(np.column_stack([EXPONENTS, simulated]), Role.EXPERIMENT, "simulation, ±2 SE", size=0.8)
-    plot.curve(EXPONENTS, theory, Role.TRUTH, "theory")
+    plot.curve(*plot.resampled(EXPONENTS, theory, r.unbiased.sds_at, costly=True), Role.TRUTH, "theory")
     plot.xcursor(r.p.exponent, "exponent", name="Exponent of your weights")
 
 

@@ -68,15 +68,16 @@ def test_set(fig: Figure, r: RiskResult) -> None:
     draw_training_points(plot, r, "training", strength=0.45)
 
     with fig.later():
-        risk, error = r.training.true_risk, 2 * r.holdout.loss_spread / np.sqrt(_TEST_SIZES)
         sizes = Axis("test examples m", 1, MOST_TESTS, log=True)
+        m = sizes.finer(_TEST_SIZES)
+        risk, error = r.training.true_risk, 2 * r.holdout.loss_spread / np.sqrt(m)
         running = fig.plot(
             "The test error converges to the risk", sizes, Axis.around("mean loss", 0, 3 * risk, 1e-3)
         )
-        running.band(_TEST_SIZES, risk - error, risk + error, Role.TRUTH, "± 2 std. errors", strength=0.12)
+        running.band(m, risk - error, risk + error, Role.TRUTH, "± 2 std. errors", strength=0.12)
         running.hline(risk, Role.TRUTH, "true risk")
-        means = np.cumsum(r.holdout.test_losses)[_TEST_SIZES - 1] / _TEST_SIZES
-        running.curve(_TEST_SIZES, means, Role.EXPERIMENT, "test", dash="solid", width=1.1)
+        means = np.cumsum(r.holdout.test_losses)[m - 1] / m
+        running.curve(m, means, Role.EXPERIMENT, "test", dash="solid", width=1.1)
         running.hline(r.training.training_error, Role.ESTIMATE, "training", dash="dashed")
         running.xcursor(r.p.test_samples, "test_samples", name="Test examples m")
 

@@ -90,15 +90,18 @@ class PointEvaluation(Result[Params]):
             raise Unavailable(_NO_SPIKE)
         return fit
 
-    @stage
-    def spike_norms(self) -> Array:
-        fits = (hilbert.least_spike(self.space.valid_kernel, self.p.x, h) for h in HALF_WIDTHS)
+    def norms_at(self, half_widths: Array) -> Array:
+        fits = (hilbert.least_spike(self.space.valid_kernel, self.p.x, h) for h in half_widths)
         return np.sqrt(
             [
                 np.nan if fit.squared_error[0] > INTERPOLATION_TOLERANCE else fit.squared_norm[0]
                 for fit in fits
             ]
         )
+
+    @stage
+    def spike_norms(self) -> Array:
+        return self.norms_at(HALF_WIDTHS)
 
     @readout("L₂ norm of the triangle", Role.USER)
     def triangle_norm(self) -> float:

@@ -98,11 +98,14 @@ class ShatteringResult(Result[Params]):
     def capacities(self) -> list[Capacity]:
         return self._capacities(self.family)
 
+    def growth_rates_at(self, sizes: Array) -> Array:
+        return np.array([math.log(growth.most_labelings(self.family, l)) / l for l in sizes.tolist()])
+
     @stage
     def growth_rate(self) -> Array:
         """Return rows of l and G(l) / l."""
-        sizes = SIZES.tolist() + _LARGER_SIZES
-        return np.array([(l, math.log(growth.most_labelings(self.family, l)) / l) for l in sizes])
+        sizes = np.append(SIZES, _LARGER_SIZES)
+        return np.column_stack([sizes, self.growth_rates_at(sizes)])
 
     @readout("Most labelings of l points", Role.TRUTH)
     def most_labelings(self) -> int:

@@ -26,7 +26,7 @@ def growth(fig: Figure, r: ShatteringResult) -> None:
     if d <= MOST_POINTS:
         plot.boxes(_POINTS.low, 0, d, 8.8, Role.TRUTH, strength=0.07)
         plot.text((d, 7), f"VC dimension {d}", Role.TRUTH, anchor="right")
-        beyond = np.linspace(d + 1e-6, _POINTS.high, 60)
+        beyond = _POINTS.finer(np.linspace(d + 1e-6, _POINTS.high, 60))
         plot.curve(beyond, growth_bound(beyond, d), Role.BOUND, "Sauer's bound")
     with plot.given():
         plot.curve(_POINTS.grid(2), _POINTS.grid(2) * np.log(2), Role.MUTED, "l ln 2", width=0.6)
@@ -56,7 +56,8 @@ def growth(fig: Figure, r: ShatteringResult) -> None:
     if d <= MOST_POINTS:
         beyond = sizes.finer(np.geomspace(d + 1e-6, sizes.high, 80))
         rate.curve(beyond, growth_bound(beyond, d) / beyond, Role.BOUND, "Sauer's bound")
-    rate.path(r.growth_rate, Role.TRUTH, "G(l) / l", width=1.2)
+    l, rates = r.growth_rate.T
+    rate.curve(*rate.resampled(l.astype(int), rates, r.growth_rates_at), Role.TRUTH, "G(l) / l", width=1.2)
 
 
 def entropy(fig: Figure, r: ShatteringResult) -> None:

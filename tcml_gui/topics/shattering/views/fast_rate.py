@@ -24,9 +24,10 @@ def fast_rate(fig: Figure, r: ShatteringResult) -> None:
 
     plot = fig.plot("How often the worst gap exceeds ε", _SIZES, Axis("probability", 5e-4, 2, log=True))
     with plot.later():
-        on_both = np.interp(BOUND_SIZES, l, rate.annealed_by_size[1])
-        exponents = np.log(4) + on_both - BOUND_SIZES * r.p.epsilon**2 / 8
-        plot.curve(BOUND_SIZES, np.exp(exponents.clip(-20, 0)), Role.BOUND, "bound, or 1")
+        sizes = _SIZES.finer(BOUND_SIZES)
+        on_both = np.interp(sizes, l, rate.annealed_by_size[1])
+        exponents = np.log(4) + on_both - sizes * r.p.epsilon**2 / 8
+        plot.curve(sizes, np.exp(exponents.clip(-20, 0)), Role.BOUND, "bound, or 1")
     with plot.later():
         tails = np.column_stack([l, np.mean(rate.gaps_by_size > r.p.epsilon, axis=1)])
         plot.points(tails[tails[:, 1] > 0], Role.EXPERIMENT, "1,000 training sets")
