@@ -63,16 +63,16 @@ def test_show_me_sets_the_plot_to_the_problem_and_earns_no_tick(window, qtbot):
 
 
 def test_a_formula_that_was_looked_up_earns_its_tick_the_next_day(window, qtbot, monkeypatch):
-    page = opened(window, "regression", "slope-through-the-origin").question
+    page = opened(window, "regression", "least-sum-of-three").question
     page.solution.click()
     page.view.feedback.link_activated.emit("derivation", "normal-equations")
     assert window.controller.derivation.id == "normal-equations"
-    for hours, solved in ((0, []), (20, ["slope-through-the-origin"])):
+    for hours, solved in ((0, []), (20, ["least-sum-of-three"])):
         monkeypatch.setattr(
             "tcml_gui.core.learning.progress.time", lambda hours=hours: time.time() + 3600 * hours
         )
-        page = opened(window, "regression", "slope-through-the-origin").question
-        assert "Right" in answer(qtbot, page, "(y2 x2 + x1*y1)/(x2**2 + x1^2)")
+        page = opened(window, "regression", "least-sum-of-three").question
+        assert "Right" in answer(qtbot, page, "2 ((y3 + y1)/2 - y2)**2 / 3")
         assert window.progress.solved("regression") == solved
 
 

@@ -102,6 +102,14 @@ def test_each_hand_formula_agrees_with_the_engine(subject):
             ), (name, values)
 
 
+def test_show_me_sets_the_plots_to_the_very_problem(subject):
+    for name, question in entry(subject.id).questions.items():
+        if question.kind == "formula":
+            assert question.example, name
+        elif question.given:
+            assert QuestionInstance.draw(question, 0).settings != question.settings, name
+
+
 def test_the_plots_show_the_example_that_a_formula_question_names(subject):
     for name, question in entry(subject.id).questions.items():
         for problem in problems(subject, question, 3 if question.given else 1) if question.example else ():

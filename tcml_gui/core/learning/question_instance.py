@@ -102,17 +102,13 @@ class QuestionInstance:
 
     @property
     def plots_remark(self) -> str:
-        """Rich text that says what the settings show, unless they show this very problem."""
+        """Rich text that names the values of a formula's variables in the plots."""
         if example := self.example:
             values = (
                 f"${expression(name, (name,)).latex} = {number_latex(v, _DIGITS)}$"
                 for name, v in example.items()
             )
             return f"The plots show the case {', '.join(values)}."
-        if self.question.kind == "formula" or (
-            self.question.given and self.settings == self.question.settings
-        ):
-            return "The plots show the idea with other numbers."
         return ""
 
     def fill(self, text: str, more: Mapping[str, float] | None = None) -> str:

@@ -85,7 +85,7 @@ class Params(PosteriorParams):
     function: Annotated[str, FUNCTION] = "square"
     proposal_mean: Annotated[Point, Position("Mean of the proposal", _SPAN, _SPAN)] = (0.0, 0.2)
     proposal_covariance: Annotated[Rows, Covariance("Its covariance", 1e-8, 16)] = ((2.0, 0.0), (0.0, 1.6))
-    draws: Annotated[int, Range("Draws L", 10, MOST_DRAWS, log=True)] = 800
+    draws: Annotated[int, Range("Draws L", 2, MOST_DRAWS, log=True, slider=(10, MOST_DRAWS))] = 800
     jump: Annotated[
         float,
         Range(

@@ -61,7 +61,8 @@ def importance(fig: Figure, r: SamplingResult) -> None:
     sample, count = r.importance.weighted, r.p.draws
     relative = sample.weights * count
     # A dot's area shows its weight, in a few sizes.
-    sizes = np.round(np.clip((0.5 if count < 1000 else 0.35) * np.sqrt(relative), 0.2, 3) * 5) / 5
+    typical = 1.6 if count < 10 else 0.5 if count < 1000 else 0.35
+    sizes = np.round(np.clip(typical * np.sqrt(relative), 0.2, 3) * 5) / 5
     plane.points(sample.points[relative < 0.1], Role.MUTED, size=0.3, strength=0.65)
     plane.points(
         sample.points[relative >= 0.1],

@@ -1,10 +1,6 @@
-from scipy.special import logit, softmax
+from scipy.special import logit
 
 from tcml_gui.topics import compute
-
-
-def softmax_by_hand(g1, g2, g3):
-    return softmax([g1, g2, g3])[0]
 
 
 def loss_of_a_negative(g):

@@ -3,8 +3,8 @@
 from tcml_gui.topics import compute
 
 
-def correlation_in_a_group(tau, sigma):
-    covariance = compute("mixed", {"estimated": False, "ratio": tau / sigma}).matrices.marginal
+def correlation_in_a_group(k):
+    covariance = compute("mixed", {"estimated": False, "ratio": k}).matrices.marginal
     return covariance[0, 1] / covariance[0, 0]
 
 

@@ -4,8 +4,8 @@ from tcml_gui.engine.linear.diagnostics import diagnose
 from tcml_gui.engine.linear.least_squares import fit_linear
 
 
-def slope_through_the_origin(x1, x2, y1, y2):
-    return fit_linear(np.array([[x1], [x2]]), np.array([y1, y2]), intercept=False).coef[0]
+def least_sum_of_three(y1, y2, y3):
+    return fit_linear(np.array([[1, 2], [1, 5], [1, 8]]), np.array([y1, y2, y3]), intercept=True).deviance
 
 
 def leverage_of_a_point(x):

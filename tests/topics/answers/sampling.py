@@ -9,10 +9,5 @@ def acceptance_probability(a, b, c, d):
     return min(1, np.exp(move.log_ratio[0]))
 
 
-def weighted_average(a, b, c, k):
-    return samplers.WeightedDraws(np.zeros((3, 2)), np.log([a, b, c])).estimate(np.array([1, 2, k]))
-
-
-def effective_size_of_weights(n, r):
-    weights = np.append(np.ones(int(n)), r)
-    return samplers.WeightedDraws(np.zeros((len(weights), 2)), np.log(weights)).effective_size
+def effective_size_of_weights(r):
+    return samplers.WeightedDraws(np.zeros((2, 2)), np.log([1, r])).effective_size
