@@ -1,11 +1,13 @@
 """Zooming, panning, reading off and hiding series, in the real window."""
 
 import json
+import sys
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QNativeGestureEvent, QPointingDevice
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from scipy.stats import norm
 
@@ -55,6 +57,33 @@ def test_a_pinch_zooms(program):
     device = QPointingDevice.primaryPointingDevice()
     QApplication.sendEvent(view, QNativeGestureEvent(kind, device, 2, at, at, at, 1.0, QPointF()))
     assert program.controller.state.plot(0).limits == pytest.approx((-3, 3, -3, 3))
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="no Mac has a touch screen")
+def test_two_fingers_on_a_touch_screen_zoom(program):
+    view, device, params = plot(program), QTest.createTouchDevice(), program.controller.state.params
+    middle, step = pixel(view, (-3, 3)).toPoint(), QPoint(5, 0)
+    for kind, k in (("press", 4), *(("move", k) for k in range(5, 11)), ("release", 10)):
+        touches = QTest.touchEvent(view, device, False)
+        getattr(touches, kind)(0, middle - step * k, view)
+        getattr(touches, kind)(1, middle + step * k, view)
+        touches.commit()
+    x0, x1, _, _ = program.controller.state.plot(0).limits
+    assert 4.5 < x1 - x0 < 6.5 and view.view.data(QPointF(middle)) == pytest.approx((-3, 3), abs=0.05)
+    assert program.controller.state.params == params
+
+
+def test_one_finger_drags_a_handle_and_a_tap_adds_a_point(program):
+    view, device = plot(program), QTest.createTouchDevice()
+
+    def touch(*steps):
+        for kind, xy in steps:
+            getattr(QTest.touchEvent(view, device, False), kind)(0, pixel(view, xy).toPoint(), view).commit()
+
+    touch(("press", program.controller.state.params.mean_pos), ("move", (3, 3)), ("release", (3, 3)))
+    assert program.controller.state.params.mean_pos == pytest.approx((3, 3), abs=0.06)
+    touch(("press", (-4, 5)), ("release", (-4, 5)))
+    assert program.controller.state.params.points[-1][:2] == pytest.approx((-4, 5), abs=0.06)
 
 
 def test_the_wheel_on_an_axis_zooms_it_alone(program):

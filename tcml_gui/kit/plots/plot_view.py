@@ -1,5 +1,6 @@
 """The widget that shows one plot, and turns the pointer and the keys into changes."""
 
+import sys
 from dataclasses import dataclass, field
 from html import escape
 
@@ -10,6 +11,7 @@ from PySide6.QtGui import (
     QColor,
     QFocusEvent,
     QHideEvent,
+    QInputDevice,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
@@ -20,7 +22,15 @@ from PySide6.QtGui import (
     QShowEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QGraphicsPathItem, QLabel, QToolTip, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QGestureEvent,
+    QGraphicsPathItem,
+    QLabel,
+    QPinchGesture,
+    QToolTip,
+    QWidget,
+)
 
 from tcml_gui.core.params.specs import Changes
 from tcml_gui.core.results.numbers import show
@@ -84,12 +94,15 @@ class PlotView(QLabel):
         self.navigation = PlotNavigation(plot, self.item, self)
         self.navigation.finished.connect(self.released)
         self._drag: _Drag | None = None
+        self._touch: QMouseEvent | None = None  # a finger's press waits, since a second finger may follow
         self._gesture = object()
         self._lit: tuple[int, int] | None = None  # which of the handles, and which of its places
         self._by_keyboard = False
         self._summary = ""
         self.setPixmap(QPixmap(1, 1))
         self.setMouseTracking(True)
+        if sys.platform != "darwin":  # there a touchpad's pinch would arrive twice
+            self.grabGesture(Qt.GestureType.PinchGesture)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -241,7 +254,17 @@ class PlotView(QLabel):
             if self._drag is None:
                 self.navigation.scale(1 / max(1 + event.value(), 0.1), event.position())
             return True
+        if isinstance(event, QGestureEvent):
+            if isinstance(pinch := event.gesture(Qt.GestureType.PinchGesture), QPinchGesture):
+                self._pinch(pinch)
+            return True
         return super().event(event)
+
+    def _pinch(self, pinch: QPinchGesture) -> None:
+        """Zoom with two fingers on a touch screen."""
+        self._touch = None
+        if self._drag is None and not self.navigation.panning and pinch.scaleFactor() != 1:
+            self.navigation.scale(1 / pinch.scaleFactor(), self.mapFromGlobal(pinch.centerPoint()))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self._drag is None and event.angleDelta().y():
@@ -249,6 +272,17 @@ class PlotView(QLabel):
             self._graphics.wheelEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.deviceType() == QInputDevice.DeviceType.TouchScreen:
+            self._touch = event.clone()
+        else:
+            self._take_press(event)
+
+    def _take_touch(self) -> None:
+        touch, self._touch = self._touch, None
+        if touch is not None:
+            self._take_press(touch)
+
+    def _take_press(self, event: QMouseEvent) -> None:
         if self._drag is not None or self.navigation.panning:
             return
         at, button = event.position(), event.button()
@@ -304,6 +338,12 @@ class PlotView(QLabel):
         event.accept()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if (
+            self._touch
+            and (event.position() - self._touch.position()).manhattanLength()
+            > QApplication.startDragDistance()
+        ):
+            self._take_touch()
         at, drag = event.position(), self._drag
         if self.navigation.panning:
             self.setCursor(Qt.CursorShape.ClosedHandCursor)
@@ -328,6 +368,7 @@ class PlotView(QLabel):
             self._act(drag.mark, "act", np.array(drag.trail))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._take_touch()
         if self.navigation.panning:
             self._graphics.mouseReleaseEvent(event)
             self.unsetCursor()
