@@ -12,6 +12,8 @@ from pathlib import Path
 
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 
+import time
+
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
@@ -180,7 +182,7 @@ def commands(rng, scale):
 
     def timed(*programs):
         runs = [partial(subprocess.run, words, check=True, capture_output=True) for words in programs]
-        return race(*runs, seconds=20, clock=lambda: sum(os.times()[2:4]))[0]
+        return race(*runs, seconds=20, clock=time.perf_counter)[0]
 
     tcml = [sys.executable, "-c", "import sys; from tcml_gui.cli.main import main; sys.exit(main())"]
     with tempfile.TemporaryDirectory() as folder:

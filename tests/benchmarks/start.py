@@ -86,7 +86,7 @@ def main():
     parser.add_argument("topics", nargs="*", help="those to open at once")
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a machine that has other work")
     options = parser.parse_args()
-    runs = [(*moments(BARE, cpu=options.cpu), *moments(OURS, cpu=options.cpu)) for _ in range(9)]
+    runs = [(*moments(BARE, cpu=options.cpu), *moments(OURS, cpu=options.cpu)) for _ in range(25)]
     bare, plot, text = map(statistics.median, zip(*runs, strict=True))
     print(f"\nStart: bare pyqtgraph {bare:.0f} ms, TCML {plot:.0f} ms: {plot / bare:.2f}× (goal 1.4×)")
     print(f"Readouts and Explain follow after {text - plot:.0f} ms (goal 500)")

@@ -2,7 +2,6 @@
 
 import io
 import re
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -100,17 +99,17 @@ class ParsedBlock:
     def _read(self, **options: object) -> "pd.DataFrame":
         import pandas as pd
 
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            frame: pd.DataFrame = pd.read_csv(
-                io.BytesIO(self._content),
-                sep=r"\s+" if self._dialect.sep == " " else self._dialect.sep,
-                decimal=self._dialect.decimal,
-                header=None,
-                keep_default_na=False,
-                skip_blank_lines=False,
-                skipinitialspace=True,
-                **options,
-            )
+        frame: pd.DataFrame = pd.read_csv(
+            io.BytesIO(self._content),
+            sep=r"\s+" if self._dialect.sep == " " else self._dialect.sep,
+            decimal=self._dialect.decimal,
+            header=None,
+            keep_default_na=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            low_memory=False,
+            **options,
+        )
         return frame
 
 

@@ -24,6 +24,7 @@ class Race(Result[Params]):
         if not self.p.racers:
             raise Unavailable("Choose an optimizer.")
         error, curves = self.setup.error, {}
+        passes = self.effort(self.p.passes, least=max(self.p.passes // 3, 20))
         for key in self.p.racers:
             optimizer, count = OPTIMIZERS[key], len(error.y)
             batch = min(self.p.batch, count) if optimizer.takes_batches else count
@@ -33,7 +34,12 @@ class Race(Result[Params]):
                     f"This takes more than {_MOST_STEPS:,} steps. Use larger batches or fewer passes."
                 )
             run = train(
-                error, self.setup.start, optimizer.build(self.p), moments, batch=batch, seed=self.p.seed
+                error,
+                self.setup.start,
+                optimizer.build(self.p),
+                moments[: passes + 1],
+                batch=batch,
+                seed=self.p.seed,
             )
             curves[key] = LearningCurve.of(run, error)
         return curves

@@ -30,10 +30,10 @@ class LearningCurve(NamedTuple):
         return cls(run, error.mean_losses(run.weights))
 
     def require(self, position: int) -> int:
-        """Return a position, provided that the run got there."""
-        if position >= len(self.errors):
+        """Return a position, unless the run diverged before it. A rough first run gives its last."""
+        if position >= len(self.errors) and self.run.diverged:
             raise Unavailable(DIVERGED)
-        return position
+        return min(position, len(self.errors) - 1)
 
     def weights_at(self, position: int) -> Array:
         return np.asarray(self.run.weights[self.require(position)])

@@ -31,7 +31,8 @@ class Stability(Result[Params]):
     @costly()
     def curve(self) -> LearningCurve:
         method = Method(steepest, FixedRate(self.p.descent_rate))
-        run = train(self.setup.error, self.setup.start, method, np.arange(self.p.descent_steps + 1))
+        steps = self.effort(self.p.descent_steps, least=max(self.p.descent_steps // 3, 500))
+        run = train(self.setup.error, self.setup.start, method, np.arange(steps + 1))
         return LearningCurve.of(run, self.setup.error)
 
     @costly()
