@@ -214,8 +214,14 @@ def test_the_search_agrees_with_exact_cross_validation(family, shape, alpha, sca
         assert found.fit(index).coef == pytest.approx(wanted, abs=1e-8 * np.abs(wanted).max() + 1e-12)
 
 
-@pytest.mark.parametrize(("family", "alpha"), [("gaussian", 1), ("poisson", 0.5), ("binomial", 1)])
-def test_the_search_chooses_as_exact_cross_validation_does(family, alpha):
+@pytest.mark.parametrize("refinements", [0, 100])
+@pytest.mark.parametrize(
+    ("family", "alpha"),
+    [("gaussian", 1), ("gaussian", 0.3), ("poisson", 0.5), ("binomial", 1), ("multinomial", 0.5)],
+)
+def test_the_search_chooses_as_exact_cross_validation_does(family, alpha, refinements, monkeypatch):
+    monkeypatch.setattr(batched, "FEW_REFINEMENTS", refinements)
+    monkeypatch.setattr(enet, "FEW_COLUMNS", 0)
     X, y, more = search_table(family, "wide")
     net = ElasticNet(X, y, family=family, alpha=alpha, **more)
     path = net.search(3)

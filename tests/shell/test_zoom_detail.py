@@ -1,7 +1,11 @@
 """What a zoom computes anew: the values of that detail, and how costly detail reaches the window."""
 
+import threading
+import time
+
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QApplication
 from scipy.stats import multivariate_normal, norm
 
 from tcml_gui.core.catalog import topic_ids
@@ -9,6 +13,7 @@ from tcml_gui.core.plot_state import Limits, PlotState
 from tcml_gui.core.results.cache import StageCache, cached_only
 from tcml_gui.core.results.roles import Role
 from tcml_gui.engine.bayes import targets
+from tcml_gui.engine.progress import Cancelled, checkpoint
 from tcml_gui.kit.figure.axis import Axis
 from tcml_gui.kit.figure.figure import Figure
 from tcml_gui.kit.figure.marks import Areas, Heatmap, Lines
@@ -42,6 +47,31 @@ def test_a_curve_with_a_fit_at_each_node_is_magnified_until_the_worker_refines_i
     X = np.column_stack([x, np.ones(len(x))])
     ridge = [np.linalg.solve(X.T @ X + penalty * np.eye(2), X.T @ y)[0] for penalty in penalties]
     assert len(penalties) > 25 and slopes == pytest.approx(ridge, abs=1e-6)
+
+
+def test_detail_that_is_no_longer_on_screen_is_given_up(start, monkeypatch):
+    program, began, outcomes = start("margin"), threading.Event(), []
+    controller = program.controller
+    controller.show_view("soft")
+    settle(program)
+
+    def endless(self, costs):
+        began.set()
+        try:
+            for _ in range(2000):
+                time.sleep(0.005)
+                checkpoint()
+        except Cancelled:
+            outcomes.append("cancelled")
+            raise
+
+    monkeypatch.setattr(type(controller.frame.result.linear), "margins_at", endless)
+    controller.set_plot(PlotState(2, Limits(1, 2, 0.1, 10)))
+    QApplication.processEvents()
+    assert began.wait(10)
+    controller.set_plot(PlotState(2))
+    settle(program)
+    assert outcomes == ["cancelled"]
 
 
 def test_the_evidence_map_is_computed_for_a_range_far_from_its_maximum():

@@ -213,6 +213,10 @@ class Result(Generic[P_co]):
         except Unavailable:
             return None
 
+    @property
+    def is_in_costly_stage(self) -> bool:
+        return bool(self._evaluator.running)
+
     def works_for(self, other: "AnyResult") -> bool:
         """Tell whether `other` could use what is being computed here, be it as a rough answer."""
         if other.params is self.params:

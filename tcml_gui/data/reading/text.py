@@ -3,7 +3,6 @@
 import codecs
 import io
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 from tcml_gui.data.reading.bulk import Dialect, count_byte, parse_block
 from tcml_gui.data.reading.limits import refuse_past
@@ -12,12 +11,12 @@ from tcml_gui.data.reading.quotes import RowSplitter
 from tcml_gui.data.reading.raw import RawTable, RowBlock, TextBlock, gather
 from tcml_gui.data.reading.wording import flag, some
 from tcml_gui.engine.base import InputError
+from tcml_gui.engine.parallel import THREADS, parallel_map
 from tcml_gui.engine.progress import with_progress
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 BULK_BYTES = 1_000_000  # `csv` splits a shorter text in less time than pandas takes to load
 BLOCK_BYTES = 6_000_000
-_THREADS = 2  # pandas parses without holding the interpreter
 _BULK_COLUMNS = 2_000  # beyond that, pandas' cost for each column outweighs its speed
 _MARGIN = 300  # lines at each end that stay as written, for the rules on titles and totals
 
@@ -92,17 +91,14 @@ def _blocks(
         return [as_written(0, len(content), 1)], "."
     dialect = Dialect.of(RawTable([head]).tail(100, int(head.lengths[-100:].max())), sep or "\x1f")
     blocks: list[RowBlock] = [head]
-    view, pool, jobs = memoryview(content), ThreadPoolExecutor(_THREADS), []
-    size = min(BLOCK_BYTES, (end - start) // _THREADS + 1)
-    try:
-        while (stop := _line_end(content, start, min(start + size, end - 1))) <= end and start < end:
-            jobs.append((start, stop, line, pool.submit(parse_block, view[start:stop], line, dialect)))
-            line += count_byte(view[start:stop], "\n")
-            start = stop
-        for first, stop, first_line, job in with_progress(jobs):
-            blocks.append(job.result() or as_written(first, stop, first_line))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    view, size, spans = memoryview(content), min(BLOCK_BYTES, (end - start) // THREADS + 1), []
+    while (stop := _line_end(content, start, min(start + size, end - 1))) <= end and start < end:
+        spans.append((start, stop, line))
+        line += count_byte(view[start:stop], "\n")
+        start = stop
+    parsed = parallel_map(lambda span: parse_block(view[span[0] : span[1]], span[2], dialect), spans)
+    for span, block in zip(with_progress(spans), parsed, strict=True):
+        blocks.append(block or as_written(*span))
     return [*blocks, as_written(start, len(content), line)], dialect.decimal
 
 

@@ -11,19 +11,35 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 SMALL_TRIANGLE = 32
+_STRIP = 128
 
 
 def invert_upper(R: Array) -> Array:
     """Invert an upper triangle by halves. Unlike scipy's solvers, numpy's products let other threads run."""
+    inverse = np.zeros(R.shape)
+    _fill_inverse(R, inverse)
+    return inverse
+
+
+def _fill_inverse(R: Array, inverse: Array) -> None:
     if len(R) <= SMALL_TRIANGLE:
-        return np.asarray(np.linalg.inv(R))
+        inverse[:] = np.linalg.inv(R)
+        return
     checkpoint()
     half = len(R) // 2
-    inverse = np.zeros(R.shape)
-    inverse[:half, :half] = first = invert_upper(R[:half, :half])
-    inverse[half:, half:] = second = invert_upper(R[half:, half:])
-    inverse[:half, half:] = -first @ R[:half, half:] @ second
-    return inverse
+    _fill_inverse(R[:half, :half], first := inverse[:half, :half])
+    _fill_inverse(R[half:, half:], second := inverse[half:, half:])
+    np.matmul(-(first @ R[:half, half:]), second, out=inverse[:half, half:])
+
+
+def times_own_transpose(upper: Array) -> Array:
+    """Return U Uᵀ for an upper triangle, a strip of columns at a time, without multiplying its zeros."""
+    product = np.empty(upper.shape)
+    for start in range(0, len(upper), _STRIP):
+        stop = start + _STRIP
+        np.matmul(upper[start:stop, start:], upper[:stop, start:].T, out=product[start:stop, :stop])
+        product[:start, start:stop] = product[start:stop, :start].T
+    return product
 
 
 def row_outer_products(left: "csr_array", right: "csr_array") -> "csr_array":

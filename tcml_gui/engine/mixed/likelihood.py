@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tcml_gui.engine.base import Array
-from tcml_gui.engine.linear.matrices import invert_upper
+from tcml_gui.engine.linear.matrices import invert_upper, times_own_transpose
 from tcml_gui.engine.mixed.blocks import Blocks, TermColumns, Tier
 from tcml_gui.engine.progress import checkpoint
 
@@ -157,8 +157,8 @@ def _invert_by_cholesky(tier: Tier, ratios: Ratios, A: Array) -> tuple[Array, Ar
     transposed = [root.mT for root in roots]
     symmetric = _times_ratio(tier, transposed, _times_ratio(tier, transposed, A).mT)[0, 0]
     symmetric[np.diag_indices(tier.width)] += 1
-    triangle = invert_upper(np.linalg.cholesky(symmetric).T)
-    inverse = (triangle @ triangle.T)[None, None]
+    triangle = invert_upper(np.linalg.cholesky(symmetric, upper=True))
+    inverse = times_own_transpose(triangle)[None, None]
     inverse = _times_ratio(tier, inverse_roots, _times_ratio(tier, roots, inverse.mT).mT)
     return inverse, -2 * np.log(triangle.diagonal()).sum(keepdims=True)
 

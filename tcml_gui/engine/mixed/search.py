@@ -14,9 +14,11 @@ from tcml_gui.engine.base import Array
 from tcml_gui.engine.iterate import Outcome, drive
 from tcml_gui.engine.mixed.blocks import Blocks
 from tcml_gui.engine.mixed.likelihood import eliminate, moments
+from tcml_gui.engine.parallel import parallel_map
 
 SMALLEST_RSS = 1e-12  # as a share of the least squares RSS; below it only rounding is left
 _BATCH_CELLS = 50_000
+_PARALLEL_CELLS = 200_000  # from here the matrix products outweigh the interpreter
 _DIFFERENCE = 2e-4
 _GAIN_TOLERANCE = 1e-13
 
@@ -92,7 +94,10 @@ class Profile:
         shifts = np.diag(width * scale)
         thetas = point.theta + np.concatenate([shifts, -shifts])
         batch = max(1, _BATCH_CELLS // self.blocks.cells)
-        around = [p for i in range(0, len(thetas), batch) for p in self._evaluate(thetas[i : i + batch])]
+        batches = [thetas[start : start + batch] for start in range(0, len(thetas), batch)]
+        is_large = self.blocks.cells > _PARALLEL_CELLS
+        found = parallel_map(self._evaluate, batches) if is_large else map(self._evaluate, batches)
+        around = [near for points in found for near in points]
 
         def slopes(values: list[Array]) -> Array:
             return np.asarray(np.subtract(values[: len(scale)], values[len(scale) :]) / (2 * width))

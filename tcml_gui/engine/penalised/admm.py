@@ -27,7 +27,7 @@ class _Inverse:
         classes: Array,
         covariance: Array,
         ridge: Array,
-        stiffness: float,
+        stiffness: Array,
     ) -> None:
         self._shift: Array | None = None
         n, p = columns.X.shape
@@ -66,7 +66,7 @@ def _chosen(X: Array, places: Array) -> Array:
     return (X if everything else X.T[places].T).astype(np.float32, copy=False)
 
 
-def _rho(diagonal: Array, stiffness: float) -> Array:
+def _rho(diagonal: Array, stiffness: Array) -> Array:
     return np.asarray(stiffness * (diagonal + 1e-3 * diagonal.mean() + 1e-12))
 
 
@@ -92,7 +92,7 @@ def _substitute(lower: Array, right: Array) -> Array:
 
 
 class ADMM:
-    """The arguments are those of `sparse_hessian`, each coefficient's squared penalty, and rho's relative size."""
+    """The arguments are those of `sparse_hessian`, and each coefficient's squared penalty and relative rho."""
 
     def __init__(
         self,
@@ -101,11 +101,13 @@ class ADMM:
         classes: Array,
         covariance: Array,
         ridge: Array,
-        stiffness: float,
+        stiffness: Array,
     ) -> None:
         (n, K, _), width = covariance.shape, len(places)
         # The Hessian sets only the speed, so single precision is enough for it.
-        covariance, ridge = (part.astype(np.float32, copy=False) for part in (covariance, ridge))
+        covariance, ridge, stiffness = (
+            part.astype(np.float32, copy=False) for part in (covariance, ridge, stiffness)
+        )
         if width > n and K > 1:  # one block for each class is much cheaper, and nearly as good
             self._spans = class_spans(classes, K)
             own = [CLASS_MARGIN * covariance[:, k, k, None, None] for k in range(K)]
@@ -113,7 +115,7 @@ class ADMM:
         else:
             self._spans, own = [slice(None)], [covariance]
         self._blocks = [
-            _Inverse(columns, places[span], classes[span], part, ridge[span], stiffness)
+            _Inverse(columns, places[span], classes[span], part, ridge[span], stiffness[span])
             for span, part in zip(self._spans, own, strict=True)
         ]
         self._rho = np.concatenate([block.rho for block in self._blocks])

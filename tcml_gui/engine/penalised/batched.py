@@ -17,8 +17,9 @@ from tcml_gui.engine.penalised.solvers import Extrapolation, NetData, NetSolutio
 from tcml_gui.engine.progress import checkpoint
 
 HESSIAN_AGE = 4  # the penalties that one Hessian and one working set serve
-NEAR = 0.88  # a column whose score is this share of its penalty may enter within that time
+NEAR = 0.93  # a column whose score is this share of its penalty may enter within that time
 MOST_PASSES = 100  # for one penalty; a training set that needs more is left to ProximalNewton
+FEW_REFINEMENTS = 3  # on a wide table, more repay setting up a ProximalNewton for each training set
 
 
 class WorkingSet:
@@ -64,6 +65,7 @@ class BatchedNewton:
         self._sample, self._folds = sample, folds
         self._likelihood = LIKELIHOODS[sample.family]
         (n, p), K = sample.X.shape, sample.Y.shape[1]
+        self._is_wide = p > n
         null = ProximalNewton(sample)
         self.null_deviance, self.largest_score = null.null_deviance, null.largest_score
         shares = sample.training_shares(folds)
@@ -83,7 +85,9 @@ class BatchedNewton:
         self._first_score = float(np.abs(self._score).max())
         self._history = Extrapolation(self._coef)
         self._age = HESSIAN_AGE
-        self._exact: dict[int, ProximalNewton] = {}
+        self._solvers: dict[int, ProximalNewton] = {}
+        self._exact: set[int] = set()  # the training sets that are left to their own solver
+        self._refinements = 0
         self._converged = True
 
     def _standardise(self, shares: Array) -> None:
@@ -124,7 +128,15 @@ class BatchedNewton:
             self._use_precision(np.float64)
         self._coef = self._visited[penalty].astype(float)
         self._score, self._age = np.zeros_like(self._coef), HESSIAN_AGE
+        for index in self._exact:  # they stand at another penalty
+            self._resume_exactly(index)
         self._exact.clear()
+        self._refinements += 1
+        if self._is_wide and self._refinements > FEW_REFINEMENTS:
+            sets = range(len(self._coef))
+            for index in sets:
+                self._resume_exactly(index)
+            return self._solution(np.array([self._solve_exactly(k, penalty, alpha, tolerance) for k in sets]))
         return self._solve(penalty, alpha, tolerance * self._first_score, tolerance)
 
     def solve(self, penalty: float, alpha: float, tolerance: float) -> NetSolution:
@@ -188,7 +200,7 @@ class BatchedNewton:
             if not (failure > limit).any() or passes == MOST_PASSES:
                 break
             if self._admm is None or passes % 20 == 0:
-                self._admm = self._new_admm(mean, coef[0], subgradient[0], l2[0])
+                self._admm = self._new_admm(mean, coef, subgradient[0], l2[0])
             coef, dual = self._admm.step(
                 coef, subgradient if dual is None else dual, score, None if smooth else l1
             )
@@ -201,20 +213,37 @@ class BatchedNewton:
         covariance = self._likelihood.covariance((shares * np.fmin(mean, 1e30)).sum(axis=0).T)
         covariance = covariance * self._shares[0].T[:, :, None]
         # ADMM is fastest when rho is in proportion to the size of the duals over that of the slopes.
-        slopes = coef[self._weight[0, self._working.indices] > 0]
+        slopes = coef[0, self._weight[0, self._working.indices] > 0]
         size = np.linalg.norm(slopes) * np.einsum("nkk->", covariance) / len(self._Y)
-        stiffness = float(np.clip(15 * np.linalg.norm(dual) / (size + 1e-30), 1e-3, 1.5))
+        stiffness = np.full(len(l2), np.clip(15 * np.linalg.norm(dual) / (size + 1e-30), 1e-3, 1.5))
+        if self._is_wide:  # a coefficient that most sets use is best left loose, and one that few use held
+            used = np.count_nonzero(coef, axis=0) / len(coef)
+            stiffness *= ((1.1 - used) / (0.1 + used)) ** 0.4
         working = self._working
         return ADMM(working.columns, working.places, working.classes, covariance, 0.9 * l2, stiffness)
 
+    def _solver(self, index: int) -> ProximalNewton:
+        if index not in self._solvers:
+            self._solvers[index] = ProximalNewton(self._sample, self._folds[index - 1] if index else None)
+        return self._solvers[index]
+
+    def _resume_exactly(self, index: int) -> None:
+        """Start one training set's own solver from the present coefficients."""
+        solver, (intercept, slopes) = self._solver(index), self._in_sample_units(index)
+        factor = solver.scaling.factor
+        solver.resume(intercept + slopes @ solver.scaling.mean, slopes / np.where(factor > 0, factor, np.inf))
+
+    def _in_sample_units(self, index: int) -> tuple[Array, Array]:
+        coef = self._y_unit * self._coef[index].reshape(len(self._Y), -1).astype(float)
+        return coef[:, 0] - coef[:, 1:] @ self._shift, coef[:, 1:] / self._unit
+
     def _solve_exactly(self, index: int, penalty: float, alpha: float, tolerance: float) -> Array:
         """Replace one training set's coefficients, and return its linear predictors (K, n)."""
-        sample = self._sample
-        if index not in self._exact:
-            self._exact[index] = ProximalNewton(sample, self._folds[index - 1] if index else None)
-        found = self._exact[index].solve(penalty, alpha, tolerance)
+        sample, solver = self._sample, self._solver(index)
+        self._exact.add(index)
+        found = solver.solve(penalty, alpha, tolerance)
         self._converged = found.converged if index == 0 else self._converged
-        intercept, coef = self._exact[index].scaling.restore(found.intercept, found.coef)
+        intercept, coef = solver.scaling.restore(found.intercept, found.coef)
         slopes = coef * self._unit
         self._coef[index] = np.column_stack([intercept + slopes @ self._shift, slopes]).ravel() / self._y_unit
         return np.asarray((sample.X @ coef.T + intercept + sample.offset).T / self._y_unit)
@@ -224,6 +253,4 @@ class BatchedNewton:
         both = self._y_unit * np.array([eta[0], eta.take(self._unseen)], dtype=float).mT
         whole, held_out = sample.share * self._likelihood.deviance(sample.Y, both)
         errors = np.bincount(self._fold_of_row, held_out)[1:] / self._fold_shares
-        coef = self._y_unit * self._coef[0].reshape(len(self._Y), -1).astype(float)
-        intercept = coef[:, 0] - coef[:, 1:] @ self._shift
-        return NetSolution(intercept, coef[:, 1:] / self._unit, float(whole.sum()), errors, self._converged)
+        return NetSolution(*self._in_sample_units(0), float(whole.sum()), errors, self._converged)

@@ -50,6 +50,7 @@ class Controller(QObject):
         self._poll.timeout.connect(self._show_finished_parts)
         self._costly_count = 0  # of the cache, when the last frame was composed
         self._computing: AnyResult | None = None  # set by the worker's thread
+        self._computing_for: object = None  # likewise: the view and its zooms
         self._refining = False  # likewise: it computes the final answer after a rough one
 
     @property
@@ -232,11 +233,15 @@ class Controller(QObject):
         with cached_only():
             frame = task(result, finished, picture_only=self.starting)
         if frame.pending.waiting and not frame.error:
-            self._worker.submit(partial(self._work, result, task), self._receive, patient=self._needs(result))
+            self._worker.submit(
+                partial(self._work, state, result, task), self._receive, patient=self._needs(result)
+            )
             self._stop_outdated_work(result)
             self._poll.start()
         else:
             self._worker.withdraw()
+            if self._computing is not None and self._has_looked_away(self._computing):
+                self._worker.cancel()
         return frame
 
     def _show_finished_parts(self) -> None:
@@ -250,7 +255,12 @@ class Controller(QObject):
 
     def _needs(self, result: AnyResult) -> bool:
         """A long fit is not begun anew for a change that it does not depend on."""
-        return (computing := self._computing) is not None and computing.works_for(result)
+        computing = self._computing
+        return computing is not None and computing.works_for(result) and not self._has_looked_away(computing)
+
+    def _has_looked_away(self, computing: AnyResult) -> bool:
+        """Outside a stage, the worker computes nothing that another view or zoom could use."""
+        return self._computing_for != (self.state.view, self.state.plots) and not computing.is_in_costly_stage
 
     def _stop_outdated_work(self, result: AnyResult) -> None:
         """Only a drag has use for answers to earlier settings, and only for the first of each."""
@@ -259,8 +269,9 @@ class Controller(QObject):
         if self._refining or not self.dragging:
             self._worker.skip()
 
-    def _work(self, result: AnyResult, task: Callable[[AnyResult], Frame]) -> Frame:
+    def _work(self, state: State, result: AnyResult, task: Callable[[AnyResult], Frame]) -> Frame:
         """Give a rough answer where a stage offers one, and the next time the final one."""
+        self._computing_for = state.view, state.plots
         self._computing = first = result.allowing_rough()
         try:
             frame = task(first)
