@@ -92,7 +92,7 @@ def test_a_plot_does_not_wait_for_the_stage_of_another_and_a_stop_holds(qtbot, m
     worker = Worker()
     controller = Controller("network", worker)
     try:
-        controller.go(controller.topic.start("stability"))
+        controller.go(controller.topic.start("stability", {"descent_steps": 500}))  # too few for a rough run
         at_first = controller.frame.waiting_in_figure
         qtbot.waitUntil(lambda: controller.frame.waiting_in_figure < at_first, timeout=20_000)
         assert worker.busy and controller.frame.pending.waiting

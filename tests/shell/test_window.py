@@ -243,6 +243,13 @@ def test_the_reference_pages_are_searchable(program):
     assert "LGPL" in about and "numpy" in about and "Bliss" in about
 
 
+def test_a_reference_page_is_open_only_once(program):
+    for open_page in (reference.corrections, reference.about, reference.corrections):
+        open_page(program)
+    settle(program)
+    assert len(program.findChildren(reference.ReferenceDialog)) == 2
+
+
 def test_concealment_and_enlarging(program):
     view_area = program.page.view_area
     view_area.set_options(replace(view_area.options, concealed=True))

@@ -26,6 +26,9 @@ class ReferenceDialog(QDialog):
     """A searchable list of terms, each with its explanation."""
 
     def __init__(self, window: TopicWindow, title: str, introduction: str, rows: Iterable[Row]) -> None:
+        for earlier in window.findChildren(ReferenceDialog):
+            if earlier.windowTitle() == title:
+                earlier.close()
         super().__init__(window)
         self._window, self._rows = window, list(rows)
         self.setWindowTitle(title)

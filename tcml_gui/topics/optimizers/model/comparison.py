@@ -13,7 +13,7 @@ class OptimizerComparison(Result[Params]):
 
     setup = Part(DescentSetup)
 
-    @costly(lambda r: len(r.p.methods) * r.p.steps > (150 if SURFACE.is_typed(r.p.surface) else 450))
+    @costly(lambda r: len(r.p.methods) * r.p.steps > (0 if SURFACE.is_typed(r.p.surface) else 450))
     def runs(self) -> dict[str, DescentRun]:
         return {name: self.setup.run(name, self.setup.surface, self.p.steps) for name in self.p.methods}
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tcml_gui.core.results.result import Part, Result, Unavailable, notice, readout, stage
+from tcml_gui.core.results.result import Part, Result, Unavailable, costly, notice, readout, stage
 from tcml_gui.core.results.roles import Role
 from tcml_gui.engine.base import Array
 from tcml_gui.engine.iterate import Outcome
@@ -12,7 +12,7 @@ from tcml_gui.engine.optimize.directions import Newton
 from tcml_gui.engine.optimize.rates import FixedRate
 from tcml_gui.engine.optimize.surfaces import Surface
 from tcml_gui.topics.optimizers.model.setup import DescentRun, DescentSetup, ending_remark, surface_remarks
-from tcml_gui.topics.optimizers.params import Params
+from tcml_gui.topics.optimizers.params import SURFACE, Params
 
 NEWTON_STEPS = 10
 MOST_DIGITS = 15.0
@@ -28,7 +28,7 @@ class NewtonConvergence(Result[Params]):
     def surface(self) -> Surface:
         return self.setup.surface_named(self.p.newton_surface)
 
-    @stage
+    @costly(lambda r: SURFACE.is_typed(r.p.newton_surface))
     def runs(self) -> dict[str, DescentRun]:
         surface, start = self.surface, np.array(self.p.newton_start)
         return {

@@ -9,7 +9,7 @@ from tcml_gui.engine.optimize.custom_surface import LARGEST
 from tcml_gui.engine.optimize.directions import Newton
 from tcml_gui.engine.optimize.objective import CountingObjective, DescentStep
 from tcml_gui.topics.optimizers.model.setup import DescentRun, DescentSetup, ending_remark
-from tcml_gui.topics.optimizers.params import OPTIMIZERS, Params
+from tcml_gui.topics.optimizers.params import OPTIMIZERS, SURFACE, Params
 
 
 class SingleStep(Result[Params]):
@@ -17,7 +17,7 @@ class SingleStep(Result[Params]):
 
     setup = Part(DescentSetup)
 
-    @costly(lambda r: r.p.steps > 200)
+    @costly(lambda r: r.p.steps > 200 or SURFACE.is_typed(r.p.surface))
     def run(self) -> DescentRun:
         return self.setup.run(self.p.method, self.setup.surface, self.p.steps)
 

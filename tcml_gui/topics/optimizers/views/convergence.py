@@ -8,7 +8,6 @@ from tcml_gui.engine.optimize.descent import kantorovich_factor
 from tcml_gui.engine.optimize.surfaces import Bowl
 from tcml_gui.kit.figure.axis import Axis
 from tcml_gui.kit.figure.figure import Figure
-from tcml_gui.kit.figure.plot import Plot
 from tcml_gui.topics._shared.error_map import contour_map, iterate_path, mark_minima
 from tcml_gui.topics.optimizers.model import OptimizersResult
 from tcml_gui.topics.optimizers.model.conjugate import LARGE_STEPS
@@ -135,11 +134,14 @@ def newton(fig: Figure, r: OptimizersResult) -> None:
             dash="dashed",
         )
     add_handles(plot, r, r.newton.surface, "newton_start")
-    with fig.later():
-        _newton_runs(fig, r, plot)
+    with plot.later():
+        for name, style in _NEWTON_STYLES.items():
+            style.iterate_path(plot, r.newton.runs[name].path[: r.step + 1])
+    with fig.later(2):
+        _newton_runs(fig, r)
 
 
-def _newton_runs(fig: Figure, r: OptimizersResult, plot: Plot) -> None:
+def _newton_runs(fig: Figure, r: OptimizersResult) -> None:
     run = r.newton.runs["newton"]
     steps = Axis("step", 0, max(len(run.path) - 1, NEWTON_STEPS), integer=True)
     arrives = run.trace.outcome is Outcome.CONVERGED and run.ending != "diverged"
@@ -156,7 +158,6 @@ def _newton_runs(fig: Figure, r: OptimizersResult, plot: Plot) -> None:
         orders.curve(near.grid(2), near.grid(2) ** power, Role.TRUTH, width=0.6)
         orders.text((3e-7, 3e-7**power), text, Role.TRUTH, anchor="above" if power == 1 else "right")
     for name, style in _NEWTON_STYLES.items():
-        style.iterate_path(plot, r.newton.runs[name].path[: r.step + 1])
         distances = r.newton.distances.get(name, np.empty(0))[: r.step + 1]
         gained = np.column_stack([np.arange(len(distances)), np.maximum(-np.log10(distances), 0)])
         digits.path(gained, style.role, width=0.8, dash=style.dash)
