@@ -124,14 +124,13 @@ def term_columns(values: Sequence[Variable], contrasts: Sequence[Contrast]) -> I
 
 def lay_out(terms: Terms, values: Mapping[str, Variable], rows: int, coding: str) -> Matrix:
     # A term that is one column of numbers needs no coding. A wide table has thousands of them.
-    plain: dict[Product, Array] = {
-        (label,): value for label, value in values.items() if isinstance(value, np.ndarray)
-    }
-    contrasts = _contrasts_of_others(plain.keys(), terms, values, coding)
+    plain = {label: value for label, value in values.items() if isinstance(value, np.ndarray)}
+    others = {product for product in terms.products if len(product) > 1 or product[0] not in plain}
+    contrasts = _contrasts_of(others, terms, values, coding)
     names, starts = [INTERCEPT] if terms.intercept else [], []
     for product in terms.products:
         starts.append(len(names))
-        if product in plain:
+        if product not in others:
             names += product
             continue
         own = zip(product, contrasts[product], strict=True)
@@ -143,21 +142,20 @@ def lay_out(terms: Terms, values: Mapping[str, Variable], rows: int, coding: str
     columns[: terms.intercept] = 1
     for product, start, stop in zip(terms.products, starts, [*starts[1:], len(names)], strict=False):
         checkpoint()
-        if product in plain:
-            columns[start] = plain[product]
-        else:
+        if product in others:
             _fill(columns[start:stop], [values[label] for label in product], contrasts[product])
+        else:
+            columns[start] = plain[product[0]]
     columns.flags.writeable = False
     return Matrix(columns.T, _distinct_names(names), (*starts, len(names)))
 
 
-def _contrasts_of_others(
-    plain: Set[Product], terms: Terms, values: Mapping[str, Variable], coding: str
+def _contrasts_of(
+    products: Set[Product], terms: Terms, values: Mapping[str, Variable], coding: str
 ) -> dict[Product, list[Contrast]]:
     """A plain term bears only on the coding of the terms that contain it."""
-    others = {product for product in terms.products if product not in plain}
-    others |= {(label,) for product in others for label in product}
-    needed = tuple(product for product in terms.products if product in others)
+    related = products | {(label,) for product in products for label in product}
+    needed = tuple(filter(related.__contains__, terms.products))
     return dict(zip(needed, term_contrasts(Terms(needed, terms.intercept), values, coding), strict=True))
 
 

@@ -22,7 +22,9 @@ from tcml_gui.engine.base import InputError
 MAX_TERMS = 100_000
 
 Product: TypeAlias = tuple[str, ...]  # the labels of the variables that a term multiplies
-_Terms: TypeAlias = list[frozenset[str]]
+_Terms: TypeAlias = list[
+    Product
+]  # each with its labels in alphabetical order, so that equal ones compare equal
 
 
 @dataclass(frozen=True)
@@ -81,13 +83,17 @@ def _refuse_many(count: int) -> None:
         raise InputError(f"The formula expands to more than {MAX_TERMS:,} terms.")
 
 
-def _distinct(terms: Iterable[frozenset[str]]) -> _Terms:
+def _distinct(terms: Iterable[Product]) -> _Terms:
     return list(dict.fromkeys(terms))
+
+
+def _product(*terms: Product) -> Product:
+    return tuple(sorted(set(itertools.chain(*terms))))
 
 
 def _crossed(left: _Terms, right: _Terms) -> _Terms:
     _refuse_many(len(left) * len(right))
-    return _distinct(a | b for a in left for b in right)
+    return _distinct(_product(a, b) for a in left for b in right)
 
 
 class _Expansion:
@@ -104,8 +110,10 @@ class _Expansion:
     def terms(self, node: Node) -> Terms:
         expanded = sorted(_distinct(self.expand(node, adding=True)), key=len)
         place = {label: index for index, label in enumerate(self.variables)}
-        products = [term if len(term) == 1 else sorted(term, key=place.__getitem__) for term in expanded]
-        return Terms(tuple(map(tuple, products)), self.intercept)
+        products = [
+            term if len(term) == 1 else tuple(sorted(term, key=place.__getitem__)) for term in expanded
+        ]
+        return Terms(tuple(products), self.intercept)
 
     def variable(self, node: Node) -> str:
         label = deparse(node)
@@ -123,7 +131,7 @@ class _Expansion:
             case Name("."):
                 named = {quote(name): Name(name) for name in self.dot}
                 self.variables |= named
-                return self.spend([frozenset((label,)) for label in named])
+                return self.spend([(label,) for label in named])
             case Constant():
                 self.set_intercept(node, adding)
                 return []
@@ -144,7 +152,7 @@ class _Expansion:
                 return []
             case Chain(_, rest) if rest[0][0] in ("+", "-", "*", "/", ":", "^", "%in%"):
                 return self.expand_chain(node, adding)
-        return [frozenset([self.variable(node)])]
+        return [(self.variable(node),)]
 
     def set_intercept(self, constant: Constant, adding: bool) -> None:
         if constant.value not in (0, 1):
@@ -174,9 +182,9 @@ class _Expansion:
         if operator == "*":
             return self.spend(_distinct(left + right + _crossed(left, right)))
         if operator == "/":
-            return _distinct(left + _crossed([frozenset().union(*left)], right))
+            return _distinct(left + _crossed([_product(*left)], right))
         if operator == "%in%":
-            return _crossed(left, [frozenset().union(*right)])
+            return _crossed(left, [_product(*right)])
         raise InputError(f"Arithmetic with {operator} must stand inside I(…).")
 
     def power(self, base: _Terms, exponent: Node) -> _Terms:
