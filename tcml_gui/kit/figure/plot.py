@@ -1,21 +1,20 @@
 """The vocabulary in which a topic describes a plot. Widths and sizes are multiples of the standard ones."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from contextvars import ContextVar
 from copy import copy
 from dataclasses import replace
-from typing import Any, TypedDict, TypeVar, Unpack
+from typing import Any, TypedDict, Unpack
 
 import contourpy
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tcml_gui.core.plot_state import Limits, PlotState
-from tcml_gui.core.results.cache import may_wait
 from tcml_gui.core.results.roles import SERIES, Role, series
 from tcml_gui.engine.base import Array, directions
-from tcml_gui.kit.figure.axis import FINER_CELLS, Axis, between, sampling
+from tcml_gui.kit.figure.axis import Axis
+from tcml_gui.kit.figure.detail import Detail
 from tcml_gui.kit.figure.gestures import Coordinates, Gestures, rows_of
 from tcml_gui.kit.figure.marks import (
     SHAPES,
@@ -36,10 +35,7 @@ from tcml_gui.kit.figure.marks import (
 )
 from tcml_gui.kit.figure.pending import PendingParts
 
-T = TypeVar("T")
-_refined_plot: ContextVar["Plot | None"] = ContextVar("refined_plot", default=None)
 _DASHES: dict[Role, Dash] = {Role.BOUND: "dashed", Role.EXPERIMENT: "dotted"}
-COSTLY_CELLS = 64  # in the visible range, of a curve that needs a fit at each node
 TURN = np.linspace(0, 2 * np.pi, 97)  # the angles at which a closed curve is sampled
 
 
@@ -86,7 +82,7 @@ def _stacked(*parts: ArrayLike) -> Array:
     return stacked
 
 
-class Plot(Gestures):
+class Plot(Gestures, Detail):
     """One plot of a figure: two axes and a list of marks."""
 
     def __init__(
@@ -94,84 +90,12 @@ class Plot(Gestures):
     ) -> None:
         self.title, self.x, self.y, self.equal, self.bare = title, x, y, equal, bare
         self.title_given = False
-        self.draws_detail = (
-            False  # set by a view whose marks for a zoom cannot be checked against the whole ones
-        )
         self.marks: list[Mark] = []
         self.index = key  # among the panels of its view
         self.whole: tuple[Axis, Axis] | None = None  # while `x` and `y` are zoomed
         self.state = PlotState(key)  # how the reader looks at it
         self._pending, self._parts = pending, 0
-        self._kept: list[Any] = []
-
-    @property
-    def refining(self) -> bool:
-        """Whether this plot is being drawn again for a zoom, with its axes' grids in the visible range."""
-        return (whole := _refined_plot.get()) is not None and whole.index == self.index
-
-    def refines(self, *, costly: bool) -> bool:
-        """Like `refining`. Costly detail is left to the worker, and the plot is magnified until it arrives."""
-        if self.refining and costly and not may_wait():
-            self._pending.waiting = True
-            return False
-        return self.refining
-
-    def unzoomed(self, value: T) -> T:
-        """Return a value, such as the maximum of a map, as it is without a zoom. Then the map can gain detail."""
-        whole, position = _refined_plot.get(), len(self._kept)
-        if whole is not None and self.refining and position < len(whole._kept):
-            value = whole._kept[position]
-        self._kept.append(value)
-        return value
-
-    def resampled(
-        self, nodes: Array, values: T, function: Callable[[Array], T], *, costly: bool = False
-    ) -> tuple[Array, T]:
-        """Return the nodes and a stage's values at them. Under a zoom, the function gives those of finer nodes."""
-        if not self.refining:
-            return nodes, values
-        x = self.x.finer(nodes, COSTLY_CELLS if costly else FINER_CELLS)
-        return (x, function(x)) if len(x) > len(nodes) and self.refines(costly=costly) else (nodes, values)
-
-    def parametric(
-        self,
-        t: Array,
-        function: Callable[[Array], Array],
-        points: Array | None = None,
-        *,
-        costly: bool = False,
-    ) -> Array:
-        """Return the (..., n, 2) points of curves at the rising values `t`, and under a zoom more between them.
-
-        `points` are those at `t`, if a stage has them already.
-        """
-        points = function(t) if points is None else points
-        if not self.refining:
-            return points
-        x, y = points[..., 0], points[..., 1]
-        # A curve can bulge into the picture while the chord stays outside.
-        bulge = 0.1 * np.hypot(np.diff(self.x.fraction(x)), np.diff(self.y.fraction(y)))
-        visible = self.x.visible_cells(x, bulge) & self.y.visible_cells(y, bulge)
-        more = between(
-            t,
-            np.asarray(visible.reshape(-1, len(t) - 1).any(axis=0)),
-            COSTLY_CELLS if costly else FINER_CELLS,
-        )
-        return function(np.union1d(t, more)) if more.size and self.refines(costly=costly) else points
-
-    @contextmanager
-    def refined(self, x: Axis, y: Axis) -> Iterator[None]:
-        """Enclose the drawing of this plot for a visible range."""
-        windows = {self.x: self.x.window(x), self.y: self.y.window(y)}
-        if self.x == self.y:
-            ends = (*self.x.window(x), *self.y.window(y))
-            windows = {self.x: (min(ends), max(ends))}
-        token = _refined_plot.set(self)
-        try:
-            with sampling(windows), np.errstate(all="ignore"):
-                yield
-        finally:
-            _refined_plot.reset(token)
+        self._kept = []
 
     @property
     def limits(self) -> Limits | None:

@@ -11,9 +11,10 @@ from tcml_gui.engine.base import Array
 from tcml_gui.engine.penalised.sampled_paths import PathPoint, SampledKnotPath
 from tcml_gui.engine.progress import with_progress
 from tcml_gui.kit.figure.axis import Axis, between
+from tcml_gui.kit.figure.detail import COSTLY_CELLS
 from tcml_gui.kit.figure.figure import Figure
 from tcml_gui.kit.figure.marks import Shape
-from tcml_gui.kit.figure.plot import COSTLY_CELLS, Plot
+from tcml_gui.kit.figure.plot import Plot
 from tcml_gui.topics._shared.coefficient_curves import dots, fan, name_ends, short
 from tcml_gui.topics.lasso_path.model import LassoResult
 
