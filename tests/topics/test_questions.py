@@ -1,16 +1,21 @@
 """What holds for every topic's questions and exercises. Pick one with `-k`."""
 
 import math
+from contextlib import suppress
 from importlib import import_module
 
+import numpy as np
 import pytest
 
 from tcml_gui.core.catalog import entry
 from tcml_gui.core.learning.marking import mark
 from tcml_gui.core.learning.question import Question
 from tcml_gui.core.learning.question_instance import QuestionInstance
+from tcml_gui.core.params.specs import Points
 from tcml_gui.core.results.outputs import numbers_of
 from tcml_gui.data.expressions.expression import value_of
+from tcml_gui.engine.base import InputError
+from tcml_gui.shell.topic_page.frame import compose
 from tests.topics.test_texts import WIDEST, check_formula, formulas_in
 
 
@@ -125,3 +130,20 @@ def test_its_exercises_show_their_conditions(subject):
     for exercise in subject.topic.exercises:
         assert 1 <= len(exercise.conditions) <= 5, exercise.id
         assert all(len(condition.text) <= 70 for condition in exercise.conditions), exercise.id
+
+
+def test_its_checklists_bear_the_removal_of_points(subject):
+    topic = subject.topic
+    for exercise in topic.exercises:
+        start = topic.start(exercise.view, exercise.start)
+        for name, spec in topic.specs.items():
+            if isinstance(spec, Points):
+                own = getattr(topic.change(start, exercise.solution).params, name)
+                own = own or [np.clip(value, *spec.limits).tolist() for value in (1, 2)]
+                for count in range(3):
+                    with suppress(InputError):
+                        state = topic.change(start, {name: own[:count]})
+                        frame = compose(
+                            subject.id, state, topic.compute(state, subject.cache), None, exercise
+                        )
+                        assert frame.fault is None, (exercise.id, name, count)

@@ -36,7 +36,7 @@ class Condition(Generic[R]):
     def status(self, result: R) -> ConditionStatus:
         try:
             value = result.value(self.measure) if isinstance(self.measure, str) else self.measure(result)
-        except Unavailable:
+        except (Unavailable, ZeroDivisionError):  # a ratio to an exact fit has no value
             value = None
         if isinstance(value, bool | np.bool_):
             return ConditionStatus(self.text, bool(value))

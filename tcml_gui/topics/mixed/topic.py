@@ -89,6 +89,11 @@ _PENICILLIN = COLUMN_MAPPING.changes(
 _NOISE = (-1.5, 0.9, -0.4, 1.6, -0.6)
 
 
+def _span_of_means(r: MixedResult) -> float:
+    means = r.intercepts.data.means
+    return float(np.ptp(means)) if len(means) else 0.0
+
+
 def _five_each(*means: float) -> list[tuple[float, int]]:
     return [(mean + noise, group) for group, mean in enumerate(means) for noise in np.roll(_NOISE, group)]
 
@@ -136,9 +141,7 @@ EXERCISES: tuple[Exercise[MixedResult], ...] = (
             Condition("REML estimates the variances", lambda r: r.p.estimated),
             Condition("σᵤ is exactly 0", "fitted_group_sd", at_most=0),
             Condition("At least five groups", lambda r: len(r.intercepts.sizes), at_least=5),
-            Condition(
-                "The means span more than 0.5", lambda r: float(np.ptp(r.intercepts.data.means)), at_least=0.5
-            ),
+            Condition("The means span more than 0.5", _span_of_means, at_least=0.5),
         ),
         hint="Drag the means in the plot with no pooling towards each other.",
         solution=_ALIKE,

@@ -129,7 +129,8 @@ EXERCISES: tuple[Exercise[PosteriorResult], ...] = (
             Condition("The MAP intercept is exactly zero", lambda r: r.weights.map[1], at_least=0, at_most=0),
             Condition("The MAP slope is above 0.5", lambda r: r.weights.map[0], at_least=0.5),
             Condition(
-                "The mean target stays away from zero", lambda r: abs(r.data.sample[:, 1].mean()) > 0.1
+                "The mean target stays away from zero",
+                lambda r: abs(r.data.sample[:, 1].sum()) > 0.1 * len(r.data.sample),
             ),
         ),
         hint="Only a prior with a sharp tip can hold a weight at zero.",
