@@ -132,7 +132,8 @@ class BatchedNewton:
             self._resume_exactly(index)
         self._exact.clear()
         self._refinements += 1
-        if self._is_wide and self._refinements > FEW_REFINEMENTS:
+        is_sparse = np.count_nonzero(self._coef[0]) < 2 * self._Y.size  # or each exact step is slow
+        if self._is_wide and is_sparse and self._refinements > FEW_REFINEMENTS:
             sets = range(len(self._coef))
             for index in sets:
                 self._resume_exactly(index)
