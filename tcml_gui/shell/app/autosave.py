@@ -11,6 +11,8 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from tcml_gui.core.lessons.recovery import Recovery, Session
 from tcml_gui.core.lessons.table_store import TableStore
 
+_RETRIES = 3  # Windows cannot replace a file while another program, such as a virus scanner, reads it
+
 
 def _claim_session(folder: Path) -> tuple[Recovery | None, QLockFile | None]:
     """Lock a session that no other window has: first one in which a crash left unsaved scenes."""
@@ -38,6 +40,7 @@ class Autosave(QObject):
         self._folder, self._tables, self._session = folder, tables, session
         self.recovery, self.lock = _claim_session(folder) if folder else (None, None)
         self._writes: list[Future[None]] = []
+        self._failures = 0  # in a row
         self._delay = QTimer(self, singleShot=True, interval=700)
         self._delay.timeout.connect(self._start_writing)
         self._poll = QTimer(self, interval=100)
@@ -59,8 +62,12 @@ class Autosave(QObject):
         self._poll.stop()
         errors = [error for write in self._writes if (error := write.exception())]
         if not errors and self.recovery is not None:
+            self._failures = 0
             self.status_changed.emit("")
             return
+        self._failures += 1
+        if errors and self._failures <= _RETRIES:
+            self.schedule()
         reason = str(errors[0]) if errors else f"Cannot write in {self._folder}."
         logging.getLogger("tcml").warning("The session was not kept: %s", reason)
         self.status_changed.emit(f"Your work cannot be recovered after a crash, so save it often. {reason}")
