@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tcml_gui.core.results.result import Part, Result, Unavailable, costly, notice, readout, stage
+from tcml_gui.core.results.result import Part, Result, costly, notice, readout, stage
 from tcml_gui.core.results.roles import Role
 from tcml_gui.engine.base import Array
 from tcml_gui.engine.networks.training import largest_eigenvalue, train
@@ -49,9 +49,8 @@ class Stability(Result[Params]):
 
     @property
     def eigenpair(self) -> tuple[float, Array]:
-        if self.position >= len(self.eigenpairs):
-            raise Unavailable(DIVERGED)
-        return self.eigenpairs[self.position]
+        self.curve.require(self.moments[self.position])
+        return self.eigenpairs[min(self.position, len(self.eigenpairs) - 1)]
 
     @readout("λmax", Role.ESTIMATE, digits=3)
     def sharpness(self) -> float:
