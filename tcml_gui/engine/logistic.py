@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from tcml_gui.engine.base import Array, stream
+from tcml_gui.engine.base import Array, directions, stream
 from tcml_gui.engine.progress import with_progress
 from tcml_gui.engine.softmax import sigmoid
 
@@ -15,7 +15,7 @@ _MARGINS_PER_BLOCK = 16_000  # grid nodes times points; as many as stay in the c
 
 def class_centres(classes: int, radius: float = 1.7) -> Array:
     angles = 0.6 + 2 * np.pi * np.arange(classes) / classes
-    return np.column_stack([radius * np.cos(angles), radius * np.sin(angles)])
+    return radius * directions(angles)
 
 
 def gaussian_classes(classes: int, each: int, spread: float, seed: int) -> Array:

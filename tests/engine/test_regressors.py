@@ -6,7 +6,7 @@ import pytest
 from tcml_gui.data.fitting.entry import fit
 from tcml_gui.data.table import Factor, Table
 from tcml_gui.engine.linear import long_tables, regressors
-from tcml_gui.engine.linear.matrices import invert_upper
+from tcml_gui.engine.linear.matrices import invert_upper, times_own_transpose
 
 
 def many_levels(n=1500, levels=40):
@@ -120,3 +120,9 @@ def test_a_long_table_gives_the_plain_fit(long_table, formula, options, monkeypa
 def test_a_large_triangle_is_inverted():
     R = np.linalg.qr(np.random.default_rng(0).normal(size=(200, 77)), mode="r")
     assert invert_upper(R) @ R == pytest.approx(np.eye(77), abs=1e-13)
+
+
+@pytest.mark.parametrize("size", [1, 128, 300])
+def test_a_triangle_times_its_transpose(size):
+    upper = np.triu(np.random.default_rng(0).normal(size=(size, size)))
+    assert times_own_transpose(upper) == pytest.approx(upper @ upper.T, abs=1e-11)

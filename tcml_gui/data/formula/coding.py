@@ -155,7 +155,7 @@ def _contrasts_of(
 ) -> dict[Product, list[Contrast]]:
     """A plain term bears only on the coding of the terms that contain it."""
     related = products | {(label,) for product in products for label in product}
-    needed = tuple(filter(related.__contains__, terms.products))
+    needed = tuple(product for product in terms.products if product in related)
     return dict(zip(needed, term_contrasts(Terms(needed, terms.intercept), values, coding), strict=True))
 
 

@@ -22,9 +22,7 @@ from tcml_gui.engine.base import InputError
 MAX_TERMS = 100_000
 
 Product: TypeAlias = tuple[str, ...]  # the labels of the variables that a term multiplies
-_Terms: TypeAlias = list[
-    Product
-]  # each with its labels in alphabetical order, so that equal ones compare equal
+_Terms: TypeAlias = list[Product]  # with sorted labels, so that a:b equals b:a
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tcml_gui.engine.base import Array
+from tcml_gui.engine.base import Array, directions
 
 
 @dataclass(frozen=True)
@@ -145,9 +145,7 @@ class CauchyPrior(WeightPrior):
         # ln(1 + ‖w‖²) is exponential. Beyond 400 it would overflow, and every likelihood is 0 there.
         penalty = np.minimum(rng.exponential(2 / (self.alpha - 2), count), 400)
         angle = rng.uniform(0, 2 * math.pi, count)
-        return np.asarray(
-            np.sqrt(np.expm1(penalty))[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
-        )
+        return np.asarray(np.sqrt(np.expm1(penalty))[:, None] * directions(angle))
 
     @property
     def proper(self) -> bool:

@@ -128,9 +128,6 @@ class BatchedNewton:
             self._use_precision(np.float64)
         self._coef = self._visited[penalty].astype(float)
         self._score, self._age = np.zeros_like(self._coef), HESSIAN_AGE
-        for index in self._exact:  # they stand at another penalty
-            self._resume_exactly(index)
-        self._exact.clear()
         self._refinements += 1
         is_sparse = np.count_nonzero(self._coef[0]) < 2 * self._Y.size  # or each exact step is slow
         if self._is_wide and is_sparse and self._refinements > FEW_REFINEMENTS:
@@ -138,6 +135,9 @@ class BatchedNewton:
             for index in sets:
                 self._resume_exactly(index)
             return self._solution(np.array([self._solve_exactly(k, penalty, alpha, tolerance) for k in sets]))
+        for index in self._exact:  # their own solvers stand at another penalty
+            self._resume_exactly(index)
+        self._exact.clear()
         return self._solve(penalty, alpha, tolerance * self._first_score, tolerance)
 
     def solve(self, penalty: float, alpha: float, tolerance: float) -> NetSolution:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tcml_gui.engine.base import Array
+from tcml_gui.engine.base import Array, directions
 
 _CORNERS = np.array([[1.0, 0], [0, 1], [-1, 0], [0, -1]])
 
@@ -25,7 +25,7 @@ class Budget:
 
     def edge(self, quarters: Array) -> Array:
         """Return the points of the edge at angles in quarter turns, so that corners are whole numbers."""
-        rays = np.column_stack([np.cos(quarters * np.pi / 2), np.sin(quarters * np.pi / 2)]).round(14)
+        rays = directions(quarters * np.pi / 2).round(14)
         linear = self.alpha * np.abs(rays).sum(axis=1)
         radius = 2 * self.allowed / (linear + np.sqrt(linear**2 + 4 * (1 - self.alpha) * self.allowed))
         return np.asarray(rays * radius[:, None] + 0.0)

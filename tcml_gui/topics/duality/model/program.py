@@ -5,7 +5,7 @@ import numpy as np
 from tcml_gui.core.results.result import Result, Unavailable, notice, readout, stage, tabulation
 from tcml_gui.core.results.roles import Role
 from tcml_gui.core.results.table import ResultTable
-from tcml_gui.engine.base import Array
+from tcml_gui.engine.base import Array, directions
 from tcml_gui.engine.constrained import program as programs
 from tcml_gui.engine.constrained.program import Infeasible, Optimum, QuadraticProgram, Unbounded
 from tcml_gui.topics.duality.params import REACH, Params
@@ -24,7 +24,7 @@ class PlaneProgram(Result[Params]):
     @stage
     def program(self) -> QuadraticProgram:
         angles = np.radians(self.rows[:, 2])
-        normals = np.column_stack([np.cos(angles), np.sin(angles)]).round(15)
+        normals = directions(angles).round(15)
         constraints = (normals, -np.vecdot(normals, self.rows[:, :2]), self.rows[:, 3] > 0)
         if self.p.objective == "linear":
             return QuadraticProgram(np.zeros((2, 2)), -np.array(self.p.downhill), *constraints)

@@ -30,12 +30,15 @@ class UnbiasedSlopes(Result[Params]):
     def all_weights(self) -> Array:
         return self.weights_at(EXPONENTS)
 
+    def _sds(self, weights: Array) -> Array:
+        return np.asarray(self.p.sigma * np.linalg.norm(weights, axis=1))
+
     def sds_at(self, exponents: Array) -> Array:
-        return np.asarray(self.p.sigma * np.linalg.norm(self.weights_at(exponents), axis=1))
+        return self._sds(self.weights_at(exponents))
 
     @stage
     def theoretical_sds(self) -> Array:
-        return self.sds_at(EXPONENTS)
+        return self._sds(self.all_weights)
 
     @costly(is_large)
     def simulated_sds(self) -> Array:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tcml_gui.core.results.numbers import show
-from tcml_gui.engine.base import Array
+from tcml_gui.engine.base import Array, directions
 from tcml_gui.engine.learning.shattering import FunctionClass, Witness
 
 _SQUARE = ((-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0))
@@ -68,7 +68,7 @@ def _disc(x: float, y: float, radius: float) -> Array:
     # Most vertices go to the side that faces the square, which matters for a huge disc.
     focus = np.arcsinh(2 * radius) + 1e-3
     angles = np.arctan2(-y, -x) + np.pi * np.sinh(focus * _AROUND) / np.sinh(focus)
-    return np.column_stack([x + radius * np.cos(angles), y + radius * np.sin(angles)]).clip(-1, 1)
+    return np.add((x, y), radius * directions(angles)).clip(-1, 1)
 
 
 def describe(family: FunctionClass, witness: Witness) -> str:
