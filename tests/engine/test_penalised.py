@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tcml_gui.engine.base import InputError
-from tcml_gui.engine.penalised import batched, enet, homotopy
+from tcml_gui.engine.penalised import batched, curvature, enet, homotopy
 from tcml_gui.engine.penalised.enet import ElasticNet
 from tcml_gui.engine.penalised.lars import METHODS, knot_path
 from tcml_gui.engine.penalised.products import thin_svd
@@ -95,6 +95,16 @@ MEANS = {
 }
 
 
+def assert_kkt_conditions(fit, X, Y, family, alpha, c):
+    residual, penalty = Y - MEANS[family](X @ fit.coef.T + fit.intercept), fit.penalty
+    g = fit.coef * X.std(axis=0)
+    pull = residual.T @ (X / spread(X)) / len(Y) - penalty * (1 - alpha) * g / c
+    assert fit.converged
+    assert residual.sum(axis=0) == pytest.approx(0, abs=1e-8)
+    assert np.abs(pull).max() <= penalty * alpha + 1e-8
+    assert pull[g != 0] == pytest.approx(penalty * alpha * np.sign(g[g != 0]), abs=1e-8)
+
+
 @pytest.mark.parametrize("family", MEANS)
 @pytest.mark.parametrize("alpha", [0, 0.3, 1])
 def test_elastic_net_meets_the_kkt_conditions(family, alpha):
@@ -102,13 +112,22 @@ def test_elastic_net_meets_the_kkt_conditions(family, alpha):
         X, y = awkward(seed)
         Y, penalty = responses(family, y), 0.02
         fit = ElasticNet(X, Y, family=family, alpha=alpha).fit(penalty)
-        residual = Y - MEANS[family](X @ fit.coef.T + fit.intercept)
-        g, c = fit.coef * X.std(axis=0), y.std() if family == "gaussian" else 1
-        pull = residual.T @ (X / spread(X)) / len(y) - penalty * (1 - alpha) * g / c
-        assert fit.converged
-        assert residual.sum(axis=0) == pytest.approx(0, abs=1e-8)
-        assert np.abs(pull).max() <= penalty * alpha + 1e-8
-        assert pull[g != 0] == pytest.approx(penalty * alpha * np.sign(g[g != 0]), abs=1e-8)
+        assert_kkt_conditions(fit, X, Y, family, alpha, y.std() if family == "gaussian" else 1)
+
+
+@pytest.mark.parametrize("family", MEANS)
+@pytest.mark.parametrize("alpha", [0, 0.5, 1])
+@pytest.mark.parametrize(("n", "p", "levels"), [(60, 900, 0), (450, 500, 0), (3000, 4, 60)])
+def test_a_large_elastic_net_meets_the_kkt_conditions(family, alpha, n, p, levels):
+    rng, penalty = np.random.default_rng(n), 0.01
+    X = (rng.normal(size=(n, p)) + rng.normal(size=(n, 1))) * rng.uniform(0.1, 10, p)
+    X = np.column_stack([X, np.arange(n)[:, None] % max(levels, 1) == np.arange(1, levels)])
+    X[:, 1] += 2000
+    X[:, 2], X[0] = 3, X[1]
+    y = rng.normal(X[:, 0] / X[:, 0].std())
+    Y = responses(family, y)
+    fit = ElasticNet(X, Y, family=family, alpha=alpha).fit(penalty)
+    assert_kkt_conditions(fit, X, Y, family, alpha, y.std() if family == "gaussian" else 1)
 
 
 @pytest.mark.parametrize(("family", "few"), [("gaussian", 400), ("gaussian", 0), ("poisson", 400)])
@@ -257,13 +276,14 @@ def test_a_wide_lasso_survives_ties_and_dependent_columns(monkeypatch):
 
 @pytest.mark.parametrize("family", ["binomial", "poisson", "multinomial"])
 @pytest.mark.parametrize(("alpha", "penalty"), [(0.9, 0.02), (0.5, 1e-6), (0, 0.1), (1, 1e3)])
-def test_a_costly_single_fit_is_the_exact_one(family, alpha, penalty, monkeypatch):
+@pytest.mark.parametrize("unit", [1, 1e-60, 1e60])  # the last two are beyond single precision
+def test_conjugate_gradients_find_the_exact_fit(family, alpha, penalty, unit, monkeypatch):
     X, y, more = search_table(family, "long")
-    X = np.column_stack([X, X[:, 0] + 1e-3 * X[:, 1] ** 2, 1e8 + 1e3 * X[:, 2] ** 2])
+    X = np.column_stack([X, X[:, 0] + 1e-3 * X[:, 1] ** 2, unit * (1e8 + 1e3 * X[:, 2] ** 2)])
     net = ElasticNet(X, y, family=family, alpha=alpha, **more)
-    monkeypatch.setattr(enet, "COSTLY_HESSIAN", np.inf)
+    monkeypatch.setattr(curvature, "FEWEST_PRODUCTS", np.inf)
     wanted = net.fit(penalty)
-    monkeypatch.setattr(enet, "COSTLY_HESSIAN", 0)
+    monkeypatch.setattr(curvature, "FEWEST_PRODUCTS", 0)
     found = net.fit(penalty)
     assert found.converged
     assert found.deviance == pytest.approx(wanted.deviance, rel=1e-8)

@@ -56,3 +56,12 @@ def row_outer_products(left: "csr_array", right: "csr_array") -> "csr_array":
     partners.indices += np.repeat(left.indices * width, counts)
     parts = partners.data, partners.indices, partners.indptr[left.indptr]
     return csr_array(parts, shape=(rows, left.shape[1] * width))
+
+
+def product(rows: Array, matrix: Array) -> Array:
+    """Return ``rows @ matrix``. BLAS takes rows in fours, and three left over cost more than a fourth."""
+    if rows.ndim == 1 or len(rows) % 4 != 3 or matrix.size < 20_000:
+        return np.asarray(rows @ matrix)
+    padded = np.zeros((len(rows) + 1, rows.shape[1]), rows.dtype)
+    padded[:-1] = rows
+    return np.asarray((padded @ matrix)[:-1])

@@ -1,13 +1,14 @@
 """The products that a fit takes with its design matrix, using the sparsity of a factor's dummy columns."""
 
 from collections.abc import Iterator
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tcml_gui.engine.base import Array
-from tcml_gui.engine.linear.matrices import row_outer_products
+from tcml_gui.engine.linear.matrices import product, row_outer_products
 from tcml_gui.engine.progress import checkpoint
 
 if TYPE_CHECKING:
@@ -37,13 +38,17 @@ class Regressors:
         self.X = X
         self.dense, self.dense_columns = np.arange(X.shape[1]), X
 
+    def in_single_precision(self) -> "Regressors":
+        """Return a form whose `times` and `correlate` take half the time."""
+        return Regressors(self.X.astype(np.float32))
+
     def times(self, coef: Array) -> Array:
         """Return X b, for one b (p,) or for each row of (m, p)."""
-        return np.asarray(coef @ self.X.T)
+        return product(coef, self.X.T)
 
     def correlate(self, residuals: Array) -> Array:
         """Return Xᵀr, for one r (n,) or for each row of (m, n)."""
-        return np.asarray((self.X.T @ residuals.T).T)
+        return product(residuals, self.X)
 
     def centre(self, weights: Array | None, intercept: bool) -> Array:
         """What to subtract from each column: with an intercept this changes no slope, and saves digits."""
@@ -98,6 +103,13 @@ class SparseRegressors(Regressors):
     @cached_property
     def _pairs(self) -> "csc_array":
         return row_outer_products(self._by_row, self._by_row).T
+
+    def in_single_precision(self) -> Regressors:
+        single = copy(self)
+        single._dense_part = self._dense_part.in_single_precision()
+        single._by_row = self._by_row.astype(np.float32)
+        single._by_column = single._by_row.T
+        return single
 
     def times(self, coef: Array) -> Array:
         eta = self._dense_part.times(coef[..., self.dense])

@@ -4,14 +4,13 @@ Each row of an array belongs to one quadratic. The `state` of the iteration is t
 scaled dual variables; soft thresholding splits it into the two.
 """
 
-from functools import cached_property
-
 import numpy as np
 
 from tcml_gui.engine.base import Array
-from tcml_gui.engine.linear.factor import MAX_COEFFICIENTS
-from tcml_gui.engine.linear.regressors import Regressors, SparseRegressors
-from tcml_gui.engine.penalised.likelihoods import class_spans, hessian, hessian_factor, sparse_hessian
+from tcml_gui.engine.linear.matrices import product
+from tcml_gui.engine.linear.regressors import Regressors
+from tcml_gui.engine.penalised.likelihoods import class_spans
+from tcml_gui.engine.penalised.working_set import hessian_at, hessian_factor_at
 
 RELAXATION = 1.6
 CLASS_MARGIN = 1.3  # makes up for the curvature between classes, where that is left out
@@ -30,40 +29,23 @@ class _Inverse:
         stiffness: Array,
     ) -> None:
         self._shift: Array | None = None
-        n, p = columns.X.shape
-        if len(places) <= 1.5 * n:
-            if isinstance(columns, SparseRegressors) and p <= min(
-                len(places) * n**0.5 / 10, MAX_COEFFICIENTS
-            ):
-                system = sparse_hessian(columns, places, classes, covariance)
-            else:
-                system = hessian(_chosen(columns.X, places), classes, covariance)
+        if len(places) <= 1.5 * len(columns.X):
+            system = hessian_at(columns, places, classes, covariance)
             self.rho = _rho(system.diagonal() + ridge, stiffness)
-            self._lower = _cholesky(system, self.rho + ridge)
+            root = _invert_lower(_cholesky(system, self.rho + ridge))
+            self._matrix = root.T @ root
         else:  # by Woodbury's identity
-            Z = hessian_factor(_chosen(columns.X, places), classes, covariance)
+            Z = hessian_factor_at(columns, places, classes, covariance)
             self.rho = _rho(np.einsum("ij,ij->j", Z, Z) + ridge, stiffness)
             self._shift = self.rho + ridge
             Z /= np.sqrt(self._shift)
             self._root = _invert_lower(_cholesky(Z @ Z.T, 1.0)) @ Z / np.sqrt(self._shift)
 
-    @cached_property
-    def _matrix(self) -> Array:
-        root = _invert_lower(self._lower)
-        return np.asarray(root.T @ root)
-
     def times(self, rows: Array) -> Array:
         rows = rows.astype(np.float32, copy=False)
         if self._shift is not None:
-            return np.asarray(rows / self._shift - (self._root @ rows.T).T @ self._root)
-        if len(rows) > 1:
-            return np.asarray(rows @ self._matrix)
-        return _substitute(self._lower, rows[0])[None]  # a single fit would not repay the inversion
-
-
-def _chosen(X: Array, places: Array) -> Array:
-    everything = np.array_equal(places, np.arange(X.shape[1]))
-    return (X if everything else X.T[places].T).astype(np.float32, copy=False)
+            return np.asarray(rows / self._shift - product(product(rows, self._root.T), self._root))
+        return product(rows, self._matrix)
 
 
 def _rho(diagonal: Array, stiffness: Array) -> Array:
@@ -82,13 +64,6 @@ def _invert_lower(lower: Array) -> Array:
     from scipy.linalg.lapack import strtri
 
     return np.asarray(strtri(lower, lower=True)[0])
-
-
-def _substitute(lower: Array, right: Array) -> Array:
-    """Solve L Lᵀ x = right."""
-    from scipy.linalg.blas import strsv
-
-    return np.asarray(strsv(lower, strsv(lower, right, lower=True), lower=True, trans=1))
 
 
 class ADMM:

@@ -9,47 +9,18 @@ import math
 import numpy as np
 
 from tcml_gui.engine.base import Array
-from tcml_gui.engine.linear.regressors import Regressors, SparseRegressors, mostly, regressors_of
+from tcml_gui.engine.linear.regressors import regressors_of
 from tcml_gui.engine.penalised.admm import ADMM
 from tcml_gui.engine.penalised.likelihoods import LIKELIHOODS
-from tcml_gui.engine.penalised.products import typical_row
-from tcml_gui.engine.penalised.solvers import Extrapolation, NetData, NetSolution, ProximalNewton
+from tcml_gui.engine.penalised.newton import ProximalNewton
+from tcml_gui.engine.penalised.solvers import Extrapolation, NetData, NetSolution
+from tcml_gui.engine.penalised.working_set import WorkingSet, correlate_classes
 from tcml_gui.engine.progress import checkpoint
 
-HESSIAN_AGE = 4  # the penalties that one Hessian and one working set serve
-NEAR = 0.93  # a column whose score is this share of its penalty may enter within that time
+HESSIAN_AGE = 5  # the penalties that one Hessian and one working set serve
+NEAR = 0.95  # a column whose score is this share of its penalty may enter within that time
 MOST_PASSES = 100  # for one penalty; a training set that needs more is left to ProximalNewton
 FEW_REFINEMENTS = 3  # on a wide table, more repay setting up a ProximalNewton for each training set
-
-
-class WorkingSet:
-    """The coefficients that may be other than zero, and the columns that they need."""
-
-    def __init__(self, columns: Regressors, wanted: Array) -> None:
-        self.everything = bool(wanted.mean() > 0.7)
-        self.indices = np.flatnonzero(wanted | self.everything)
-        count = columns.X.shape[1]
-        self.classes, self.places = np.divmod(self.indices, count)
-        if not (self.everything or isinstance(columns, SparseRegressors)):
-            used, self.places = np.unique(self.places, return_inverse=True)
-            columns = Regressors(columns.X.T[used].T)
-        self.columns, self._class_count = columns, len(wanted) // count
-        self._slots = self.classes * columns.X.shape[1] + self.places
-
-    def combine(self, coef: Array) -> Array:
-        """Return the linear predictors (sets, K, n) of coefficients (sets, w)."""
-        sets, K = len(coef), self._class_count
-        full = np.zeros((sets, K * self.columns.X.shape[1]), coef.dtype)
-        full[:, self._slots] = coef
-        return self.columns.times(full.reshape(sets * K, -1)).reshape(sets, K, -1)
-
-    def correlate(self, residuals: Array) -> Array:
-        """Return the products (sets, w) of the columns with residuals (sets, K, n)."""
-        return np.asarray(_correlate(self.columns, residuals).take(self._slots, axis=1))
-
-
-def _correlate(columns: Regressors, residuals: Array) -> Array:
-    return columns.correlate(residuals.reshape(-1, residuals.shape[2])).reshape(len(residuals), -1)
 
 
 class BatchedNewton:
@@ -81,7 +52,8 @@ class BatchedNewton:
         self._coef = np.zeros_like(self._weight)
         self._visited: dict[float, Array] = {}  # the coefficients at each penalty
         self._coef[:, :: 1 + p] = null.intercept
-        self._score = np.insert(null.score / self._unit / self._y_unit, 0, 0, axis=1).reshape(1, -1)
+        score = null.score.reshape(K, p) * self._weight[0, 1 : 1 + p] / self._y_unit
+        self._score = np.insert(score, 0, 0, axis=1).reshape(1, -1)
         self._first_score = float(np.abs(self._score).max())
         self._history = Extrapolation(self._coef)
         self._age = HESSIAN_AGE
@@ -94,6 +66,7 @@ class BatchedNewton:
         """Find units in the range of single precision, and weight each training set's penalties."""
         sample = self._sample
         _, variance, varies = sample.training_moments(shares)
+        self._varies = varies[0]
         self._unit = np.sqrt(np.where(varies[0], variance[0], 1.0))
         weight = np.sqrt(np.where(varies & sample.scale, variance, 1.0)) / self._unit
         self._penalty_factors = [
@@ -110,12 +83,11 @@ class BatchedNewton:
         sample = self._sample
         matrix = np.empty((1 + len(self._unit), len(sample.X)), dtype)
         matrix[0] = 1
-        np.divide(sample.X.T, self._unit[:, None], out=matrix[1:], casting="same_kind")
-        # A centred dummy column is sparse again without its usual value, which the intercepts then take over.
-        usual = typical_row(matrix[1:].T).astype(dtype)
-        self._shift = usual * mostly(usual, matrix[1:].T)
-        if self._shift.any():
-            matrix[1:] -= self._shift[:, None]
+        np.multiply(sample.X.T, (self._varies / self._unit)[:, None], out=matrix[1:], casting="same_kind")
+        dense = slice(None) if len(sample.columns.dense) == len(self._unit) else sample.columns.dense
+        self._shift = np.zeros(len(self._unit))  # centring would fill the zeros of a sparse column
+        self._shift[dense] = (sample.scaling.mean * self._varies / self._unit)[dense].astype(np.float32)
+        matrix[1:][dense] -= self._shift[dense, None].astype(dtype)
         self._columns = regressors_of(matrix.T)
         self._weight, self._barrier = (factors.astype(dtype) for factors in self._penalty_factors)
         self._shares = self._training_shares.astype(dtype)
@@ -172,7 +144,7 @@ class BatchedNewton:
             if self._working.everything:
                 self._score = l1
                 return eta, unsolved
-            self._score = _correlate(self._columns, residuals)
+            self._score = correlate_classes(self._columns, residuals)
             entering = np.asarray((np.abs(self._score) > l1 + limit)[~unsolved].any(axis=0))
             entering[self._working.indices] = False
             if not entering.any():
@@ -230,9 +202,8 @@ class BatchedNewton:
 
     def _resume_exactly(self, index: int) -> None:
         """Start one training set's own solver from the present coefficients."""
-        solver, (intercept, slopes) = self._solver(index), self._in_sample_units(index)
-        factor = solver.scaling.factor
-        solver.resume(intercept + slopes @ solver.scaling.mean, slopes / np.where(factor > 0, factor, np.inf))
+        solver = self._solver(index)
+        solver.resume(*solver.scaling.standardised(*self._in_sample_units(index)))
 
     def _in_sample_units(self, index: int) -> tuple[Array, Array]:
         coef = self._y_unit * self._coef[index].reshape(len(self._Y), -1).astype(float)
@@ -254,4 +225,9 @@ class BatchedNewton:
         both = self._y_unit * np.array([eta[0], eta.take(self._unseen)], dtype=float).mT
         whole, held_out = sample.share * self._likelihood.deviance(sample.Y, both)
         errors = np.bincount(self._fold_of_row, held_out)[1:] / self._fold_shares
-        return NetSolution(*self._in_sample_units(0), float(whole.sum()), errors, self._converged)
+        return NetSolution(
+            *sample.scaling.standardised(*self._in_sample_units(0)),
+            float(whole.sum()),
+            errors,
+            self._converged,
+        )

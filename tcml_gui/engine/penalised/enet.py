@@ -14,32 +14,31 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tcml_gui.engine.base import Array, InputError
+from tcml_gui.engine.linear.regressors import regressors_of
 from tcml_gui.engine.penalised.batched import BatchedNewton
 from tcml_gui.engine.penalised.homotopy import DegeneratePathError, Homotopy
 from tcml_gui.engine.penalised.likelihoods import LIKELIHOODS
-from tcml_gui.engine.penalised.scaling import Scaling, shares, standardise
+from tcml_gui.engine.penalised.newton import FoldByFold, ProximalNewton, row_space_start
+from tcml_gui.engine.penalised.scaling import Moments, Scaling, shares, standardise
 from tcml_gui.engine.penalised.solvers import (
     CrossProducts,
-    FoldByFold,
     NetData,
     NetSolution,
     NetSolver,
-    ProximalNewton,
-    RowSpaceRidge,
 )
 from tcml_gui.engine.penalised.validation import Validation, fold_rows
 from tcml_gui.engine.progress import with_progress
 
 FEW_COLUMNS = 400  # up to here a p × p matrix for each fold is cheaper than the rows
-FEW_ROWS = 350  # up to here the LASSO's exact paths are cheaper than iterating
-COSTLY_HESSIAN = 1e7  # multiplications; from here a single fit takes many steps with each Hessian
+FEW_ROWS = (
+    350  # up to here the LASSO's exact paths, and ridge in the span of the rows, are cheaper than iterating
+)
 PATH_TOLERANCE = 1e-7  # of the KKT conditions, as a share of the largest score
-APPROACH_TOLERANCE = 1e-3
 SEARCH_TOLERANCE = 1e-4  # enough to find the few penalties that may be chosen
 ERROR_MARGIN = 3  # a rough error may be off by this many times the most that any has been found to be
 FIT_TOLERANCE = 1e-11
 
-ExactSolver = CrossProducts | ProximalNewton | RowSpaceRidge
+ExactSolver = CrossProducts | ProximalNewton
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +107,8 @@ class ElasticNet:
         if not 0 <= alpha <= 1:
             raise InputError(f"Alpha must lie between 0 (ridge) and 1 (LASSO), not at {alpha:g}.")
         n = len(X)
-        Z, self.scaling = standardise(X, weights, scale=scale)
+        moments = Moments.of(X, weights)
+        self.scaling = moments.scaling(scale)
         self.alpha = alpha
         self.total_weight = float(n if weights is None else weights.sum())
         Y = np.asfortranarray(np.asarray(y, dtype=float).reshape(n, -1))
@@ -117,7 +117,16 @@ class ElasticNet:
         if family == "gaussian":  # a large mean would use up the digits that the tolerances ask for
             Y, response = standardise(Y - shift, weights, scale=False)
             self._level, shift = float(response.mean[0]), np.zeros((n, 1))
-        self.sample = NetData(Z, Y, shares(n, weights), shift, family, scale)
+        self.sample = NetData(
+            regressors_of(moments.X),
+            moments.remaining(scale),
+            moments.variance,
+            Y,
+            shares(n, weights),
+            shift,
+            family,
+            scale,
+        )
 
     def path(self, penalties: Array | None = None, *, folds: int = 0, seed: int = 0) -> NetPath:
         """Fit falling penalties; with `folds`, cross-validate them too.
@@ -176,25 +185,12 @@ class ElasticNet:
         return self._resume(self._solver(), path, penalty)
 
     def fit(self, penalty: float) -> NetFit:
-        """Solve for one penalty. A wide table approaches it from above, so that few columns are ever in play."""
+        """Solve for one penalty."""
         if not 0 <= penalty < np.inf:
             raise InputError(f"The penalty must be zero or positive, not {penalty:g}.")
-        (n, p), K = self.sample.X.shape, self.sample.Y.shape[1]
-        if (
-            self.sample.family != "gaussian"
-            and penalty > 0
-            and n >= 4 * p
-            and n * (K * p) ** 2 > COSTLY_HESSIAN
-        ):
-            batched = BatchedNewton(self.sample, [])
-            batched.solve(penalty, self.alpha, SEARCH_TOLERANCE)
-            exact = batched.refine(penalty, self.alpha, FIT_TOLERANCE)
-            return self._path(batched, np.array([penalty]), [exact]).fit(0)
-        solver = self._solver()
-        if self.alpha > 0 and n < 4 * p:
-            approach = self._grid(solver, 16)
-            for larger in approach[approach > penalty].tolist():
-                solver.solve(larger, self.alpha, APPROACH_TOLERANCE)
+        (n, p), solver = self.sample.X.shape, self._solver()
+        if self.alpha == 0 and 3 * n < p and n <= FEW_ROWS and isinstance(solver, ProximalNewton):
+            solver.resume(*row_space_start(self.sample, penalty, FIT_TOLERANCE))
         return self._follow(solver, [], np.array([penalty]), FIT_TOLERANCE).fit(0)
 
     def grid(self, count: int = 100) -> Array:
@@ -223,10 +219,7 @@ class ElasticNet:
     def _solver(self) -> ExactSolver:
         if self._has_few_columns(0):
             return CrossProducts(self.sample, [])
-        n, p = self.sample.X.shape
-        # Least squares takes a single Newton step, which is cheaper than the rotation.
-        rotate = self.alpha == 0 and p > n and self.sample.family != "gaussian"
-        return RowSpaceRidge(self.sample) if rotate else ProximalNewton(self.sample)
+        return ProximalNewton(self.sample)
 
     def _resume(self, solver: ExactSolver, path: NetPath, penalty: float) -> NetPath:
         nearest = int(np.argmin(np.abs(path.penalties - penalty)))

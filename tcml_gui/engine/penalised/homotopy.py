@@ -91,7 +91,7 @@ class Homotopy:
         return NetSolution(np.zeros(1), coef[None], float(self._shares[0] @ squares[0]), held_out)
 
     def _all_scores(self, fitted: Array) -> Array:
-        return np.asarray((self._shares * (self._y - fitted)) @ self._sample.X * self._factor)
+        return np.asarray(self._sample.columns.correlate(self._shares * (self._y - fitted)) * self._factor)
 
     def _advance(self) -> None:
         """Take some steps. If a column that was not watched should have joined, take them again with it."""

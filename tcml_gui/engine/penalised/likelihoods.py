@@ -41,7 +41,9 @@ def _class_deviance(y: Array, eta: Array) -> Array:
 
 
 def _class_covariance(p: Array) -> Array:
-    return np.asarray(p[..., None] * (np.eye(p.shape[-1], dtype=p.dtype) - p[..., None, :]))
+    """The rows vary fastest in memory, for they are many and the classes few."""
+    by_class = np.ascontiguousarray(p.T)
+    return np.asarray(by_class[:, None] * (np.eye(len(by_class), dtype=p.dtype)[..., None] - by_class)).T
 
 
 LIKELIHOODS = {family.name: Likelihood.of(family) for family in (GAUSSIAN, BINOMIAL, POISSON)} | {

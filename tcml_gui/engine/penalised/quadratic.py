@@ -88,15 +88,14 @@ def imbalance(score: Array, coef: Array, l1: Array | float) -> tuple[Array, Arra
 
 
 def minimise(
-    curvatures: Sequence[Curvature], linear: Array, l1: float, l2: Array, start: Array, tolerance: float
+    curvatures: Sequence[Curvature], score: Array, l1: float, l2: Array, start: Array, tolerance: float
 ) -> Array:
-    """Minimise ``b'Hb / 2 - linear'b + l1 |b|_1 + l2 |b|^2 / 2`` for several H at once.
+    """Minimise ``d'Hd / 2 - score'd + l1 |b|_1 + l2 |b|^2 / 2``, where b = start + d, for several H at once.
 
-    `linear` and `start` have a row, and `l2` an entry, for each H: the folds of a cross-validation.
+    `score` and `start` have a row, and `l2` an entry, for each H: the folds of a cross-validation.
     """
-    coef = start.copy()
-    score = linear - np.array([H.times(b) for H, b in zip(curvatures, coef, strict=True)])
-    rounding = 1e-14 * np.abs(linear).max(axis=1, initial=0)
+    coef, first, score = start.copy(), score, score.copy()
+    rounding = 1e-14 * np.abs(first).max(axis=1, initial=0)
     for _ in range(200 + 4 * min(coef.shape[1], 500)):
         checkpoint()
         signs, slope = imbalance(score - l2[:, None] * coef, coef, l1)
@@ -106,7 +105,7 @@ def minimise(
         for row in unfinished.tolist():
             H, b = curvatures[row], coef[row]
             _descend(H, b, signs[row], slope[row], l2[row], signs_matter=l1 > 0)
-            score[row] = linear[row] - H.times(b)
+            score[row] = first[row] - H.times(b - start[row])
     return coef
 
 

@@ -233,7 +233,7 @@ class SampledNetPath(SampledPath):
             return float(np.count_nonzero(coef))
         active = np.flatnonzero(coef[0])
         if self._gram is None:
-            squares = np.linalg.eigvalsh(sample.X[:, active] @ sample.X[:, active].T)
+            squares = np.linalg.eigvalsh(sample.standardised[:, active] @ sample.standardised[:, active].T)
         else:
             squares = np.linalg.eigvalsh(self._gram[np.ix_(active, active)])
         squares = squares[squares > 1e-12 * squares.max(initial=0)]
@@ -241,7 +241,7 @@ class SampledNetPath(SampledPath):
 
     @cached_property
     def _gram(self) -> Array | None:
-        X = self.net.sample.X
+        X = self.net.sample.standardised
         return np.asarray(X.T @ X) if len(X) >= X.shape[1] else None
 
     def point(self, position: float, penalty: float | None) -> PathPoint:
@@ -256,9 +256,13 @@ class SampledNetPath(SampledPath):
     def residual_products(self, columns: Array | slice, point: PathPoint | None = None) -> Array:
         sample, path = self.net.sample, self.path
         fits = [(point.intercept, point.coef)] if point else zip(path.intercepts, path.coefs, strict=True)
-        X, found = sample.X[:, columns], []
+        X, found = sample.standardised[:, columns], []
         for intercept, coef in fits:
-            eta = sample.X @ coef.T + sample.offset + (0 if sample.family == "gaussian" else intercept)
+            eta = (
+                sample.standardised @ coef.T
+                + sample.offset
+                + (0 if sample.family == "gaussian" else intercept)
+            )
             found.append((sample.share * (sample.Y - LIKELIHOODS[sample.family].mean(eta)).T) @ X)
         return np.asarray(2 * self.net.total_weight * np.array(found))
 

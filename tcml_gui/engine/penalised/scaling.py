@@ -15,6 +15,8 @@ from tcml_gui.engine.penalised.products import (
 )
 from tcml_gui.engine.progress import checkpoint
 
+FAR = 4  # standard deviations from zero; beyond, a variance from raw squares loses more than a digit
+
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
@@ -30,6 +32,15 @@ class Scaling:
     def of(self, columns: Array | slice) -> "Scaling":
         return Scaling(self.mean[columns], self.factor[columns])
 
+    def apply(self, X: Array) -> Array:
+        Z = X - self.mean
+        Z *= self.factor
+        return np.asarray(Z)
+
+    def standardised(self, intercept: Array, slopes: Array) -> tuple[Array, Array]:
+        """Undo `restore`."""
+        return intercept + slopes @ self.mean, slopes / np.where(self.factor > 0, self.factor, np.inf)
+
     def restore(self, intercept: Array | float, coef: Array) -> tuple[Array, Array]:
         """Turn coefficients (..., p) of the scaled columns into the intercept and slopes of the data's."""
         slopes = coef * self.factor
@@ -41,21 +52,48 @@ def shares(n: int, weights: Array | None) -> Array:
     return np.full(n, 1 / n) if weights is None else weights / weights.sum()
 
 
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """The means and variances (divisor n) of columns that lie near enough to zero for sums of products."""
+
+    X: Array  # the data less `origin`
+    origin: Array
+    mean: Array
+    variance: Array
+
+    @classmethod
+    def of(cls, X: Array, weights: Array | None = None) -> "Moments":
+        """A column that lies far from zero is moved there, so a constant one becomes exactly zero."""
+        X, share = np.asarray(X, dtype=float), shares(len(X), weights)
+
+        def measure(X: Array) -> tuple[Array, Array]:
+            mean = share @ X
+            if weights is None:
+                return mean, np.einsum("ij,ij->j", X, X) / len(X) - mean**2
+            return mean, np.einsum("ij,ij,i->j", X, X, share) - mean**2
+
+        (mean, variance), origin = measure(X), np.zeros(X.shape[1])
+        if (far := ~(mean**2 < FAR**2 * variance)).any():
+            moved = X[:, far] - X[np.argmax(share), far]
+            origin[far] = X[np.argmax(share), far] + share @ moved
+            X = X - origin if origin.any() else X
+            mean[far], variance[far] = measure(X[:, far])
+            refuse_tiny(moved[:, variance[far] < SMALLEST**2])  # they would pass for constant
+        return cls(X, origin, mean, np.maximum(variance, 0))
+
+    def scaling(self, scale: bool) -> Scaling:
+        """Return what standardises the data."""
+        return Scaling(self.origin + self.mean, _factor(np.sqrt(self.variance), self.origin, scale))
+
+    def remaining(self, scale: bool) -> Scaling:
+        """Return what standardises `X`."""
+        return Scaling(self.mean, self.scaling(scale).factor)
+
+
 def standardise(X: Array, weights: Array | None = None, *, scale: bool = True) -> tuple[Array, Scaling]:
     """Centre the columns and, with `scale`, give them standard deviation 1 (divisor n)."""
-    share = shares(len(X), weights)
-    origin = X[np.argmax(share)]
-    Z = np.subtract(X, origin, dtype=float)  # a constant column becomes exactly zero, whatever its value
-    shift = share @ Z
-    Z -= shift
-    variance = (
-        np.einsum("ij,ij->j", Z, Z) / len(Z) if weights is None else np.einsum("ij,ij,i->j", Z, Z, share)
-    )
-    spread = np.sqrt(variance)
-    refuse_tiny(Z[:, spread < SMALLEST])  # their squares underflow, so they would pass for constant
-    factor = _factor(spread, origin, scale)
-    Z *= factor
-    return Z, Scaling(origin + shift, factor)
+    moments = Moments.of(X, weights)
+    return moments.remaining(scale).apply(moments.X), moments.scaling(scale)
 
 
 def _factor(spread: Array, origin: Array, scale: Array | bool) -> Array:
