@@ -72,7 +72,7 @@ class Scoring:
         self._problem, self._sample, self._coef, self._basis = problem, sample, coef, basis
         # Every pass writes into the same memory: fresh arrays of this length cost more than the arithmetic.
         self._eta, self._mu, self._residuals, self._weights, self._factored = np.empty((5, len(problem.y)))
-        self._has_factorised = False
+        self._has_factorised = self._has_weights = False
 
     def fit(self, negligible: float, *, exact_information: bool) -> Fit | None:
         """Step until no more than a `negligible` fall in deviance is left."""
@@ -108,29 +108,43 @@ class Scoring:
             if problem.offset is not None:
                 eta += problem.offset[rows]
             mu = self._mu[rows] = problem.link.inverse(eta)
-            slope = problem.link.slope(eta, mu)
-            rate = slope / problem.family.variance(mu)
-            if problem.weights is not None:
-                rate *= problem.weights[rows]
-            np.multiply(rate, slope, out=self._weights[rows])
-            rate *= np.subtract(problem.y[rows], mu, out=self._residuals[rows])
-            score += rate @ X
+            pull = np.subtract(problem.y[rows], mu, out=self._residuals[rows])
+            if not problem.has_canonical_link:
+                pull = pull * (problem.link.slope(eta, mu) / problem.family.variance(mu))
+            score += (pull if problem.weights is None else pull * problem.weights[rows]) @ X
+        self._has_weights = False
         return score
+
+    def _working_weights(self) -> Array:
+        """Most passes do without them."""
+        problem = self._problem
+        for rows in () if self._has_weights else blocks(len(problem.y)):
+            mu, weights = self._mu[rows], self._weights[rows]
+            weights[:] = slope = problem.link.slope(self._eta[rows], mu)
+            if not problem.has_canonical_link:
+                weights *= slope / problem.family.variance(mu)
+            if problem.weights is not None:
+                weights *= problem.weights[rows]
+        self._has_weights = True
+        return np.asarray(self._weights)
 
     def _factorise(self) -> bool:
         """Take the information of the whole table, and say whether it has full rank."""
-        if not self._weights.min() >= 0:
+        if not self._working_weights().min() >= 0:
             return False
-        centre = self._basis.reduced.centre
+        R, centre = self._basis.reduced.R, self._basis.reduced.centre
+        if (np.abs(centre * R[0, 0]) <= np.linalg.norm(R, axis=0)).all():  # centring would save no digit
+            centre = np.zeros_like(centre)
         self._basis = Basis.of(triangulate(self._problem.regressors, centre, self._residuals, self._weights))
         self._factored[:], self._has_factorised = self._weights, True
         return len(self._basis.kept) == len(centre)
 
     def _holds(self) -> bool:
         """Whether the last factorisation is that of the present weights."""
+        weights = self._working_weights()
+        ratios = (self._factored[rows] / weights[rows] for rows in blocks(len(weights)))
         return self._has_factorised and all(
-            np.abs(self._factored[rows] / self._weights[rows] - 1).max() <= 2 * STILL
-            for rows in blocks(len(self._weights))
+            r.min() >= 1 - 2 * STILL and r.max() <= 1 + 2 * STILL for r in ratios
         )
 
     def _weight_change(self, change: Array) -> float:
@@ -152,7 +166,7 @@ class Scoring:
             eta=self._eta,
             fitted=self._mu,
             residuals=self._residuals,
-            working_weights=self._weights,
+            working_weights=self._working_weights(),
             deviance=deviance,
             iterations=steps,
         )

@@ -10,7 +10,7 @@ from scipy import special
 from tcml_gui.engine.base import Array
 from tcml_gui.engine.iterate import Outcome
 from tcml_gui.engine.linear.factor import Basis, largest
-from tcml_gui.engine.linear.families import GAMMA, Family
+from tcml_gui.engine.linear.families import BINOMIAL, GAMMA, POISSON, Family
 from tcml_gui.engine.linear.links import Link
 from tcml_gui.engine.linear.regressors import Regressors, blocks, regressors_of
 
@@ -43,6 +43,14 @@ class Problem:
     @property
     def is_linear(self) -> bool:
         return self.link.name == "identity" and self.family.name in ("gaussian", "quasi")
+
+    @property
+    def has_canonical_link(self) -> bool:
+        """Whether dμ/dη is the variance, which then cancels in the score."""
+        return (self.link.name, self.family.variance) in (
+            ("logit", BINOMIAL.variance),
+            ("log", POISSON.variance),
+        )
 
     @property
     def has_constant_weights(self) -> bool:

@@ -64,10 +64,12 @@ class Regressors:
         space = np.empty((min(len(X), BLOCK_ROWS), X.shape[1] + 1), order="F")
         for rows in blocks(len(X)):
             block = space[: len(y[rows])]
-            np.subtract(X[rows], centre, out=block[:, :-1])
-            block[:, -1] = y[rows]
+            columns, root = X[rows], 1.0 if weights is None else np.sqrt(weights[rows])
+            if weights is None or centre.any():
+                columns = np.subtract(columns, centre, out=block[:, :-1])
             if weights is not None:
-                block *= np.sqrt(weights[rows])[:, None]
+                np.multiply(columns.T, root, out=block.T[:-1])
+            np.multiply(y[rows], root, out=block[:, -1])
             yield block
 
     def gram(self, centre: Array, y: Array, weights: Array | None) -> Array:

@@ -140,5 +140,5 @@ class QuadraticModel:
         size, columns = min(width, n * K), self.working.columns
         product: float = 1.5e6 + 6 * n * len(columns.dense) * min(K, 3)
         if isinstance(columns, SparseRegressors):
-            return float(size**3 + 300 * n * K * K * len(columns.dense)) / (product + 2000 * n * K)
+            return float((size**3 + 300 * n * K * K * len(columns.dense)) / (product + 2000 * n * K))
         return float(min(n * width**2, (n * K) ** 2 * width) + size**3) / product
