@@ -12,7 +12,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from tcml_gui.core.catalog import entries
 from tcml_gui.data.table import Table
 from tcml_gui.shell.app.application import application
-from tcml_gui.shell.app.launch import modules_to_warm
+from tcml_gui.shell.app.launch import freeze_modules, modules_to_warm
 from tcml_gui.shell.app.main_window import MainWindow
 from tcml_gui.shell.tables.view import DataView
 from tests.benchmarks.gestures import slide
@@ -36,6 +36,7 @@ def timed(action):
 def openings(window):
     for module in modules_to_warm():
         import_module(module)
+    freeze_modules()
     times = {}
     for about in entries():
         times[about.id] = timed(lambda about=about: window.open_topic(about.id))

@@ -8,7 +8,7 @@ import numpy as np
 
 from tcml_gui.core.catalog import topic_ids
 from tcml_gui.shell.app.application import application
-from tcml_gui.shell.app.launch import modules_to_warm
+from tcml_gui.shell.app.launch import freeze_modules, modules_to_warm
 from tcml_gui.shell.topic_page.controller import Controller
 from tcml_gui.shell.topic_page.worker import Worker
 from tcml_gui.topics import load_topic
@@ -36,6 +36,7 @@ def main():
     application(headless=True)
     for module in modules_to_warm():
         import_module(module)
+    freeze_modules()
     worker, rows = Worker(), []
     clock = time.process_time if options.cpu else time.perf_counter
     print(f"\nCostly stages that miss {FIRST} ms for a first answer, or {FINAL} ms for the final one")

@@ -3,6 +3,7 @@
 import argparse
 import time
 from collections import defaultdict
+from importlib import import_module
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from tcml_gui.shell.app.quick_imports import quick_imports
 
 with quick_imports():  # as the program starts
     from tcml_gui.shell.app.application import application
+    from tcml_gui.shell.app.launch import freeze_modules, modules_to_warm
     from tcml_gui.shell.app.main_window import MainWindow
     from tests.benchmarks.frames import measure
     from tests.benchmarks.stock import stock_frame
@@ -32,6 +34,9 @@ def main():
     )
     print(f"{'':20} gestures  stock ms  median ms  × stock  least ×  missed  slowest arrival")
     window, everything = MainWindow(), []
+    for module in modules_to_warm():  # as the program does in its first idle seconds
+        import_module(module)
+    freeze_modules()
     window.setGeometry(0, 0, 1920, 1080)
     window.show()
     after = stock_frame(clock=clock)

@@ -38,6 +38,18 @@ def test_step_solves_the_damped_normal_equations():
     assert_allclose(damped_step(np.zeros((3, 2)), np.ones(3), 0.0), 0)
 
 
+@pytest.mark.parametrize("damping", [0.0, 0.3])
+@pytest.mark.parametrize("closeness", [1, 1e-7, 0])
+def test_a_large_step_is_the_shortest_least_squares_solution(damping, closeness):
+    rng = np.random.default_rng(1)
+    J, e = rng.normal(size=(60, 8)), rng.normal(size=60)
+    J[:, 1] = J[:, 0] + closeness * J[:, 1]
+    stacked = np.vstack([J, np.sqrt(damping) * np.eye(8)])
+    assert_allclose(
+        damped_step(J, e, damping), -np.linalg.lstsq(stacked, np.append(e, np.zeros(8)))[0], rtol=1e-6
+    )
+
+
 def test_a_rejected_trial_stays_put_and_raises_the_damping():
     p = problem("decay")
     steps = fit_least_squares(p.residuals, p.jacobian, [0.3, 3.5], damping=1e-4).steps

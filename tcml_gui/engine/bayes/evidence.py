@@ -220,9 +220,10 @@ def search_evidence(anchor: MapFit, decay: float) -> MapFit:
 
     def best_at(ratio: float, start: Array) -> MapFit:
         checkpoint()
-        fit = fit_map(problem, ratio, 1.0, start)
-        beta = _ratio(len(problem.y), fit.sum_of_squares + ratio * float(fit.w @ fit.w))
-        return fit_map(problem, ratio * beta, beta, fit.w)
+        w = problem.model.train(problem.x, problem.y, ratio, start)
+        residuals = problem.model.predict(w, problem.x) - problem.y
+        beta = _ratio(len(problem.y), float(residuals @ residuals) + ratio * float(w @ w))
+        return fit_map(problem, ratio * beta, beta, w)
 
     if isinstance(problem.model, BasisModel):
         decay = max(np.geomspace(1e-11, 1e8, 45), key=lambda ratio: best_at(ratio, anchor.w).log_evidence)

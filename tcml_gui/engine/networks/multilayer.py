@@ -71,18 +71,21 @@ class Multilayer:
         return (self.inputs, *self.hidden, 1)
 
     @cached_property
-    def _offsets(self) -> list[int]:
-        return [0, *accumulate((before + 1) * units for before, units in pairwise(self.sizes))]
+    def _blocks(self) -> list[tuple[slice, tuple[int, int]]]:
+        """Where each layer's weights lie, and their shape with the biases as the last row."""
+        shapes = [(before + 1, units) for before, units in pairwise(self.sizes)]
+        ends = pairwise([0, *accumulate(rows * units for rows, units in shapes)])
+        return [(slice(*span), shape) for span, shape in zip(ends, shapes, strict=True)]
 
     @property
     def weight_count(self) -> int:
-        return self._offsets[-1]
+        return int(self._blocks[-1][0].stop)
 
     def layers(self, w: Array) -> list[Layer]:
         """Return the layers as views into w."""
-        layers = []
-        for (start, end), units in zip(pairwise(self._offsets), self.sizes[1:], strict=True):
-            block = w[..., start:end].reshape(*w.shape[:-1], -1, units)
+        layers, stack = [], w.shape[:-1]
+        for span, shape in self._blocks:
+            block = w[..., span].reshape(stack + shape)
             layers.append(Layer(block[..., :-1, :], block[..., -1:, :]))
         return layers
 

@@ -56,7 +56,7 @@ class NetworkError(Objective):
 
     def value(self, w: Array) -> float:
         losses = self.loss.value(self._forward(w).output, self.y)
-        return float(losses.sum() / len(self.y) + np.vdot(w, self.decay * w) / 2)
+        return float(losses.sum()) / len(self.y) + float(np.vdot(w, self.decay * w)) / 2
 
     def gradient(self, w: Array) -> Array:
         forward = self._forward(w)
@@ -98,7 +98,9 @@ class MiniBatches(Objective):
     def _draw(whole: NetworkError, size: int, rng: np.random.Generator) -> Iterator[NetworkError]:
         count = len(whole.y)
         while True:
-            yield from map(whole.on, rng.permutation(count)[: count - count % size].reshape(-1, size))
+            shuffled = whole.on(rng.permutation(count)[: count - count % size].reshape(-1, size))
+            for x, y in zip(shuffled.x, shuffled.y, strict=True):
+                yield NetworkError(whole.network, whole.loss, x, y, whole.decay)
 
     def advance(self) -> None:
         self._batch = next(self._batches)

@@ -12,6 +12,7 @@ from tcml_gui.engine.iterate import Outcome, Trace, drive
 
 Residuals: TypeAlias = Callable[[Array], Array]  # w (W,) to e (l,)
 Jacobian: TypeAlias = Callable[[Array], Array]  # w (W,) to ∂e/∂w (l, W)
+_SMALL_JACOBIAN = 200  # entries; up to here, the SVD costs no more
 
 
 class Attempt(NamedTuple):
@@ -29,8 +30,15 @@ class Attempt(NamedTuple):
 def damped_step(J: Array, e: Array, damping: float | Array) -> Array:
     """Return −(JᵀJ + λI)⁻¹Jᵀe (7.68); an array of λ gives one row for each.
 
-    The SVD avoids forming JᵀJ, and gives the shortest Gauss-Newton step where λ = 0 and J is singular.
+    Cholesky's method is the quicker. Where it would lose digits, the SVD avoids forming JᵀJ, and gives the
+    shortest Gauss-Newton step if λ = 0 and J is singular.
     """
+    if np.ndim(damping) == 0 and J.size > _SMALL_JACOBIAN:
+        from scipy.linalg.lapack import dposv
+
+        factor, step, failed = dposv(J.T @ J + damping * np.eye(J.shape[1]), -e @ J)
+        if not failed and factor.diagonal().min() > 1e-4 * factor.diagonal().max():
+            return np.asarray(step)
     U, s, Vt = np.linalg.svd(J, full_matrices=False)
     denominator = s * s + np.asarray(damping)[..., None]
     gain = s / np.where(denominator > (1e-14 * s[0]) ** 2, denominator, np.inf)

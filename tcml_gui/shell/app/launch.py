@@ -91,6 +91,12 @@ def modules_to_warm() -> list[str]:
     ]
 
 
+def freeze_modules() -> None:
+    """Or each full garbage collection would search all the modules, and stall a drag."""
+    gc.collect()
+    gc.freeze()
+
+
 def _warm_up(window: MainWindow) -> None:
     """Import the rest in idle moments, so that each topic's first opening and the search are quick."""
     modules = modules_to_warm()
@@ -109,9 +115,8 @@ def _warm_up(window: MainWindow) -> None:
             and not (window.worker and window.worker.busy)
         ):
             import_module(modules.pop(0))
-            if not modules:  # or each full collection would search all the modules, and stall a drag
-                gc.collect()
-                gc.freeze()
+            if not modules:
+                freeze_modules()
 
     timer.timeout.connect(one)
     QTimer.singleShot(0 if window.controller is None else 1500, timer, timer.start)

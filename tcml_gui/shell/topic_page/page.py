@@ -76,9 +76,10 @@ class TopicPage(QWidget):
         self.derive = DeriveTab()
         self.tabs, self._texts = tab_bar("Explain, Derive, Practice and Code"), QStackedWidget()
         tabs = {"Explain": self.explain, "Derive": self.derive, "Practice": self.practice, "Code": self.code}
-        for name, widget in tabs.items():
+        for name in tabs:
             self.tabs.addTab(name)
-            self._texts.addWidget(widget)
+        self._tab_pages = list(tabs.values())
+        self._texts.addWidget(self.explain)
         self._texts.setAccessibleName("Side panel")
         self._texts.setMinimumHeight(60)  # less than its tabs ask for, which a low screen does not have
         self.tabs.currentChanged.connect(self._show_tab)
@@ -147,10 +148,10 @@ class TopicPage(QWidget):
     def open_derivation(self, name: str) -> None:
         if self.controller is not None:
             self.controller.open_derivation(name)
-            self.tabs.setCurrentIndex(self._texts.indexOf(self.derive))
+            self.tabs.setCurrentIndex(self._tab_pages.index(self.derive))
 
     def open_review(self) -> None:
-        self.tabs.setCurrentIndex(self._texts.indexOf(self.practice))
+        self.tabs.setCurrentIndex(self._tab_pages.index(self.practice))
         self.practice.review.setChecked(True)
         self.practice.show_list()
 
@@ -158,7 +159,13 @@ class TopicPage(QWidget):
         self.topic_requested.emit(topic_id)
         self.present_text()
 
+    def _add_hidden_tabs(self) -> None:
+        """Styling their widgets would delay the first picture, so they join the window after it."""
+        for page in self._tab_pages[self._texts.count() :]:
+            self._texts.addWidget(page)
+
     def _show_tab(self, index: int) -> None:
+        self._add_hidden_tabs()
         self._texts.setCurrentIndex(index)
         self._fit_side()
         if self.controller is not None:
@@ -202,6 +209,7 @@ class TopicPage(QWidget):
     def present_text(self) -> None:
         if (controller := self.controller) is None or controller.starting:
             return
+        self._add_hidden_tabs()
         if self._texts.currentWidget() is self.explain:
             self.explain.present(
                 controller.frame, self.view_area.theme, concealed=self.view_area.options.concealed
