@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tests.benchmarks import workloads
 
+SLOW_LAP = 10  # seconds; a quicker first lap is always repeated
 R_PROGRAM = """
 if (!requireNamespace("{package}", quietly = TRUE)) quit(status = 3)
 suppressMessages(library({package}))
@@ -26,14 +27,14 @@ cat(1000 * seconds, format({answer}, digits = 12))
 def race(*runners, seconds=2, clock=time.process_time):
     """Return the median ms of each, run in turn so that a busy spell slows all alike, and their results."""
     laps = []
-    while not laps or (len(laps) < 40 and sum(map(sum, laps)) < seconds):
+    while not laps or (len(laps) < 40 and sum(map(sum, laps)) < (seconds if laps[1:] else SLOW_LAP)):
         laps.append([])
         results = []
         for run in runners:
             began = clock()
             results.append(run())
             laps[-1].append(clock() - began)
-    laps = laps[1:] or laps  # the first also pays for imports
+    laps = laps[1:] or laps  # the first also pays for imports and for fresh memory
     return [1000 * statistics.median(times) for times in zip(*laps, strict=True)], results
 
 

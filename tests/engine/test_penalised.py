@@ -54,6 +54,21 @@ def test_paths_meet_their_optimality_conditions(method):
             assert (np.diff(knots, axis=0) * products[:-1] > -1e-8).all()
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_a_path_keeps_its_fit_among_nearly_equal_columns(method):
+    rng = np.random.default_rng(0)
+    powers = [rng.uniform(1, 3, (60, 1)) ** np.arange(1, 11) for _ in range(10)]
+    tables = [
+        rng.normal(size=shape) + 1e4 * rng.normal(size=(shape[0], 1)) for shape in [(40, 120), (80, 70)]
+    ]
+    for X in (*tables, *powers):
+        y = np.sin(3 * X[:, 0]) + rng.normal(scale=0.2, size=len(X))
+        path = fit_path(X, y, method)
+        intercepts, knots = path.in_data_units()
+        residuals = y - intercepts[:, None] - knots @ X.T
+        assert (residuals**2).sum(axis=1) == pytest.approx(path.rss, rel=1e-6, abs=1e-5)
+
+
 def test_orthogonal_ties_enter_together_and_are_soft_thresholded():
     X = np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1.0]])
     path = fit_path(X, X @ [2, -2, 1])

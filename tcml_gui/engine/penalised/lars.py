@@ -11,6 +11,7 @@ import numpy as np
 
 from tcml_gui.engine.base import Array, InputError
 from tcml_gui.engine.iterate import Outcome, drive
+from tcml_gui.engine.penalised.products import BLOCK_CELLS
 from tcml_gui.engine.penalised.scaling import Scaling, Squares
 
 METHODS = ("lasso", "lar", "forward.stagewise", "stepwise")
@@ -63,8 +64,10 @@ class ActiveSet:
         mirror = recipe[:, place].copy()
         mirror[-1] += np.copysign(np.linalg.norm(mirror), mirror[-1])
         mirror *= np.sqrt(2) / np.linalg.norm(mirror)
-        recipe -= np.outer(mirror, mirror @ recipe)
-        basis -= np.outer(mirror, mirror @ basis)
+        for matrix in (recipe, basis):
+            image, rows = mirror @ matrix, max(BLOCK_CELLS // 4 // matrix.shape[1], 1)
+            for start in range(0, k, rows):  # a product of all the rows would not stay in the cache
+                matrix[start : start + rows] -= mirror[start : start + rows, None] * image
         recipe[:, place] = recipe[:, -1]
         self._columns[place] = self._columns[k - 1]
         self.size -= 1
@@ -77,6 +80,14 @@ class ActiveSet:
         coef = np.zeros(len(products))
         coef[columns] = inside @ recipe
         return coef, inside.dot(self._basis[:k])
+
+    def extend(self, coef: Array, fit: Array, products: Array) -> tuple[Array, Array]:
+        """Do as `solve`, from its result before the last column was added."""
+        last, columns = self.size - 1, self.columns
+        recipe = self._recipe[last, : self.size]
+        inside, coef = recipe.dot(products[columns]), coef.copy()
+        coef[columns] += inside * recipe
+        return coef, fit + inside * self._basis[last]
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +116,7 @@ def least_angle_steps(X: Array, y: Array, method: str, capacity: int) -> Iterato
     active, coef, residual, products = ActiveSet(X, capacity), np.zeros(p), y.copy(), y @ X
     level = _first_level(X, y, products)
     tie = TIE * level
+    negligible = tie / np.einsum("ij,ij->j", X, X).clip(1e-300)  # a coefficient that moves no product by more
     direction, fit, rates = np.zeros(p), np.zeros(len(y)), np.zeros(p)
     barred = np.zeros(p, dtype=bool)  # active, or dependent on the active
     yield _knot(coef, active, level, residual)
@@ -112,21 +124,21 @@ def least_angle_steps(X: Array, y: Array, method: str, capacity: int) -> Iterato
         signs = np.sign(products)
         # A tied column must join if its product would otherwise fall more slowly than the level.
         # One at a time, as in non-negative least squares: that is what makes ties come out right.
-        tied = np.abs(products) >= level - tie
+        tied = np.abs(products) >= max(level - tie, tie)
         for column in _joining(tied, barred, signs, rates, anyway=method == "lar"):
             barred[column] = True
             if active.add(column):
-                direction, fit, left = _turn(active, direction, signs, coef, method)
+                direction, fit, left = _turn(active, direction, fit, signs, coef, method)
                 for leaving in left:
                     barred[leaving] = leaving == column
                 np.matmul(fit, X, out=rates)
             barred |= active.size == capacity  # at a perfect fit all columns are tied, and none can join
         fall = _next_entry(level, products, rates, barred, tie)
-        zeroed: list[int] = []
-        if method == "lasso":
-            fall, zeroed = _next_exit(fall, coef, direction, tie)
         if level - fall <= tie:
             fall = level
+        zeroed: list[int] = []
+        if method == "lasso":
+            fall, zeroed = _next_exit(fall, coef, direction, negligible)
         coef += fall * direction
         residual -= fall * fit
         products -= fall * rates
@@ -158,12 +170,12 @@ def _joining(tied: Array, barred: Array, signs: Array, rates: Array, *, anyway: 
 
 
 def _turn(
-    active: ActiveSet, direction: Array, signs: Array, coef: Array, method: str
+    active: ActiveSet, direction: Array, fit: Array, signs: Array, coef: Array, method: str
 ) -> tuple[Array, Array, list[int]]:
     """Return the direction after a column has joined, its fit, and the columns that had to leave for it."""
     left: list[int] = []
+    wanted, fit = active.extend(direction, fit, signs)
     while True:
-        wanted, fit = active.solve(signs)
         (blocked,) = (wanted * signs < 0).nonzero()
         if method == "lasso":
             blocked = blocked[coef[blocked] == 0]
@@ -173,26 +185,32 @@ def _turn(
         direction = direction + share.min() * (wanted - direction)
         left.append(int(blocked[share.argmin()]))
         active.remove(left[-1])
+        wanted, fit = active.solve(signs)
 
 
 def _next_entry(level: float, products: Array, rates: Array, barred: Array, tie: float) -> float:
     """Return how far the level can fall before another product reaches it, from either side."""
-    fastest = 1 / level
-    for speed, gap in ((1 - rates, level - products), (1 + rates, level + products)):
-        speed[barred | (speed <= LEVEL)] = 0
-        speed /= np.maximum(gap, tie)
-        fastest = max(fastest, speed.item(speed.argmax()))
-    return 1 / fastest
+    sides = np.sign(products - level * rates)  # where each would be at the level 0
+    speeds = 1 - sides * rates
+    speeds[barred | (speeds <= LEVEL)] = 0
+    speeds /= np.maximum(level - sides * products, tie)
+    return 1 / max(1 / level, speeds.item(speeds.argmax()))
 
 
-def _next_exit(fall: float, coef: Array, direction: Array, tie: float) -> tuple[float, list[int]]:
-    """Shorten the fall to where a coefficient reaches zero. Return it, and the columns that do."""
-    (crossing,) = (coef * (coef + (fall + tie) * direction) < 0).nonzero()
+def _next_exit(fall: float, coef: Array, direction: Array, negligible: Array) -> tuple[float, list[int]]:
+    """Shorten the fall to where a coefficient reaches zero. Return it, and the columns that do.
+
+    Ties are judged by what is left of a coefficient: among nearly equal columns, the least fall moves it far.
+    """
+    left = np.sign(coef) * (coef + fall * direction)
+    (crossing,) = ((left < negligible) & (coef * direction < 0)).nonzero()
     if not len(crossing):
         return fall, []
-    reach = -coef[crossing] / direction[crossing]
-    fall = min(fall, float(reach.min()))
-    return fall, crossing[reach <= fall + tie].tolist()
+    coef, direction, negligible = coef[crossing], direction[crossing], negligible[crossing]
+    fall = float(np.min(-coef / direction, where=left[crossing] < -negligible, initial=fall))
+    return fall, crossing[
+        np.abs(coef + fall * direction) <= np.maximum(negligible, 1e-14 * np.abs(coef))
+    ].tolist()
 
 
 def _first_level(X: Array, y: Array, products: Array) -> float:
