@@ -1,7 +1,7 @@
 """`fit` beside its fastest peer, for each family, method and shape of table. The sizes are drawn from a seed.
 
 `fit` starts from a DataFrame and a formula. The peers start from arrays, which scikit-learn gets already
-standardised; only R's glm, glm.nb and lmer read a formula.
+standardised; only R's glm, glm.nb and lmer read a formula. With `from_frame`, making those arrays is timed too.
 """
 
 import warnings
@@ -11,6 +11,7 @@ from functools import partial
 from itertools import product
 
 import numpy as np
+import pandas as pd
 from sklearn import linear_model as lm
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.decomposition import PCA
@@ -142,29 +143,40 @@ def mixed_cases():
         yield Case(f"mixed {name}", table, {}, r=("lme4", f"lmer({formula}, d)"), formula=formula)
 
 
-def measure(case, table):
+def standardised(frame):
+    """The arrays that scikit-learn needs, by pandas and numpy alone."""
+    X = frame.drop(columns="y")
+    X = (pd.get_dummies(X, columns=["g"], drop_first=True, dtype=float) if "g" in X else X).to_numpy()
+    return (X - X.mean(axis=0)) / X.std(axis=0), frame["y"].to_numpy()
+
+
+def measure(case, table, *, from_frame=False):
     """Print one row. Return the ratio to the fastest peer, or None if none is installed."""
-    X, y = workloads.arrays(table)
-    peers = [partial(peer, (X - X.mean(axis=0)) / X.std(axis=0), y) for peer in case.python]
-    run = partial(fit, table.to_frame(), case.formula, **case.options)
+    (X, y), frame = workloads.arrays(table), table.to_frame()
+    if from_frame:
+        peers = [lambda peer=peer: peer(*standardised(frame)) for peer in case.python]
+    else:
+        peers = [partial(peer, (X - X.mean(axis=0)) / X.std(axis=0), y) for peer in case.python]
+    run = partial(fit, frame, case.formula, **case.options)
     with warnings.catch_warnings(action="ignore"):  # that a peer has not converged
         (ours, *others), _ = race(run, *peers, seconds=0.5)
     times = {"scikit-learn": min(others, default=None)}
     if case.r:
-        times[case.r[0]] = in_r(case.r[0], table, case.r[1], prepare=R_MATRIX * (case.r[0] == "glmnet"))[0]
+        (package, call), matrix = case.r, R_MATRIX * (case.r[0] == "glmnet")
+        timed, before = (f"{{{matrix}{call}}}", "") if from_frame else (call, matrix)
+        times[package] = in_r(package, table, timed, prepare=before)[0]
     peer = min(reversed(times), key=lambda name: times[name] or np.inf)
     show(f"{case.name}, {len(X):,} × {X.shape[1]:,}", ours, peer, times[peer], GOAL)
     return times[peer] and times[peer] / ours
 
 
-def run(words, seed, scale):
+def run(words, seed, scale, *, from_frame=False):
     """Time the cases whose names have all the words. A case has the same table whichever others run."""
     ratios = []
     for case in (*net_cases(), *least_squares_cases(), *unpenalised_cases(), *mixed_cases()):
         if set(words) <= set(case.name.split()):
-            ratios.append(
-                measure(case, case.table(np.random.default_rng([seed, *case.name.encode()]), scale))
-            )
+            table = case.table(np.random.default_rng([seed, *case.name.encode()]), scale)
+            ratios.append(measure(case, table, from_frame=from_frame))
     if ratios := [ratio for ratio in ratios if ratio]:
         met = sum(ratio >= GOAL for ratio in ratios)
         print(

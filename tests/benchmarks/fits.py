@@ -215,13 +215,18 @@ def main():
     parser.add_argument("--match", default="", help="the grid's rows that have all these words, as 'cv wide'")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--scale", type=int, default=1, help="times the usual number of rows")
+    parser.add_argument(
+        "--from-frame", action="store_true", help="the grid's peers start from a data frame too"
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.only) - {*PARTS, "grid"}:
         parser.error(f"unknown: {', '.join(unknown)}")
     print(f"\nFits: median CPU time, and how many times faster than the peer (seed {arguments.seed})")
     for name in arguments.only or [*PARTS, "grid"]:
         if name == "grid":
-            fit_grid.run(arguments.match.split(), arguments.seed, arguments.scale)
+            fit_grid.run(
+                arguments.match.split(), arguments.seed, arguments.scale, from_frame=arguments.from_frame
+            )
         else:
             PARTS[name](np.random.default_rng(arguments.seed), arguments.scale)
 

@@ -164,6 +164,12 @@ def test_cross_validation_equals_fitting_each_training_set(family, few, monkeypa
     assert found.se == pytest.approx(errors.std(axis=0, ddof=1) / np.sqrt(3), rel=1e-4)
 
 
+@pytest.mark.parametrize("alpha", [0, 1])
+def test_constant_columns_alone_leave_the_log_odds(alpha):
+    fit = ElasticNet(np.full((12, 50), 3.0), np.arange(12) < 3, family="binomial", alpha=alpha).fit(0.1)
+    assert fit.intercept == pytest.approx(np.log(3 / 9)) and not fit.coef.any()
+
+
 def test_whole_weights_act_as_repeated_rows():
     X, y = awkward(4)
     weights = np.arange(len(y)) % 3 + 1
@@ -328,6 +334,26 @@ def test_training_sets_that_the_search_cannot_finish_are_solved_exactly(monkeypa
     assert found.validation.mean == pytest.approx(
         net.path(found.penalties, folds=3).validation.mean, rel=1e-3
     )
+
+
+def test_a_logistic_path_on_powers_of_one_column_converges():
+    for seed in (0, 64, 67):
+        rng = np.random.default_rng(seed)
+        x = rng.uniform(1, 3, (45, 1))
+        net = ElasticNet(x ** np.arange(1, 13), rng.logistic(size=45) < 8 * (x[:, 0] - 2), family="binomial")
+        path = net.path(net.grid())
+        assert path.converged
+        assert path.deviance[-1] == pytest.approx(net.fit(path.penalties[-1]).deviance, rel=1e-3)
+
+
+@pytest.mark.parametrize("family", ["binomial", "poisson", "multinomial"])
+def test_an_outcome_seen_only_once_cannot_be_cross_validated(family):
+    once = np.arange(12) == 5
+    y = np.eye(3)[np.where(once, 2, np.arange(12) % 2)] if family == "multinomial" else once
+    net = ElasticNet(np.random.default_rng(0).normal(size=(12, 3)), y, family=family)
+    with pytest.raises(InputError, match="at least two"):
+        net.search(3)
+    assert net.fit(0.1).converged
 
 
 @pytest.mark.parametrize("closeness", [1, 1e-2, 1e-6, 0])

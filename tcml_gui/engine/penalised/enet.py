@@ -209,6 +209,10 @@ class ElasticNet:
 
     def _fold_rows(self, folds: int, seed: int) -> list[Array]:
         sample = self.sample
+        outcomes = np.column_stack([sample.Y, 1 - sample.Y]) if sample.family == "binomial" else sample.Y
+        if sample.family != "gaussian" and np.count_nonzero(outcomes, axis=0).min() < 2:
+            what = "counts above 0" if sample.family == "poisson" else "rows of each class"
+            raise InputError(f"Cross-validation needs at least two {what}, one to train on and one to test.")
         classes = {"multinomial": sample.Y.argmax(axis=1), "binomial": sample.Y[:, 0]}.get(sample.family)
         return fold_rows(len(sample.X), folds, seed, classes)
 

@@ -19,10 +19,9 @@ MOST_STEPS = 200
 MOST_ITERATIVE_STEPS = 40  # after so many, single precision may be in the way
 NEAR = 0.97  # a column whose score is this share of the penalty may soon enter
 FAST_PROGRESS = 0.05  # a Hessian is kept while each step leaves no more than this share of the imbalance
+FARTHEST_GUESS = 3  # in η; among nearly equal columns, a guess can land where the loss is flat
 NO_COLUMNS = 1e300  # an L1 penalty that keeps every column out
-SAFE_REACH = (
-    0.3  # while η is this near to where the Hessian was taken, that has not doubled, so a full step descends
-)
+SAFE_REACH = 0.3  # so small a change of η cannot double the Hessian, so a full step descends
 
 
 class FoldByFold:
@@ -66,11 +65,22 @@ class ProximalNewton:
         self._response_spread = (np.sqrt(self.null_deviance) or 1.0) if sample.family == "gaussian" else 1.0
 
     def resume(self, intercept: Array, coef: Array) -> None:
-        self.intercept, self._coef = intercept, coef.ravel()
-        self._history = Extrapolation(self._coef)
+        self.intercept = intercept
+        self._start_at(coef.ravel())
+        self._history = Extrapolation(coef.ravel())
+
+    def _start_at(self, coef: Array) -> None:
+        self._coef, self._loss = coef.copy(), None
+        self._level, slopes = self.scaling.restore(self.intercept, coef.reshape(len(self.intercept), -1))
+        self._eta = self._level[:, None] + self._sample.offset.T
+        if coef.any():
+            self._eta += self._sample.columns.times(slopes)
 
     def solve(self, penalty: float, alpha: float, tolerance: float) -> NetSolution:
-        self._coef = self._history.guess(penalty).copy()
+        last, eta = self._coef, self._eta
+        self._start_at(self._history.guess(penalty))
+        if self._sample.family != "gaussian" and not largest((self._eta - eta).ravel()) < FARTHEST_GUESS:
+            self._start_at(last)
         l1, l2 = penalty * alpha, penalty * (1 - alpha) / self._response_spread
         converged = self._minimise(l1, l2, max(tolerance * self.largest_score, 1e-15))
         self._history.learn(penalty, self._coef)
@@ -87,14 +97,10 @@ class ProximalNewton:
             return self._likelihood.deviance(self._sample.Y, eta.T)
 
     def _minimise(self, target: float, l2: float, tolerance: float) -> bool:
-        """On a wide table the L1 penalty falls to its target step by step, so that few columns are ever in play."""
+        """On a wide table the L1 penalty falls to its target with the scores, so that few columns are ever in play."""
         sample, coef, K = self._sample, self._coef, len(self.intercept)
-        self._level, slopes = self.scaling.restore(self.intercept, coef.reshape(K, -1))
-        self._eta = self._level[:, None] + sample.offset.T
-        if coef.any():
-            self._eta += sample.columns.times(slopes)
         l1 = NO_COLUMNS if target and len(coef) > len(self._share) else target
-        self._loss, last_failure = None, 0.0
+        last_failure = 0.0
         with np.errstate(all="ignore"):  # a step that is too long is halved
             for number in range(MOST_STEPS):
                 checkpoint()
@@ -105,20 +111,18 @@ class ProximalNewton:
                 self.score = (products - sums[:, None] * self.scaling.mean).ravel() * self._factor
                 score = self.score - l2 * coef
                 if l1 > target:
-                    l1 = max(target, min(l1, np.abs(score).max()) / 2)
+                    l1 = max(target, min(l1, np.abs(score).max() / 2))
                 excess = np.where(coef == 0, np.abs(score) - l1, np.abs(score - np.copysign(l1, coef)))
-                failure = max(excess.max(), np.abs(sums).max())
+                failure = max(excess.max(initial=0), np.abs(sums).max())
                 if (not failure > tolerance and l1 == target) or number == MOST_STEPS - 1:
                     break
                 self._may_iterate &= number < MOST_ITERATIVE_STEPS
-                model = self._prepared(
-                    excess, l1, tolerance, mean, slow=failure > FAST_PROGRESS * last_failure
-                )
+                slow = failure > FAST_PROGRESS * last_failure
+                model = self._prepared(excess, l1, tolerance, mean, slow=slow)
                 places, last_failure = model.working.indices, failure
                 accuracy = self._accuracy(model, failure, tolerance, signs_matter=l1 > 0)
-                self._take(
-                    model.step(products.ravel()[places], sums, coef[places], l1, l2, accuracy), places, l1, l2
-                )
+                step = model.step(products.ravel()[places], sums, coef[places], l1, l2, accuracy)
+                self._take(step, places, l1, l2)
         self.intercept = self._level + (coef * self._factor).reshape(K, -1) @ self.scaling.mean
         return bool(failure <= 1000 * tolerance and l1 == target)
 

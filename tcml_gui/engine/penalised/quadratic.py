@@ -125,16 +125,16 @@ def _descend(H: Curvature, coef: Array, signs: Array, slope: Array, l2: float, *
         if (hopeless := flipping & (here == 0)).any():
             active = active[~hopeless]
             continue
-        # Stopping all of them at zero often lowers the objective; stopping at the first always does.
-        move = np.zeros(len(coef))
-        move[active] = np.where(flipping, -here, step)
-        bend = H.times(move) + l2 * move
-        if move @ bend / 2 >= slope @ move:
-            share = np.full(len(active), np.inf)
-            share[flipping] = -here[flipping] / step[flipping]
-            flipping = share <= share.min()
-            move[active] = np.where(flipping, -here, share.min() * step)
-            bend = share.min() * slope
+        share = np.full(len(active), np.inf)  # of the step, at which each reaches zero
+        share[flipping] = -here[flipping] / step[flipping]
+        # Stopping many of them at zero often lowers the objective; stopping at the first always does.
+        crossings, move = np.sort(share[flipping]), np.zeros(len(coef))
+        halves = (crossings[(len(crossings) - 1) >> k] for k in range(1, len(crossings).bit_length() + 1))
+        for length in (1.0, *dict.fromkeys(halves)):
+            move[active] = np.where(share <= length, -here, length * step)
+            bend = H.times(move) + l2 * move
+            if move @ bend / 2 < slope @ move:
+                break
         coef += move
         slope = slope - bend
-        active = active[~flipping]
+        active = active[share > length]
