@@ -44,8 +44,9 @@ class BalancedDesign:
     def draw(self, samples: int, seed: int) -> tuple[Array, Array]:
         """Return effects (samples, groups) and responses (samples, groups, size), with mean 0."""
         effects = self.group_sd * stream(seed, 0).standard_normal((samples, self.groups))
-        noise = stream(seed, 1).standard_normal((samples, self.groups, self.size))
-        return effects, effects[..., None] + noise
+        responses = stream(seed, 1).standard_normal((samples, self.groups, self.size))
+        responses += effects[..., None]
+        return effects, responses
 
 
 @dataclass(frozen=True, eq=False)

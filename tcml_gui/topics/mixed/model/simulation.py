@@ -32,9 +32,9 @@ class BalancedSimulation(Result[Params]):
     @costly()
     def responses(self) -> Summary:
         """The largest design; a smaller one is its first groups."""
-        return Summary.of(
-            BalancedDesign(GROUP_COUNTS[-1], self.p.size, self.p.group_sd).draw(SAMPLES, self.p.seed)[1]
-        )
+        design = BalancedDesign(GROUP_COUNTS[-1], self.p.size, self.p.group_sd)
+        samples = self.effort(SAMPLES, least=8 * SAMPLES // self.p.size)  # small groups need no rough answer
+        return Summary.of(design.draw(samples, self.p.seed)[1])
 
     @costly()
     def estimates(self) -> tuple[BalancedEstimates, BalancedEstimates]:
