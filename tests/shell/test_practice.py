@@ -51,6 +51,13 @@ def test_a_slip_is_named_and_comes_back_until_it_is_solved_at_once(window, qtbot
     assert not window.progress.to_review("bounds")
 
 
+def test_a_question_leaves_with_its_topic_at_once(window):
+    tab = opened(window, "regression", "least-sum-of-three")
+    assert tab.shows_question
+    window.open_topic("rkhs")
+    assert not tab.shows_question
+
+
 def test_show_me_sets_the_plot_to_the_problem_and_earns_no_tick(window, qtbot):
     page = opened(window, "bounds", "sample-size").question
     page.show_me.click()
