@@ -127,7 +127,7 @@ class LatentFit:
 
     def predictions(self, X: Array) -> Array:
         """Return (l + 1, rows, responses), by 0, 1, ... components."""
-        scores = self.rotation @ ((X - self.x_scaling.mean) * self.x_scaling.factor).T
+        scores = self.rotation @ self.x_scaling.apply(X).T
         parts = scores[:, :, None] * (self.response_loadings * self._y_spread)[:, None, :]
         return np.asarray(
             self.y_scaling.mean + np.concatenate([np.zeros((1, *parts.shape[1:])), parts]).cumsum(axis=0)

@@ -108,10 +108,10 @@ class Scoring:
             if problem.offset is not None:
                 eta += problem.offset[rows]
             mu = self._mu[rows] = problem.link.inverse(eta)
-            pull = np.subtract(problem.y[rows], mu, out=self._residuals[rows])
-            if not problem.has_canonical_link:
-                pull = pull * (problem.link.slope(eta, mu) / problem.family.variance(mu))
-            score += (pull if problem.weights is None else pull * problem.weights[rows]) @ X
+            terms = np.subtract(problem.y[rows], mu, out=self._residuals[rows])
+            if not problem.slope_is_variance:
+                terms = terms * (problem.link.slope(eta, mu) / problem.family.variance(mu))
+            score += (terms if problem.weights is None else terms * problem.weights[rows]) @ X
         self._has_weights = False
         return score
 
@@ -121,7 +121,7 @@ class Scoring:
         for rows in () if self._has_weights else blocks(len(problem.y)):
             mu, weights = self._mu[rows], self._weights[rows]
             weights[:] = slope = problem.link.slope(self._eta[rows], mu)
-            if not problem.has_canonical_link:
+            if not problem.slope_is_variance:
                 weights *= slope / problem.family.variance(mu)
             if problem.weights is not None:
                 weights *= problem.weights[rows]
@@ -130,13 +130,14 @@ class Scoring:
 
     def _factorise(self) -> bool:
         """Take the information of the whole table, and say whether it has full rank."""
-        if not self._working_weights().min() >= 0:
+        weights = self._working_weights()
+        if not weights.min() >= 0:
             return False
         R, centre = self._basis.reduced.R, self._basis.reduced.centre
         if (np.abs(centre * R[0, 0]) <= np.linalg.norm(R, axis=0)).all():  # centring would save no digit
             centre = np.zeros_like(centre)
-        self._basis = Basis.of(triangulate(self._problem.regressors, centre, self._residuals, self._weights))
-        self._factored[:], self._has_factorised = self._weights, True
+        self._basis = Basis.of(triangulate(self._problem.regressors, centre, self._residuals, weights))
+        self._factored[:], self._has_factorised = weights, True
         return len(self._basis.kept) == len(centre)
 
     def _holds(self) -> bool:

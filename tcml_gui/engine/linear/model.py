@@ -45,7 +45,7 @@ class Problem:
         return self.link.name == "identity" and self.family.name in ("gaussian", "quasi")
 
     @property
-    def has_canonical_link(self) -> bool:
+    def slope_is_variance(self) -> bool:
         """Whether dμ/dη is the variance, which then cancels in the score."""
         return (self.link.name, self.family.variance) in (
             ("logit", BINOMIAL.variance),

@@ -145,16 +145,16 @@ class SparseRegressors(Regressors):
         return gram
 
 
-def mostly(values: Array | float, X: Array) -> Array:
-    """Mark the columns that mostly hold these values, going by a sample of the rows, if there are enough such."""
+def _mostly_zero(X: Array) -> Array:
+    """Mark the columns that mostly hold zeros, going by a sample of the rows, if there are enough such."""
     sample = X[:: len(X) // 100 + 1]
-    marked = np.count_nonzero(sample != values, axis=0) < SPARSE_SHARE * len(sample)
+    marked = np.count_nonzero(sample, axis=0) < SPARSE_SHARE * len(sample)
     return np.asarray(marked & (marked.sum() >= FEWEST_SPARSE))
 
 
 def regressors_of(X: Array) -> Regressors:
     """Return the faster form of X."""
-    if X.shape[1] < FEWEST_SPARSE or not is_large(X) or not (sparse := mostly(0, X)).any():
+    if X.shape[1] < FEWEST_SPARSE or not is_large(X) or not (sparse := _mostly_zero(X)).any():
         return Regressors(X)
     nonzero = X.T != 0
     nonzero[~sparse] = False

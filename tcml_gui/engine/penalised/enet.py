@@ -30,9 +30,7 @@ from tcml_gui.engine.penalised.validation import Validation, fold_rows
 from tcml_gui.engine.progress import with_progress
 
 FEW_COLUMNS = 400  # up to here a p × p matrix for each fold is cheaper than the rows
-FEW_ROWS = (
-    350  # up to here the LASSO's exact paths, and ridge in the span of the rows, are cheaper than iterating
-)
+FEW_ROWS = 350  # up to here exact LASSO paths, and ridge in the rows' span, are cheaper than iterating
 PATH_TOLERANCE = 1e-7  # of the KKT conditions, as a share of the largest score
 SEARCH_TOLERANCE = 1e-4  # enough to find the few penalties that may be chosen
 ERROR_MARGIN = 3  # a rough error may be off by this many times the most that any has been found to be

@@ -59,7 +59,7 @@ class TopicPage(QWidget):
         for text in (self.explain, self.derive.view, self.practice.question.view.feedback):
             text.link_activated.connect(self._follow_link)
             text.term_hovered.connect(self.view_area.highlight)
-        self.practice.topic_requested.connect(self._practise_in)
+        self.practice.topic_requested.connect(self.topic_requested)
         self.splitter.dragged.connect(self._fit_side)
         self.splitter.dragged.connect(lambda: self._text_timer.start())
         self.practice.page_changed.connect(self._fit_side)
@@ -158,10 +158,6 @@ class TopicPage(QWidget):
         self.tabs.setCurrentIndex(self._tab_pages.index(self.practice))
         self.practice.review.setChecked(True)
         self.practice.show_list()
-
-    def _practise_in(self, topic_id: str) -> None:
-        self.topic_requested.emit(topic_id)
-        self.present_text()
 
     def _add_hidden_tabs(self) -> None:
         """Styling their widgets would delay the first picture, so they join the window after it."""
