@@ -62,6 +62,14 @@ def settle(holder):
     application().sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
+def wait_for_preloading(window, stack):
+    """Pause as a lecturer does, until the scenes beside the current one are ready."""
+    settle(window)
+    while stack.preloader.busy:
+        time.sleep(0.002)
+        settle(window)
+
+
 def megabytes():
     """The resident size of this process, on Linux."""
     gc.collect()

@@ -11,7 +11,7 @@ from tcml_gui.shell.app.application import application
 from tcml_gui.shell.app.main_window import MainWindow
 from tcml_gui.topics import load_topic
 from tests.benchmarks.gestures import gestures
-from tests.driving import settle
+from tests.driving import settle, wait_for_preloading
 
 DRAGS = ("slider", "handle", "playback", "rotation")
 
@@ -74,22 +74,26 @@ def time_derivations(window, topic_id, frames, clock):
     window.page.tabs.setCurrentIndex(0)
 
 
-def time_page_turns(window, topic_id, clock):
-    """Turn to each view in the presenter, which has not shown it before."""
-    topic = load_topic(topic_id)
-    window.open_scene(Scene(topic_id, topic.start()))
-    window.present()
-    for index, view in enumerate(topic.views[1:], 1):
+def time_page_turns(window, clock, *, lesson):
+    """Go through the presentation with the clicker, and pause before each click as a speaker does."""
+    window.present(lesson=lesson)
+    presenter = window.presenter
+    while presenter.scenes.current.has_more or presenter.order.next_readable(1) is not None:
+        wait_for_preloading(window, presenter.scenes)
+        kind, start = "step" if presenter.scenes.current.has_more else "turn", clock()
+        presenter.forward()
+        application().processEvents()
+        frame, waiting = clock() - start, time.perf_counter()
         settle(window)
-        turn = (window.presenter.go(index) for _ in range(1))
-        yield Timing(view.id, "turn", *timed(window, window.presenter.view_area, turn, clock, always=True))
-    window.presenter.close()
+        yield Timing(presenter.place.text(), kind, 1000 * frame, 1000 * (time.perf_counter() - waiting))
+    presenter.close()
 
 
 def measure(window, topic_id, *, presets, presenter=False, frames=7, clock=time.perf_counter):
     """Yield the timing of each gesture of each view, and with `presets` of each preset too."""
     if presenter:
-        yield from time_page_turns(window, topic_id, clock)
+        window.open_scene(Scene(topic_id, load_topic(topic_id).start()))
+        yield from time_page_turns(window, clock, lesson=False)
     for title, state in load_topic(topic_id).openings(presets=presets).items():
         window.open_scene(Scene(topic_id, state))
         if presenter:

@@ -8,13 +8,14 @@ from importlib import import_module
 import numpy as np
 
 from tcml_gui.core.catalog import entries
+from tcml_gui.core.lessons.course import ready_lessons
 from tcml_gui.shell.app.quick_imports import quick_imports
 
 with quick_imports():  # as the program starts
     from tcml_gui.shell.app.application import application
     from tcml_gui.shell.app.launch import freeze_modules, modules_to_warm
     from tcml_gui.shell.app.main_window import MainWindow
-    from tests.benchmarks.frames import measure
+    from tests.benchmarks.frames import measure, time_page_turns
     from tests.benchmarks.stock import stock_frame
 
 
@@ -50,6 +51,12 @@ def main():
         for scene, gesture, frame, waited in rows if options.topics else ():
             if frame > stock / goal or waited > 500:
                 print(f"    {frame:5.1f} ms, arrives in {waited:4.0f} ms  {scene}: {gesture}")
+    for path in ready_lessons() if options.presenter and not options.topics else ():
+        window.document.open(path)
+        rows = list(time_page_turns(window, clock, lesson=True))
+        before, after = after, stock_frame(clock=clock)
+        everything += [((before + after) / 2, timing) for timing in rows]
+        report(path.stem[:20], everything[-len(rows) :], goal)
     kinds = defaultdict(list)
     for stock, timing in everything:
         kinds[timing.gesture.split()[0]].append((stock, timing))

@@ -74,10 +74,11 @@ def test_a_whole_lecture(start, qtbot, keys, present, monkeypatch, save_as, tmp_
 
     program.document.go(0)
     presenter = present(program)
-    page = presenter.scenes.current.view.image(program.document.current, program.document.lesson.files)
+    page = presenter.scenes.current.view.image()
     assert page.pixelColor(page.width() // 2, page.height() - 5).name() == "#ff0000"
     keys(Key.Key_PageDown)
-    assert presenter.view_area.options.concealed and "last row" in presenter.console.note.text()
+    assert presenter.view_area.options.concealed
+    qtbot.waitUntil(lambda: "last row" in presenter.console.note.text())
     keys(Key.Key_PageDown, "f")
     assert presenter.demo.formula.isVisible() and "$$" in presenter.demo.formula.text()
     presenter.controller.edit({"prior_pos": 0.4})

@@ -110,7 +110,8 @@ def test_a_clicker_reveals_and_then_moves_on(program, qtbot):
     program.present()
     presenter = program.presenter
     qtbot.waitUntil(presenter.isActiveWindow)
-    assert presenter.theme.name == "projector" and presenter.console.note.text() == "Ask first."
+    assert presenter.theme.name == "projector"
+    qtbot.waitUntil(lambda: presenter.console.note.text() == "Ask first.")
     qtbot.keyClick(presenter, Qt.Key.Key_PageDown)
     assert document.index == 0 and not presenter.view_area.options.concealed
     qtbot.keyClick(presenter, Qt.Key.Key_Right)
@@ -147,7 +148,7 @@ def test_a_scene_that_save_replaced_can_be_taken_back(program, save_as, tmp_path
     assert priors(program.document.lesson) == [0.5] and open_lesson(tmp_path / "one.tcml").title == "Priors"
 
 
-def test_a_note_is_never_saved_onto_another_topic(program, save_as, tmp_path):
+def test_a_note_is_never_saved_onto_another_topic(program, save_as, tmp_path, qtbot):
     save_as(tmp_path / "one.tcml")
     program.document.save()
     program.document.edit(note="Ask first.")
@@ -156,7 +157,7 @@ def test_a_note_is_never_saved_onto_another_topic(program, save_as, tmp_path):
     (scene,) = open_lesson(tmp_path / "one.tcml").scenes
     assert (scene.topic, scene.note) == ("gaussian-classifier", "Ask first.")
     program.present()
-    assert program.presenter.console.note.text() == "Ask first."
+    qtbot.waitUntil(lambda: program.presenter.console.note.text() == "Ask first.")
 
 
 def test_scenes_that_the_file_gained_since_the_last_start_survive_a_save(start, save_as, tmp_path):

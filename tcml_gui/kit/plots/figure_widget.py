@@ -66,6 +66,11 @@ class FigureWidget(QWidget):
             self._arrange(steady=steady and not relaid)
         self.presented.emit()
 
+    def cache_marks(self) -> None:
+        """Let the next painting keep all marks, for a figure that is painted before it is shown."""
+        for plot_view in self.plot_views:
+            plot_view.cache_marks()
+
     def cancel_drag(self) -> None:
         for plot_view in self.plot_views:
             plot_view.cancel_drag()

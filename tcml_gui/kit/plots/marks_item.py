@@ -45,6 +45,9 @@ class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
         self._unchanged = min(self._unchanged, alike)
         return not alike == len(old) == len(marks)
 
+    def cache_all(self) -> None:
+        self._unchanged = len(self._marks)
+
     def drop_backdrop(self) -> None:
         self._backdrop, self._on_backdrop = QPixmap(), None
 

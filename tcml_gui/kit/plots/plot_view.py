@@ -166,6 +166,10 @@ class PlotView(QLabel):
         article = "an" if background.name.startswith(tuple("aeio")) else "a"
         return _HINTS[background.kind].format(article=article, name=background.name)
 
+    def cache_marks(self) -> None:
+        self._arrange()
+        self.item.marks_item.cache_all()
+
     def _arrange(self) -> None:
         wanted = (self._layout, QSizeF(self.size()), self._theme)
         if wanted != self._arranged:

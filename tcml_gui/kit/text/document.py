@@ -145,6 +145,13 @@ class RichTextDocument(QTextDocument):
         return "".join(characters).replace(_WORD_JOINER, "").replace(_NO_BREAK_SPACE, " ")
 
 
+def typeset_in_advance(html: str, theme: Theme) -> None:
+    """Fill the cache of formulas, since typesetting one can take longer than a frame."""
+    document = RichTextDocument(theme)
+    document.set_html(html, theme, 1)
+    document.size()
+
+
 class _ObjectHandler(QPyTextObject):
     """Takes the place of Qt's handler of images, which would load any file that a text names."""
 

@@ -124,7 +124,7 @@ class LessonWindow(TopicWindow):
             reader.explore_requested.connect(self.explore)
             reader.finished.connect(guarded(self, self._finish_lesson))
             reader.review_requested.connect(self.open_review)
-            reader.scenes.demo.view_area.figure_widget.menu_requested.connect(self._card_menu)
+            reader.scenes.menu_requested.connect(self._card_menu)
         return self._reader
 
     @property
@@ -341,7 +341,7 @@ class LessonWindow(TopicWindow):
             self._set_bookmark()
         self.presenter = Presenter(self, document, lesson=lesson)
         self.presenter.ended.connect(partial(self._end_presentation, lesson))
-        self.presenter.view_area.options_changed.connect(self.changed)
+        self.presenter.scenes.options_changed.connect(self.changed)
         self.presenter.open_on(presentation_screen(self))
 
     def _end_presentation(self, lesson: bool, screen: Scene | None) -> None:
@@ -356,6 +356,7 @@ class LessonWindow(TopicWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._reader is not None:
             self._release_reader()
+            self._reader.scenes.preloader.close()
             self._reader.overview.thumbnails.close()
         if "question_editor" in vars(self):  # it has been made
             self.question_editor.worker.close()

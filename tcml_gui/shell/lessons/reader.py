@@ -11,6 +11,7 @@ from tcml_gui.core.lessons.question_scene import is_assignment
 from tcml_gui.kit.theme.theme import Theme
 from tcml_gui.kit.widgets.standard import button, column, label, row, set_kind
 from tcml_gui.shell.lessons.document import LessonDocument
+from tcml_gui.shell.presenting.running_order import neighbours
 from tcml_gui.shell.scenes.overview import Overview
 from tcml_gui.shell.scenes.question import QuestionWidget
 from tcml_gui.shell.scenes.stack import SceneStack
@@ -33,7 +34,9 @@ class Reader(QWidget):
         self.setObjectName("page")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.scenes = SceneStack(SceneContext(window, document, reading=True), window.theme)
+        self.scenes = SceneStack(
+            SceneContext(window, document, reading=True), window.theme, partial(neighbours, document)
+        )
         self.title, self.place = label(kind="soft"), label(kind="soft")
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.progress = QProgressBar(textVisible=False)

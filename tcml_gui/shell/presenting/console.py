@@ -3,18 +3,20 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QElapsedTimer, QPoint, QRect, QSize, Qt, QTime, QTimer
-from PySide6.QtGui import QHideEvent, QImage, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtGui import QColor, QHideEvent, QImage, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from tcml_gui.core.attachments import Attachment
 from tcml_gui.core.lesson import BaseScene
+from tcml_gui.core.lessons.question_scene import QuestionScene
 from tcml_gui.kit.text.label import RichTextLabel, enlarged, heading_html
 from tcml_gui.kit.text.note_browser import NoteBrowser
 from tcml_gui.kit.text.user_text import user_html, user_inline_html
-from tcml_gui.kit.theme.theme import Theme
+from tcml_gui.kit.theme.theme import Theme, theme_named
 from tcml_gui.kit.widgets.standard import column, label, row
+from tcml_gui.shell.export.slide import slide_image
 from tcml_gui.shell.presenting.keys import key_list
-from tcml_gui.shell.scenes.thumbnails import Thumbnails
+from tcml_gui.shell.scenes.thumbnails import as_slide
 from tcml_gui.shell.topic_page.frame import Frame
 from tcml_gui.shell.topic_page.live_text import live_html
 from tcml_gui.topics import scene_title
@@ -25,10 +27,16 @@ _PREVIEW = QSize(960, 540)
 class _Preview(QWidget):
     """The picture of the next scene."""
 
-    def __init__(self) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
+        self._theme = theme
         self.image: QImage | None = None
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def present(self, image: QImage | None) -> None:
+        if image is not self.image:
+            self.image = image
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.image is not None:
@@ -36,6 +44,8 @@ class _Preview(QWidget):
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
                 size = self.image.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
                 painter.drawImage(QRect(QPoint(), size), self.image)
+                painter.setPen(QColor(self._theme.line))
+                painter.drawRect(QRect(QPoint(), size).adjusted(0, 0, -1, -1))
 
 
 class PresenterConsole(QWidget):
@@ -47,8 +57,7 @@ class PresenterConsole(QWidget):
         self.setObjectName("page")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.title, self.next_title, self.clock = RichTextLabel(2), RichTextLabel(2), label(kind="hero")
-        self.note, self.preview, self.thumbnails = NoteBrowser("Notes"), _Preview(), Thumbnails(self)
-        self.thumbnails.ready.connect(self._show_preview)
+        self.note, self.preview = NoteBrowser("Notes"), _Preview(theme)
         self._elapsed, self._timer = QElapsedTimer(), QTimer(self, interval=1000)
         self._timer.timeout.connect(self._tick)
         halves = row(
@@ -72,15 +81,16 @@ class PresenterConsole(QWidget):
             )
         self.note.present(live_html(notes, frame), files, enlarged(self._theme, 1.5))
 
-    def show_next(self, scene: BaseScene | None, files: Mapping[str, Attachment]) -> None:
-        text = f"Next: {user_inline_html(scene_title(scene))}" if scene else "This is the last one."
-        self.next_title.show_html(heading_html(text), enlarged(self._theme, 1.3))
-        self._show_preview(0, None)
-        self.thumbnails.request([(0, scene)] if scene else [], files, _PREVIEW)
-
-    def _show_preview(self, index: int, image: QImage | None) -> None:
-        self.preview.image = image
-        self.preview.update()
+    def show_next(
+        self, scene: BaseScene | None, files: Mapping[str, Attachment], picture: QImage | None
+    ) -> None:
+        """`picture` is there once the scene is preloaded. A question never is, so its picture is made here."""
+        title = f"Next: {user_inline_html(scene_title(scene))}" if scene else "This is the last one."
+        self.next_title.show_html(heading_html(title), enlarged(self._theme, 1.3))
+        if isinstance(scene, QuestionScene) and self.preview.image is None:
+            picture = slide_image(as_slide(scene), files, theme_named("light"), _PREVIEW)
+        if picture is not None:
+            self.preview.present(picture)
 
     def _tick(self) -> None:
         minutes, seconds = divmod(self._elapsed.elapsed() // 1000, 60)

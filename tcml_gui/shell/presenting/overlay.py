@@ -24,6 +24,13 @@ class AnnotationOverlay(QWidget):
         figure_widget.presented.connect(self._follow_plots)
         self._refresh()
 
+    def lie_over(self, figure_widget: FigureWidget) -> None:
+        if figure_widget is not self._figure_widget:
+            self._figure_widget.presented.disconnect(self._follow_plots)
+            figure_widget.presented.connect(self._follow_plots)
+            self._figure_widget = figure_widget
+            self.show_ink(self.ink)
+
     def toggle(self, tool: str) -> None:
         """Switch `blank`, `spotlight` or `pen`."""
         setattr(self, tool, not getattr(self, tool))

@@ -21,15 +21,22 @@ from tcml_gui.shell.presenting.displays import Displays
 from tcml_gui.shell.presenting.drawer import Drawer
 from tcml_gui.shell.presenting.keys import key_list
 from tcml_gui.shell.presenting.overlay import AnnotationOverlay
-from tcml_gui.shell.presenting.running_order import RunningOrder, TopicViews
+from tcml_gui.shell.presenting.running_order import RunningOrder, TopicViews, neighbours, scene_beside
+from tcml_gui.shell.scenes.demo import DemoWidget
 from tcml_gui.shell.scenes.overview import Overview
 from tcml_gui.shell.scenes.stack import SceneStack
 from tcml_gui.shell.scenes.widget import SceneContext
+from tcml_gui.shell.topic_page.control_panel import ControlList
 from tcml_gui.shell.topic_page.controller import Controller
+from tcml_gui.shell.topic_page.view_area import ViewArea
 from tcml_gui.shell.window.topic_window import TopicWindow
 
 _KEY_CONTROLS = 4  # of a topic; a scene shows all that it does not hide
 _HINT_MILLISECONDS = 4000
+
+
+def _enlarge(index: int | None, demo: DemoWidget) -> None:
+    demo.view_area.enlarge(index)
 
 
 class Presenter(QWidget):
@@ -41,7 +48,7 @@ class Presenter(QWidget):
         """Present the lesson's scenes, or else the views of the topic on screen."""
         super().__init__()
         self._window, self._document, screen = window, document, window.scene
-        self._order: RunningOrder = document if lesson or screen is None else TopicViews(screen)
+        self.order: RunningOrder = document if lesson or screen is None else TopicViews(screen)
         self.setObjectName("page")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setWindowTitle("TCML presentation")
@@ -50,8 +57,9 @@ class Presenter(QWidget):
         self._on_detour = False  # the drawer was opened since the lecture was last on screen
         self._ink: dict[Hashable, tuple[InkStroke, ...]] = {}
         self._inked: Hashable = None  # what the strokes on screen belong to
-        self._build()
-        self.demo.most_controls = None if lesson else _KEY_CONTROLS
+        self._build(
+            SceneContext(window, document, reading=False, most_controls=None if lesson else _KEY_CONTROLS)
+        )
         self._bind_keys()
         window.page.attach(None)
         window.show_modal_page(self.console)
@@ -65,10 +73,9 @@ class Presenter(QWidget):
             self.controller.go(screen.state)
         document.moved.connect(self._follow)
 
-    def _build(self) -> None:
-        self.scenes = SceneStack(SceneContext(self._window, self._document, reading=False), self.theme)
-        self.demo, self.drawer, self.displays = self.scenes.demo, Drawer(), Displays(self, self._window)
-        self.view_area, self.controls = self.demo.view_area, self.demo.controls
+    def _build(self, context: SceneContext) -> None:
+        self.scenes = SceneStack(context, self.theme, lambda: neighbours(self._live_order))
+        self.drawer, self.displays = Drawer(), Displays(self, self._window)
         self.setLayout(row(self.scenes, self.drawer, gap=0))
         self.place = label(kind="small")
         self.place.setParent(self)
@@ -84,10 +91,25 @@ class Presenter(QWidget):
         self.overlay = AnnotationOverlay(self.theme, self.view_area.figure_widget, self)
         buttons = row(button("Previous", self.back), button("Next", self.forward), button("End", self.close))
         self.console = PresenterConsole(self._window.theme, buttons)
+        self._console_timer = QTimer(self, singleShot=True, interval=30)  # the audience is served first
+        self._console_timer.timeout.connect(self._present_console)
         self.scenes.changed.connect(self._present)
+        self.scenes.preloader.loaded.connect(self._present_console)
         self.overview.chosen.connect(self.go)
         self.drawer.chosen.connect(self._detour_to)
         self.drawer.return_requested.connect(self.return_to_lecture)
+
+    @property
+    def demo(self) -> DemoWidget:
+        return self.scenes.demo
+
+    @property
+    def view_area(self) -> ViewArea:
+        return self.demo.view_area
+
+    @property
+    def controls(self) -> ControlList:
+        return self.demo.controls
 
     @property
     def controller(self) -> Controller:
@@ -100,7 +122,14 @@ class Presenter(QWidget):
 
     @property
     def _planned(self) -> BaseScene:
-        return self._order.lesson.scenes[self._order.index]
+        return self.order.lesson.scenes[self.order.index]
+
+    @property
+    def _live_order(self) -> RunningOrder:
+        """The order as a turn would find it: a topic's views take the settings on screen along."""
+        if isinstance(self.order, TopicViews) and not self._is_elsewhere:
+            return TopicViews(self.demo.live_scene(), self.order.index)
+        return self.order
 
     @property
     def _is_elsewhere(self) -> bool:
@@ -111,13 +140,17 @@ class Presenter(QWidget):
         return not isinstance(planned, Scene) or (planned.topic, planned.state.view) != shown
 
     def _bind_keys(self) -> None:
-        view_area, overlay, demo = self.view_area, self.overlay, self.demo
-        of_demos: dict[str, Callable[[], object]] = {
-            "R": view_area.toggle_concealed, "G": view_area.pin, "Shift+G": view_area.clear_pins,
-            "Alt+G": view_area.toggle_side_by_side,
-            "F": demo.toggle_formula, "V": demo.next_derivation, "Ctrl+Z": demo.undo,
-            **{str(number): partial(view_area.enlarge, number - 1 if number else None) for number in range(7)},
-        }  # fmt: skip
+        overlay = self.overlay
+        of_demos: dict[str, Callable[[DemoWidget], object]] = {
+            "R": lambda demo: demo.view_area.toggle_concealed(),
+            "G": lambda demo: demo.view_area.pin(),
+            "Shift+G": lambda demo: demo.view_area.clear_pins(),
+            "Alt+G": lambda demo: demo.view_area.toggle_side_by_side(),
+            "F": DemoWidget.toggle_formula,
+            "V": DemoWidget.next_derivation,
+            "Ctrl+Z": DemoWidget.undo,
+            **{str(number): partial(_enlarge, number - 1 if number else None) for number in range(7)},
+        }
         keys: dict[str, Callable[[], object]] = {
             "PgDown": self.forward, "PgUp": self.back, "B": partial(overlay.toggle, "blank"),
             ".": partial(overlay.toggle, "blank"), "L": partial(overlay.toggle, "spotlight"),
@@ -135,9 +168,9 @@ class Presenter(QWidget):
         for key, action in {**arrows, "Space": self.play}.items():
             QShortcut(QKeySequence(key), self.console, action)
 
-    def _on_demo(self, action: Callable[[], object]) -> None:
+    def _on_demo(self, action: Callable[[DemoWidget], object]) -> None:
         if self.scenes.shows_demo:
-            action()
+            action(self.demo)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         order_tab_stops(self)
@@ -155,7 +188,7 @@ class Presenter(QWidget):
             self.setFocus()
 
     def play(self) -> None:
-        self._on_demo(self.demo.play)
+        self._on_demo(DemoWidget.play)
 
     def forward(self) -> None:
         if self.overlay.blank:
@@ -170,45 +203,53 @@ class Presenter(QWidget):
     def _step(self, by: int) -> None:
         if self._is_elsewhere:
             self.return_to_lecture()
-        elif (index := self._order.next_readable(by)) is not None:
+        elif (index := self.order.next_readable(by)) is not None:
             self.go(index)
 
     def go(self, index: int) -> None:
-        if isinstance(self._order, TopicViews) and not self._is_elsewhere:
-            self._order.follow(self.demo.live_scene())
+        self.order = self._live_order
         self.scenes.leave(remember=not self._is_elsewhere)
-        self._order.go(index)
-        if self._order is not self._document:
+        self.order.go(index)
+        if self.order is not self._document:
             self._follow()
 
     def _follow(self) -> None:
-        order, self._on_detour = self._order, False
+        self._on_detour = False
         self.drawer.stop_sweeps()
         self._show_drawer(False)
         self.overview.hide()
         self.keys.hide()
+        self.console.preview.present(None)
         self.scenes.show_scene(self._planned)
-        following = order.next_readable(1)
-        self.console.show_next(
-            None if following is None else order.lesson.scenes[following], order.lesson.files
-        )
         self.setFocus()
+
+    @property
+    def _position(self) -> str:
+        return f"{self.order.index + 1} / {len(self.order.lesson.scenes)}"
+
+    def _present_console(self) -> None:
+        if self.scenes.current is None:
+            return
+        controller, files = self.view_area.controller, self.order.lesson.files
+        frame = controller.frame if controller and not self._is_elsewhere else None
+        self.console.show_notes(self._position, self._planned, files, frame)
+        following = scene_beside(self._live_order, 1)
+        self.console.show_next(following, files, self.scenes.picture_of(following) if following else None)
 
     def _present(self) -> None:
         if self.scenes.current is None:
             return
-        controller, order = self.view_area.controller, self._order
+        controller = self.view_area.controller
         if controller is not None and controller.dragging:
             if self.drawer.isVisible():
                 self.drawer.present(controller)
             return
         self.drawer.present(controller if self.drawer.isVisible() else None)
-        place, elsewhere = f"{order.index + 1} / {len(order.lesson.scenes)}", self._is_elsewhere
-        frame = controller.frame if controller and not elsewhere else None
-        self.console.show_notes(place, self._planned, order.lesson.files, frame)
-        self._show_place(f"Backspace returns to {place}" if elsewhere else place)
+        if not self._console_timer.isActive():
+            self._console_timer.start()
+        self._show_place(f"Backspace returns to {self._position}" if self._is_elsewhere else self._position)
         self._swap_ink()
-        for widget in self.findChildren(QWidget):
+        for widget in (*self.scenes.current.findChildren(QWidget), *self.drawer.findChildren(QWidget)):
             if isinstance(
                 widget, QSlider | Dropdown | QCheckBox
             ):  # a click must not take the clicker's arrows
@@ -223,8 +264,9 @@ class Presenter(QWidget):
 
     def _swap_ink(self) -> None:
         """Ink belongs to its scene, or outside the lesson to its view."""
-        in_lesson = self._order is self._document and not self._is_elsewhere
+        in_lesson = self.order is self._document and not self._is_elsewhere
         owner = id(self._planned) if in_lesson else (self.controller.entry.id, self.controller.state.view)
+        self.overlay.lie_over(self.view_area.figure_widget)
         if owner != self._inked:
             self._ink[self._inked], self._inked = self.overlay.ink, owner
             self.overlay.show_ink(self._ink.get(owner, self._planned.ink if in_lesson else ()))
@@ -272,7 +314,7 @@ class Presenter(QWidget):
             self.setFocus()
         else:
             self.activateWindow()
-            self.overview.open(self._order.lesson, self._order.index, self.theme, self.rect())
+            self.overview.open(self.order.lesson, self.order.index, self.theme, self.rect())
 
     def toggle_keys(self) -> None:
         self.keys.setVisible(self.keys.isHidden())
@@ -284,7 +326,7 @@ class Presenter(QWidget):
             return
         scene = replace(self.scenes.current.live_scene(), note="", private_note="", ink=self.overlay.ink)
         self._document.editing = True
-        if self._order is self._document:
+        if self.order is self._document:
             self.scenes.leave(remember=False)
             self._document.insert([scene])
             self._follow()
@@ -341,7 +383,7 @@ class Presenter(QWidget):
         self.drawer.stop_sweeps()
         self.scenes.leave()
         self._document.moved.disconnect(self._follow)
-        self.console.thumbnails.close()
+        self.scenes.preloader.close()
         self.overview.thumbnails.close()
         self._window.close_modal_page(self.console)
         self.ended.emit(scene)

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, fields, replace
 from html import escape
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QResizeEvent
 
+from tcml_gui.core.catalog import entry
 from tcml_gui.core.lesson import DerivationScene, Scene
 from tcml_gui.kit.figure.presenter_options import PresenterOptions
+from tcml_gui.kit.text.document import typeset_in_advance
 from tcml_gui.kit.text.glossary import card_html
 from tcml_gui.kit.text.label import RichTextLabel, enlarged, heading_html
 from tcml_gui.kit.text.note_browser import NoteBrowser
@@ -16,13 +18,15 @@ from tcml_gui.kit.theme.theme import Theme
 from tcml_gui.kit.widgets.standard import button, column, holder, row
 from tcml_gui.shell.scenes.guess import GuessBox
 from tcml_gui.shell.scenes.slide import READING_SIZE
-from tcml_gui.shell.scenes.widget import SceneContext, SceneWidget
+from tcml_gui.shell.scenes.widget import SceneContext, SceneWidget, Visit
 from tcml_gui.shell.topic_page.control_panel import ControlList
 from tcml_gui.shell.topic_page.controller import Controller
 from tcml_gui.shell.topic_page.derive.layout import Unfolding
 from tcml_gui.shell.topic_page.derive.view import DerivationView
+from tcml_gui.shell.topic_page.frame import Frame, compose
 from tcml_gui.shell.topic_page.live_text import live_html, view_formula_html
 from tcml_gui.shell.topic_page.view_area import ViewArea
+from tcml_gui.topics import load_topic
 
 _CONTROLS_BESIDE_A_DERIVATION = 2
 
@@ -37,8 +41,14 @@ class _Saved:
     guess: str = ""
 
 
+def _starting_point(scene: Scene, saved: _Saved | None) -> _Saved:
+    return saved or _Saved(scene, PresenterOptions(scene.concealed, enlarged=scene.enlarged), Unfolding())
+
+
 class DemoWidget(SceneWidget):
     """A view with its few controls. A derivation unfolds on its left, where a student also reads the note."""
+
+    can_preload = True
 
     def __init__(self, context: SceneContext, theme: Theme) -> None:
         super().__init__(context, theme)
@@ -60,9 +70,9 @@ class DemoWidget(SceneWidget):
         self._box = column(self.title, self._halves)
         self._box.setStretch(1, 1)
         self.setLayout(self._box)
-        self.most_controls: int | None = None
         self.show_formula = False
         self._scene: Scene | None = None
+        self._preloaded: Frame | None = None
         self.view_area.options_changed.connect(self._present)
         self.derivation.unfolded.connect(self._present_words)
         self.derivation.edited.connect(lambda changes: self.controller.edit(changes))
@@ -74,15 +84,46 @@ class DemoWidget(SceneWidget):
         return self.view_area.controller
 
     def open(self, scene: Scene, saved: _Saved | None = None) -> None:
-        saved = saved or _Saved(
-            scene, PresenterOptions(scene.concealed, enlarged=scene.enlarged), Unfolding()
-        )
+        saved = _starting_point(scene, saved)
         scene, controller = saved.scene, self.context.window.controller_of(saved.scene.topic)
-        controller.go(scene.state)
-        if isinstance(scene, DerivationScene):
-            controller.open_derivation(scene.derivation)
+        frame, self._preloaded = self._preloaded, None
+        if frame is not None:
+            controller.go_to_frame(frame)
+            self.view_area.attach(controller)
+            self._present()
         else:
-            controller.set_deriving(False)
+            controller.go(scene.state)
+            if isinstance(scene, DerivationScene):
+                controller.open_derivation(scene.derivation)
+            else:
+                controller.set_deriving(False)
+            self._lay_out(saved, controller)
+        controller.frame_changed.connect(self._present)
+
+    @staticmethod
+    def compute(visit: Visit) -> Frame:
+        scene = _starting_point(visit.scene, visit.saved).scene
+        name = scene.derivation if isinstance(scene, DerivationScene) else ""
+        derivation = entry(scene.topic).derivation(name) if name else None
+        result = load_topic(scene.topic).compute(scene.state)
+        return compose(scene.topic, scene.state, result, derivation=derivation)
+
+    def preload(self, visit: Visit, computed: Frame) -> None:
+        """The window's controller may be in use on screen, so the frame waits in one of its own."""
+        controller, self._preloaded = Controller(computed.topic_id, None), computed
+        controller.go_to_frame(computed)
+        self._lay_out(_starting_point(visit.scene, visit.saved), controller)
+        if self.context.reading:  # the note may wait for the result to be revealed
+            typeset_in_advance(self.context.reading_html(visit.scene.note), self.theme)
+        self.grab(QRect(0, 0, 1, 1))  # Qt lays a hidden widget out only to paint it
+        self.view_area.figure_widget.cache_marks()
+
+    def unload(self) -> None:
+        self._scene = self._preloaded = None
+        self.view_area.attach(None)
+
+    def _lay_out(self, saved: _Saved, controller: Controller) -> None:
+        scene = saved.scene
         self.view_area.hidden, self.show_formula = scene.hidden, scene.formula
         self.view_area.attach(controller)
         self.guess.field.setText(saved.guess)
@@ -91,16 +132,15 @@ class DemoWidget(SceneWidget):
         self._scene = scene
         self.view_area.set_options(saved.options)
         self.derivation.unfold(saved.unfolding)
-        controller.frame_changed.connect(self._present)
         self.restyle(self.theme)
 
     def leave(self) -> None:
-        controller, self._scene = self.controller, None
+        controller = self.controller
         self.controls.stop_sweeps()
         self.view_area.playback_bar.pause()
         self.view_area.figure_widget.cancel_drag()
         controller.frame_changed.disconnect(self._present)
-        self.view_area.attach(None)
+        self.unload()
         if controller is not self.context.window.controller:
             controller.drop_cache()
 
@@ -238,7 +278,7 @@ class DemoWidget(SceneWidget):
         controller = self.controller
         names = [name for name in controller.frame.view.controls if name not in self.view_area.hidden]
         names = [name for name in names if controller.topic.applies(name, controller.state)]
-        most = _CONTROLS_BESIDE_A_DERIVATION if controller.derivation else self.most_controls
+        most = _CONTROLS_BESIDE_A_DERIVATION if controller.derivation else self.context.most_controls
         self.controls.present(controller, names[:most])
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -19,7 +19,6 @@ from tcml_gui.shell.scenes.widget import SceneContext, SceneWidget
 
 READING_SIZE = 1.3  # of the text, against that of the window
 _COLUMN = 780
-_KEPT_IMAGES = 4
 
 
 class SlideView(QWidget):
@@ -30,7 +29,8 @@ class SlideView(QWidget):
         self.theme, self._framed = theme, framed
         self._slide = Slide()
         self._files: Mapping[str, Attachment] = {}
-        self._images: dict[object, QImage] = {}  # the oldest first
+        self._image = QImage()
+        self._image_key: object = None
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def present(self, slide: Slide, files: Mapping[str, Attachment]) -> None:
@@ -39,17 +39,18 @@ class SlideView(QWidget):
         self.setAccessibleDescription(slide.text)
         self.update()
 
-    def image(self, slide: Slide, files: Mapping[str, Attachment]) -> QImage:
+    def image(self) -> QImage:
+        slide, files = self._slide, self._files
         room = (self.size() - QSize(2, 2) * self._framed) * self.devicePixelRatioF()
         shown = tuple(files.get(key) for key in sorted(slide.file_keys()))
         key = (slide.title, slide.text, slide.page, shown, self.theme.name, room.width(), room.height())
-        image = self._images.pop(key, None) or slide_image(slide, files, self.theme, room)
-        image.setDevicePixelRatio(self.devicePixelRatioF())
-        self._images = dict([*self._images.items(), (key, image)][-_KEPT_IMAGES:])
-        return image
+        if key != self._image_key:
+            self._image, self._image_key = slide_image(slide, files, self.theme, room), key
+        self._image.setDevicePixelRatio(self.devicePixelRatioF())
+        return self._image
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        image = self.image(self._slide, self._files)
+        image = self.image()
         free = self.size() - image.deviceIndependentSize().toSize()
         corner = QPointF(free.width() // 2, 1 if self._framed else free.height() // 2)
         with QPainter(self) as painter:
@@ -64,6 +65,8 @@ class SlideView(QWidget):
 class SlideWidget(SceneWidget):
     """A slide. It fills the screen when presented; when read, its text flows, and its note follows."""
 
+    can_preload = True
+
     def __init__(self, context: SceneContext, theme: Theme) -> None:
         super().__init__(context, theme)
         self._slide = Slide()
@@ -75,12 +78,13 @@ class SlideWidget(SceneWidget):
         self.setLayout(self._box)
 
     def open(self, scene: Slide, saved: None = None) -> None:
+        if scene is not self._slide:
+            self.text.blank()
         self._slide = scene
         flowing = self.context.reading and not scene.pdf
         self.view.setVisible(not flowing)
         self.title.setVisible(flowing)
         self.text.setVisible(flowing or (self.context.reading and bool(scene.note)))
-        self.text.blank()
         self.restyle(self.theme)
 
     def live_scene(self) -> Slide:

@@ -23,6 +23,13 @@ from tcml_gui.topics import scene_title
 _LAYOUT = QSizeF(960, 540)
 
 
+def as_slide(scene: BaseScene) -> Slide:
+    """Return the slide that pictures a scene which is no demo."""
+    if isinstance(scene, QuestionScene):
+        return Slide(title=scene.title or "Question", text=PLACEHOLDER.sub("…", scene.question.text))
+    return scene if isinstance(scene, Slide) else Slide(title=scene_title(scene))
+
+
 class Thumbnails(QObject):
     """Makes the pictures of some scenes, one after another. A hidden result stays hidden."""
 
@@ -61,10 +68,7 @@ class Thumbnails(QObject):
                 partial(finished_frame, scene.topic, scene.state), partial(self._receive, index, scene)
             )
             return
-        slide = scene if isinstance(scene, Slide) else Slide(title=scene_title(scene))
-        if isinstance(scene, QuestionScene):
-            slide = Slide(title=scene.title or "Question", text=PLACEHOLDER.sub("…", scene.question.text))
-        self.ready.emit(index, slide_image(slide, self._files, self._theme, self._size))
+        self.ready.emit(index, slide_image(as_slide(scene), self._files, self._theme, self._size))
         self._timer.start(0)
 
     def _receive(self, index: int, scene: Scene, future: Future[Frame]) -> None:

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from tcml_gui.core.attachments import Attachment
@@ -38,6 +39,7 @@ class SceneContext:
     window: TopicWindow
     document: OpenLesson
     reading: bool  # by a student; otherwise they are presented
+    most_controls: int | None = None  # under a demo
 
     @property
     def files(self) -> Mapping[str, Attachment]:
@@ -48,10 +50,19 @@ class SceneContext:
         return with_cards(user_html(text)) if self.document.source in ready_titles() else user_html(text)
 
 
+class Visit(NamedTuple):
+    """A scene, with the kind of widget that shows it and the state in which it was last left."""
+
+    kind: type["SceneWidget"]
+    scene: Any
+    saved: Any
+
+
 class SceneWidget(QWidget):
     """Shows scenes of one kind, one after another. A new kind is listed in `stack.SCENE_WIDGETS`."""
 
     changed = Signal()
+    can_preload: ClassVar[bool] = False
 
     def __init__(self, context: SceneContext, theme: Theme) -> None:
         super().__init__()
@@ -61,6 +72,26 @@ class SceneWidget(QWidget):
     def open(self, scene: Any, saved: Any = None) -> None:
         """`saved` is what `save_state` returned when the scene was last left."""
         raise NotImplementedError
+
+    @staticmethod
+    def compute(visit: Visit) -> Any:
+        """Return what `preload` needs. This runs on another thread."""
+
+    def preload(self, visit: Visit, computed: Any) -> None:
+        """Do the work of `open` off screen, with no effect outside this widget."""
+        self.open(visit.scene, visit.saved)
+
+    def picture(self) -> QImage:
+        """Paint the widget, also while it is hidden."""
+        ratio = self.devicePixelRatioF()
+        image = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(ratio)
+        image.fill(self.theme.paper)
+        self.render(image, renderFlags=QWidget.RenderFlag.DrawChildren)
+        return image
+
+    def unload(self) -> None:
+        """Free a preloaded scene that was not opened."""
 
     def live_scene(self) -> BaseScene:
         """Return the scene with all that was changed on screen."""

@@ -28,7 +28,9 @@ class ControlList(QWidget):
         self.setLayout(self._box)
 
     def present(self, controller: Controller, names: Sequence[str], *, force: bool = False) -> None:
-        if built := controller is not self.controller or list(names) != list(self.controls):
+        before, self.controller = self.controller, controller
+        is_same_topic = before is not None and before.topic is controller.topic
+        if built := not is_same_topic or list(names) != list(self.controls):
             self.hide()  # or each new control would lay out the window again
             self._build(controller, names)
         state = controller.state
@@ -49,14 +51,13 @@ class ControlList(QWidget):
             slider.stop_sweep()
 
     def _build(self, controller: Controller, names: Sequence[str]) -> None:
-        self.controller = controller
         for control in self.controls.values():
             control.blockSignals(True)  # a field that loses its focus would edit the next topic
         clear(self._box)
         self.controls = {name: control_for(name, controller.topic.specs[name]) for name in names}
         for control in self.controls.values():
             control.edited.connect(self._edit)
-            control.released.connect(controller.release)
+            control.released.connect(self._release)
             stretch = 0 if isinstance(control, ToggleControl | PointsControl) else 1
             self._box.addWidget(control, self._across * (3 if isinstance(control.spec, Text) else stretch))
         if self._across:  # or a single list would be as wide as the screen
@@ -68,6 +69,10 @@ class ControlList(QWidget):
             controller.edit(changes, gesture)
             if controller.state is before and gesture is None:  # refused: show what still holds
                 self.present(controller, list(self.controls), force=True)
+
+    def _release(self) -> None:
+        if self.controller is not None:
+            self.controller.release()
 
 
 class ControlPanel(QWidget):

@@ -120,6 +120,16 @@ class Controller(QObject):
         self.undo_stack.push(state)
         self._refresh()
 
+    def go_to_frame(self, frame: Frame) -> None:
+        """Jump to a frame that was finished in advance, as one undo step, and go on from its results."""
+        if self._worker is not None:
+            self._worker.cancel()
+        self.dragging, self.exercise, self._cache = False, None, frame.result.cache
+        self._deriving = frame.derivation is not None
+        self._chosen_derivation = frame.derivation.derivation if frame.derivation else None
+        self.undo_stack.push(frame.state)
+        self._show(frame)
+
     def go_later(self, state: State) -> None:
         """Change a topic that is off screen, as one undo step. Nothing is computed until it is shown."""
         self.undo_stack.push(state)

@@ -1,10 +1,11 @@
 """The widget that shows one derivation as far as it is unfolded."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QRegion, QResizeEvent
 
 from tcml_gui.core.learning.evaluation import EvaluatedDerivation
 from tcml_gui.kit.text.browser import RichTextBrowser
+from tcml_gui.kit.text.document import typeset_in_advance
 from tcml_gui.kit.text.glossary import card_html
 from tcml_gui.kit.theme.theme import Theme
 from tcml_gui.shell.topic_page.derive.layout import DerivationLayout, Unfolding
@@ -22,6 +23,8 @@ class DerivationView(RichTextBrowser):
         self.unfolding = Unfolding()
         self._numbers: LiveNumbers | None = None
         self.link_activated.connect(self._act)
+        self._idle = QTimer(self, singleShot=True, interval=50)
+        self._idle.timeout.connect(self._typeset_next_line)
 
     def present(
         self, topic_id: str, evaluated: EvaluatedDerivation, theme: Theme, *, dragging: bool = False
@@ -83,7 +86,13 @@ class DerivationView(RichTextBrowser):
         self.unfolding = unfolding
         self._lay_out()
         self._show_latest_line()
+        self._idle.start()
         self.unfolded.emit()
+
+    def _typeset_next_line(self) -> None:
+        if (numbers := self._numbers) is not None and self.unfolding.shown < self.line_count:
+            following = self.unfolding.forward(numbers.evaluated.derivation)
+            typeset_in_advance(DerivationLayout(numbers, self.width()).html(following), numbers.theme)
 
     def _show_latest_line(self) -> None:
         if self.unfolding.shown or self.unfolding.asking:
