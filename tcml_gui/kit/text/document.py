@@ -95,6 +95,7 @@ class RichTextDocument(QTextDocument):
             self.setDefaultFont(theme.font())  # this lays out the old text once more
             self.setDefaultStyleSheet(sheet)
         html = _FORMULA_AND_PUNCTUATION.sub(r'\1 alt="\2">', html)
+        self._handler.sizes = {}
         self.setHtml(f'<body style="color: {theme.ink}">{html}</body>')
 
     def paginate(self, page: QSizeF) -> None:
@@ -155,10 +156,16 @@ def typeset_in_advance(html: str, theme: Theme) -> None:
 class _ObjectHandler(QPyTextObject):
     """Takes the place of Qt's handler of images, which would load any file that a text names."""
 
+    def __init__(self, document: RichTextDocument) -> None:
+        super().__init__(document)
+        self.sizes: dict[int, QSizeF] = {}  # by position; Qt asks many times for each cell of a table
+
     def intrinsicSize(self, document: QTextDocument, position: int, form: QTextFormat) -> QSizeF:
         assert isinstance(document, RichTextDocument)
-        item = document.object_for(form.toImageFormat())
-        return item.size() if item else QSizeF(0, 0)
+        if position not in self.sizes:
+            item = document.object_for(form.toImageFormat())
+            self.sizes[position] = item.size() if item else QSizeF(0, 0)
+        return self.sizes[position]
 
     def drawObject(
         self,
