@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import filterfalse
 from numbers import Real
 from typing import Any, cast
 
@@ -24,35 +25,37 @@ def table_from_frame(frame: pd.DataFrame, name: str = "data") -> Table:
     """A column that cannot be used is kept with its fault, which is told only if the column is asked for."""
     for count, what in ((len(frame), "rows"), (frame.shape[1], "columns"), (frame.size, "cells")):
         refuse_past(count, what)
-    names = [column_name(label) for label in frame.columns.tolist()]
-    uses, floats = Counter(names), _float_columns(frame)
-    columns: dict[str, Column] = {}
+    names = [label if type(label) is str else column_name(label) for label in frame.columns.tolist()]
+    found: dict[int, Column] = _float_columns(frame)
     days = set()
-    for place, label in enumerate(names):
-        if uses[label] > 1:
-            fault = f"There are {uses[label]} columns named {label!r}. Give each its own name."
-            columns[label] = _unusable(frame.iloc[:, place], "(duplicate column)", fault)
-        elif place in floats:
-            columns[label] = floats[place]
-        else:
-            series = frame.iloc[:, place]
-            columns[label] = _column(series, label)
-            if _holds_dates(series):
-                days.add(label)
+    for place in list(filterfalse(found.__contains__, range(len(names)))):
+        series = frame.iloc[:, place]
+        found[place] = _column(series, names[place])
+        if _holds_dates(series):
+            days.add(names[place])
+    columns = {name: found[place] for place, name in enumerate(names)}
+    if len(columns) < len(names):
+        for name, count in Counter(names).items():
+            if count > 1:
+                fault = f"There are {count} columns named {name!r}. Give each its own name."
+                columns[name] = _unusable(len(frame), "(duplicate column)", fault)
+                days.discard(name)
     return Table(columns, name, date_names=frozenset(days))
 
 
-def _float_columns(frame: pd.DataFrame) -> dict[int, Array]:
+def _float_columns(frame: pd.DataFrame) -> dict[int, Column]:
     """Copy the columns of plain numbers all at once, by their places: one by one takes 0.1 ms each."""
-    types = frame.dtypes.tolist()
-    places = [k for k, dtype in enumerate(types) if isinstance(dtype, np.dtype) and dtype.kind in "fiu"]
-    chosen = frame if len(places) == len(types) else frame.iloc[:, places]
+    kinds = np.array(
+        [dtype.kind if isinstance(dtype, np.dtype) else "" for dtype in frame.dtypes.tolist()], "U1"
+    )
+    places = np.flatnonzero((kinds == "f") | (kinds == "i") | (kinds == "u"))
+    chosen = frame if len(places) == len(kinds) else frame.iloc[:, places]
     rows = np.ascontiguousarray(chosen.to_numpy(float, copy=True).T)
-    return {
-        place: row
-        for place, row in zip(places, rows, strict=True)
-        if types[place].kind == "f" or np.abs(row).max(initial=0) < _EXACT_INTEGERS
-    }
+    found = dict(zip(places.tolist(), rows, strict=True))
+    for place in places[kinds[places] != "f"].tolist():
+        if np.abs(found[place]).max(initial=0) >= _EXACT_INTEGERS:
+            del found[place]
+    return found
 
 
 def _holds_dates(series: pd.Series) -> bool:
@@ -66,8 +69,8 @@ def column_name(label: object) -> str:
     return str(label)
 
 
-def _unusable(series: pd.Series, placeholder: str, fault: str) -> Factor:
-    return Factor(np.zeros(len(series), np.int32), (placeholder,), fault)
+def _unusable(rows: int, placeholder: str, fault: str) -> Factor:
+    return Factor(np.zeros(rows, np.int32), (placeholder,), fault)
 
 
 def _column(series: pd.Series, name: str) -> Column:
@@ -90,7 +93,9 @@ def _column(series: pd.Series, name: str) -> Column:
             return _text(series, name, kind)
     except (TypeError, ValueError, OverflowError):
         return _unusable(
-            series, "(unusable)", f"Column {name!r} holds values that are no plain numbers, dates or text."
+            len(series),
+            "(unusable)",
+            f"Column {name!r} holds values that are no plain numbers, dates or text.",
         )
     values = np.full(len(series), np.nan)
     values[present] = found

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import reduce
+from typing import TypeVar
 
 import numpy as np
 
@@ -21,6 +22,9 @@ CODINGS = ("treatment", "sum")
 MAX_LEVELS = 2_000
 MAX_COLUMNS = 50_000
 MAX_CELLS = 250_000_000
+_BATCH_CELLS = 30_000
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -122,30 +126,47 @@ def term_columns(values: Sequence[Variable], contrasts: Sequence[Contrast]) -> I
         yield column
 
 
+def batches(items: Sequence[T], rows: int) -> Iterator[Sequence[T]]:
+    """Split columns of so many rows into batches that fit the processor's cache."""
+    size = _BATCH_CELLS // max(rows, 1) + 1
+    for start in range(0, len(items), size):
+        checkpoint()
+        yield items[start : start + size]
+
+
 def lay_out(terms: Terms, values: Mapping[str, Variable], rows: int, coding: str) -> Matrix:
-    # A term that is one column of numbers needs no coding. A wide table has thousands of them.
-    plain = {label: value for label, value in values.items() if isinstance(value, np.ndarray)}
-    others = {product for product in terms.products if len(product) > 1 or product[0] not in plain}
+    # A term that is one column of numbers needs no coding. A wide table has thousands, which go in batches.
+    plain: dict[Product, Array] = {(label,): v for label, v in values.items() if isinstance(v, np.ndarray)}
+    groups: list[Sequence[Product]] = []
+    others: set[Product] = set()
+    for is_plain, run in itertools.groupby(terms.products, plain.__contains__):
+        if is_plain:
+            groups += batches(list(run), rows)
+        else:
+            others.update(coded := list(run))
+            groups += zip(coded)
     contrasts = _contrasts_of(others, terms, values, coding)
-    names, starts = [INTERCEPT] if terms.intercept else [], []
-    for product in terms.products:
-        starts.append(len(names))
-        if product not in others:
-            names += product
-            continue
-        own = zip(product, contrasts[product], strict=True)
-        suffixes = [_suffixes(label, values[label], contrast) for label, contrast in own]
-        _refuse_large(rows, len(names) + math.prod(map(len, suffixes)))
-        names += _column_names(product, suffixes)
+    names, starts, spans = [INTERCEPT] if terms.intercept else [], list[int](), []
+    for group in groups:
+        start, product = len(names), group[0]
+        if product in others:
+            own = zip(product, contrasts[product], strict=True)
+            suffixes = [_suffixes(label, values[label], contrast) for label, contrast in own]
+            _refuse_large(rows, start + math.prod(map(len, suffixes)))
+            names += _column_names(product, suffixes)
+        else:
+            names += itertools.chain.from_iterable(group)
+        starts += range(start, start + len(group))
+        spans.append(slice(start, len(names)))
     _refuse_large(rows, len(names))
     columns = np.empty((len(names), rows))
     columns[: terms.intercept] = 1
-    for product, start, stop in zip(terms.products, starts, [*starts[1:], len(names)], strict=False):
+    for group, span in zip(groups, spans, strict=True):
         checkpoint()
-        if product in others:
-            _fill(columns[start:stop], [values[label] for label in product], contrasts[product])
+        if (product := group[0]) in others:
+            _fill(columns[span], [values[label] for label in product], contrasts[product])
         else:
-            columns[start] = plain[product[0]]
+            np.concatenate([plain[product] for product in group], out=columns[span].ravel())
     columns.flags.writeable = False
     return Matrix(columns.T, _distinct_names(names), (*starts, len(names)))
 
@@ -154,6 +175,8 @@ def _contrasts_of(
     products: Set[Product], terms: Terms, values: Mapping[str, Variable], coding: str
 ) -> dict[Product, list[Contrast]]:
     """A plain term bears only on the coding of the terms that contain it."""
+    if not products:
+        return {}
     related = products | {(label,) for product in products for label in product}
     needed = tuple(product for product in terms.products if product in related)
     return dict(zip(needed, term_contrasts(Terms(needed, terms.intercept), values, coding), strict=True))

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tcml_gui.data.expressions.syntax import Name, Node, names_in
+from tcml_gui.data.expressions.syntax import Node, names_in
 from tcml_gui.data.expressions.values import (
     LOGICAL,
     Block,
@@ -18,7 +18,7 @@ from tcml_gui.data.expressions.values import (
     recode,
     without_unused_levels,
 )
-from tcml_gui.data.formula.coding import CODINGS, Term, lay_out, terms_at
+from tcml_gui.data.formula.coding import CODINGS, Term, batches, lay_out, terms_at
 from tcml_gui.data.formula.contrasts import Contrast, contrast_of
 from tcml_gui.data.formula.evaluate import (
     evaluate,
@@ -194,11 +194,11 @@ def row_list(rows: Array) -> str:
 def _columns(formula: Formula, labels: Iterable[str], table: Table) -> list[str]:
     names: list[str] = []
     for label in labels:
-        if isinstance(node := formula.variables[label], Name):
-            names.append(node.name)
+        if isinstance(source := formula.sources[label], str):
+            names.append(source)
         else:
-            names += names_in(node)
-    return [name for name in dict.fromkeys(names) if name in table.columns]
+            names += names_in(source)
+    return list(filter(table.columns.__contains__, dict.fromkeys(names)))
 
 
 def _undefined(value: Variable) -> Array:
@@ -209,9 +209,16 @@ def _undefined(value: Variable) -> Array:
     return undefined
 
 
-def _is_complete(value: Variable) -> bool:
-    """A quick test that no row is undefined. It may also fail for huge numbers."""
-    return math.isfinite(value.dot(value)) if isinstance(value, np.ndarray) else not _undefined(value).any()
+def _incomplete(values: Mapping[str, Variable], rows: int) -> dict[str, Variable]:
+    """Return the variables in which a row is undefined. Columns of numbers are first tested in batches."""
+    plain = {label: value for label, value in values.items() if isinstance(value, np.ndarray)}
+    doubtful = values.keys() - plain.keys()
+    for labels in batches(list(plain), rows):
+        cells = np.concatenate([plain[label] for label in labels]) if labels[1:] else plain[labels[0]]
+        with np.errstate(all="ignore"):
+            if not math.isfinite(cells.dot(cells)):
+                doubtful.update(labels)
+    return {label: v for label, v in values.items() if label in doubtful and _undefined(v).any()}
 
 
 def _factor(value: Variable, label: str) -> Factor:
@@ -286,9 +293,8 @@ class _RowFilter:
         self, formula: Formula, values: Mapping[str, Variable], weights: str | None
     ) -> Array | None:
         """A missing cell drops its row; a value that the formula spoils is an error. Returns the weights."""
-        with np.errstate(all="ignore"):
-            values = {label: value for label, value in values.items() if not _is_complete(value)}
-        missing = {label: self.missing(value, formula.variables[label]) for label, value in values.items()}
+        values = _incomplete(values, len(self.rows))
+        missing = {label: self.missing(value, formula.variable(label)) for label, value in values.items()}
         prior = None
         if weights is not None:
             prior, node = evaluate_weights(weights, self.table)
@@ -320,7 +326,11 @@ def with_levels_first(table: Table, levels: Mapping[str, Sequence[str]]) -> Tabl
 def _evaluate_all(formula: Formula, table: Table) -> tuple[dict[str, Variable], dict[str, object]]:
     learnt: dict[str, object] = {}
     evaluator = model_evaluator(table, learnt)
-    return {label: evaluator.variable(node) for label, node in formula.variables.items()}, learnt
+    values = {
+        label: table.usable(source) if isinstance(source, str) else evaluator.variable(source)
+        for label, source in formula.sources.items()
+    }
+    return values, learnt
 
 
 def _without_slips_outside(table: Table, keep: Array) -> Table:
@@ -349,8 +359,7 @@ def _without_removed_text(formula: Formula, table: Table) -> Formula:
     text = {label for label, name in formula.removed_columns.items() if isinstance(table[name], Factor)}
     if not text:
         return formula
-    variables = {label: node for label, node in formula.variables.items() if label not in text}
-    return replace(formula, variables=variables)
+    return replace(formula, sources={label: s for label, s in formula.sources.items() if label not in text})
 
 
 def build_design(

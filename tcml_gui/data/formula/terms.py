@@ -1,8 +1,10 @@
 """The algebra of terms: expands `a * (b + c) - 1` into R's list of terms, in R's order."""
 
+import bisect
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 from tcml_gui.data.expressions.syntax import (
@@ -50,7 +52,15 @@ class Formula:
     fixed: Terms
     random: tuple[GroupedTerm, ...]
     offsets: tuple[str, ...]
-    variables: dict[str, Node]  # by label: all that is named, the response first
+    # By label: all that is named, the response first. A column of the dot is only its name, which is quicker.
+    sources: dict[str, Node | str]
+
+    @cached_property
+    def variables(self) -> dict[str, Node]:
+        return {label: self.variable(label) for label in self.sources}
+
+    def variable(self, label: str) -> Node:
+        return Name(source) if isinstance(source := self.sources[label], str) else source
 
     @property
     def removed_columns(self) -> dict[str, str]:
@@ -58,9 +68,9 @@ class Formula:
         products = [*self.fixed.products]
         for part in self.random:
             products += [part.group, *part.terms.products]
-        unused = self.variables.keys() - {self.response, *itertools.chain.from_iterable(products)}
-        named = self.variables.items() if unused else ()
-        return {label: node.name for label, node in named if label in unused and isinstance(node, Name)}
+        used = {self.response, *itertools.chain.from_iterable(products)}
+        unused = itertools.filterfalse(used.__contains__, self.sources)
+        return {label: node.name for label in unused if isinstance(node := self.variable(label), Name)}
 
 
 def parse_formula(text: str, columns: Sequence[str] = ()) -> Formula:
@@ -72,8 +82,8 @@ def parse_formula(text: str, columns: Sequence[str] = ()) -> Formula:
     fixed = expansion.terms(right)
     if (response,) in fixed.products:
         raise InputError(f"The response {response} is also a term on the right of the formula.")
-    variables = {response: left} | expansion.variables
-    return Formula(text, response, fixed, tuple(expansion.random), tuple(expansion.offsets), variables)
+    sources = {response: left, **expansion.variables}
+    return Formula(text, response, fixed, tuple(expansion.random), tuple(expansion.offsets), sources)
 
 
 def _refuse_many(count: int) -> None:
@@ -99,7 +109,7 @@ class _Expansion:
 
     def __init__(self, dot: list[str]) -> None:
         self.dot = dot
-        self.variables: dict[str, Node] = {}
+        self.variables: dict[str, Node | str] = {}
         self.offsets: dict[str, None] = {}
         self.random: list[GroupedTerm] = []
         self.intercept = True
@@ -107,11 +117,10 @@ class _Expansion:
 
     def terms(self, node: Node) -> Terms:
         expanded = sorted(_distinct(self.expand(node, adding=True)), key=len)
-        place = {label: index for index, label in enumerate(self.variables)}
-        products = [
-            term if len(term) == 1 else tuple(sorted(term, key=place.__getitem__)) for term in expanded
-        ]
-        return Terms(tuple(products), self.intercept)
+        first = bisect.bisect_left(expanded, 2, key=len)  # of the interactions
+        place = {label: index for index, label in enumerate(self.variables)} if expanded[first:] else {}
+        expanded[first:] = [tuple(sorted(term, key=place.__getitem__)) for term in expanded[first:]]
+        return Terms(tuple(expanded), self.intercept)
 
     def variable(self, node: Node) -> str:
         label = deparse(node)
@@ -127,9 +136,9 @@ class _Expansion:
     def expand(self, node: Node, adding: bool) -> _Terms:
         match node:
             case Name("."):
-                named = {quote(name): Name(name) for name in self.dot}
-                self.variables |= named
-                return self.spend([(label,) for label in named])
+                labels = list(map(quote, self.dot))
+                self.variables.update(zip(labels, self.dot, strict=True))
+                return self.spend(list(zip(labels)))
             case Constant():
                 self.set_intercept(node, adding)
                 return []
