@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from tcml_gui.data.builtin import load_dataset
 from tcml_gui.engine.base import InputError
 from tcml_gui.engine.penalised import batched, curvature, enet, homotopy
 from tcml_gui.engine.penalised.enet import ElasticNet
@@ -354,6 +355,20 @@ def test_an_outcome_seen_only_once_cannot_be_cross_validated(family):
     with pytest.raises(InputError, match="at least two"):
         net.search(3)
     assert net.fit(0.1).converged
+
+
+def test_a_lasso_of_four_classes_picks_the_same_minimum_as_glmnet():
+    diabetes = load_dataset("diabetes")
+    X = np.column_stack([diabetes[name] for name in ("age", "bmi", "map")])
+    net = ElasticNet(X, np.eye(4)[np.digitize(diabetes["y"], [90, 140, 210])], family="multinomial")
+    glmnet = [  # with thresh = 1e-18
+        [0, -0.1691679, -0.01920621],
+        [-0.000992285, -0.0485538, -0.00623111],
+        [0, 0.0485538, 0.00623111],
+        [0.006990158, 0.2591973, 0.05320568],
+    ]
+    for fit in (net.fit(0.002), net.path(np.geomspace(0.2, 0.002, 9)).fit(-1)):
+        assert fit.coef == pytest.approx(np.array(glmnet), abs=1e-6)
 
 
 @pytest.mark.parametrize("closeness", [1, 1e-2, 1e-6, 0])

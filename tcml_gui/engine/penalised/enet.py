@@ -246,10 +246,15 @@ class ElasticNet:
         return replace(path, validation=Validation.of(errors, self._fold_sizes(folds)))
 
     def _path(self, solver: NetSolver, penalties: Array, solutions: list[NetSolution]) -> NetPath:
+        coefs = np.array([solution.coef for solution in solutions])
+        if self.alpha == 1 and coefs.shape[1] % 2 == 0:
+            # With an even number of classes the minimum is not unique. As in glmnet, each median is 0.
+            used = coefs.any(axis=(0, 1))
+            coefs[..., used] -= np.median(coefs[..., used], axis=1, keepdims=True)
         return NetPath(
             penalties=penalties,
             intercepts=self._level + np.array([solution.intercept for solution in solutions]),
-            coefs=np.array([solution.coef for solution in solutions]),
+            coefs=coefs,
             deviance=self.total_weight * np.array([solution.deviance for solution in solutions]),
             null_deviance=self.total_weight * solver.null_deviance,
             converged=all(solution.converged for solution in solutions),

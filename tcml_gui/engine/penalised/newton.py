@@ -100,10 +100,12 @@ class ProximalNewton:
         """On a wide table the L1 penalty falls to its target with the scores, so that few columns are ever in play."""
         sample, coef, K = self._sample, self._coef, len(self.intercept)
         l1 = NO_COLUMNS if target and len(coef) > len(self._share) else target
-        last_failure = 0.0
+        last_failure, is_flat = 0.0, K > 1 and l2 == 0 and 0 < target < NO_COLUMNS
         with np.errstate(all="ignore"):  # a step that is too long is halved
             for number in range(MOST_STEPS):
                 checkpoint()
+                if is_flat:
+                    _move_median_to_zero(coef.reshape(K, -1))
                 mean = self._likelihood.mean(self._eta.T)
                 residuals = (sample.Y - mean).T
                 residuals *= self._share
@@ -117,6 +119,8 @@ class ProximalNewton:
                 if (not failure > tolerance and l1 == target) or number == MOST_STEPS - 1:
                     break
                 self._may_iterate &= number < MOST_ITERATIVE_STEPS
+                if is_flat:
+                    _hold_one_class(excess.reshape(K, -1), coef.reshape(K, -1))
                 slow = failure > FAST_PROGRESS * last_failure
                 model = self._prepared(excess, l1, tolerance, mean, slow=slow)
                 places, last_failure = model.working.indices, failure
@@ -191,6 +195,20 @@ class ProximalNewton:
         self._eta += step.eta if length == 1 else length * step.eta
         self._level = self._level + length * step.intercept
         self._coef[places] = start + length * step.coef
+
+
+def _move_median_to_zero(coef: Array) -> None:
+    """A number added to all classes of a column (K, p) changes no probability. The L1 norm is least at a median."""
+    used = coef.any(axis=0)
+    ordered = np.sort(coef[:, used], axis=0)
+    low, high = ordered[(len(coef) - 1) // 2], ordered[len(coef) // 2]
+    coef[:, used] -= np.where(np.abs(low) < np.abs(high), low, high)
+
+
+def _hold_one_class(excess: Array, coef: Array) -> None:
+    """Keep one zero of each column (K, p) out of the next step, or the Hessian would be singular."""
+    held = np.where(coef == 0, excess, np.inf).argmin(axis=0)
+    excess[held, np.arange(len(held))] = -np.inf
 
 
 def row_space_start(sample: NetData, penalty: float, tolerance: float) -> tuple[Array, Array]:
