@@ -102,6 +102,13 @@ def test_powers_have_derivatives_at_zero_and_below():
     assert slope.tolist() == [1, -3] and curvature.tolist() == [2, 2]
 
 
+@pytest.mark.parametrize("power", [2, 3, 3.5, 8, 9, -3])
+def test_powers_are_those_of_numpy(power):
+    x = np.array([-2.5, -0.0, 0.3, 1e200, np.nan])
+    with np.errstate(all="ignore"):
+        np.testing.assert_allclose(Expression(f"x^({power})", ("x",))({"x": x}), x**power, rtol=1e-14)
+
+
 PIECES = [*"xa2eπ()()||+-*/^,<=²√_{}ſ٣½ ", "0.5", "1e400", "sin", "max", "if", " and ", "not ", "w₁"]
 
 

@@ -44,6 +44,7 @@ from tcml_gui.shell.app.application import application
 from tcml_gui.shell.app.commands import Command
 from tcml_gui.shell.app.main_window import MainWindow
 from tcml_gui.shell.app.menus import menus
+from tcml_gui.shell.scenes import preloader
 from tcml_gui.shell.topic_page.view_area import ViewArea
 from tcml_gui.topics import load_topic, open_lesson
 from tests.assignments import lesson_of_every_kind, submission
@@ -91,7 +92,7 @@ class Monkey:
             self.go_to_scene: 10, self.lesson_command: 8, self.add_question: 1, self.present: 3, self.press: 16,
             self.key: 10, self.type: 9, self.write: 5, self.choose: 3, self.pick_item: 3, self.follow_link: 4,
             self.command: 4, self.drag: 4, self.slide: 3, self.zoom: 1, self.disturb: 2, self.wait: 1,
-            self.lesson_dialog: 2,
+            self.lesson_dialog: 2, self.turn_page: 6,
         }  # fmt: skip
         self.closer = QTimer(interval=30)
         self.closer.timeout.connect(self.close_popups)
@@ -358,6 +359,17 @@ class Monkey:
             (self.program.presenter or document).go(self.random.randrange(len(document.lesson.scenes)))
         self.sent()
 
+    def turn_page(self):
+        """Mostly to a scene that has been preloaded."""
+        program = self.program
+        for _ in range(20):
+            if (program.presenter or program.reader).scenes.preloader.busy:
+                QTest.qWait(5)
+        order = program.presenter.order if program.presenter else program.document
+        if (index := order.next_readable(self.random.choice([1, 1, -1]))) is not None:
+            (program.presenter or order).go(index)
+        self.sent()
+
     def choose(self, parent=None):
         if (box := self.pick(QComboBox, parent)) and box.count():
             box.setCurrentIndex(self.random.randrange(box.count()))
@@ -427,6 +439,7 @@ class Complaints(logging.Handler):
             self.texts.append(text)
 
 
+@patch.object(preloader, "_PAUSE", 1)  # or events would hardly ever leave time for it
 def rampage(folder, topics, events_each, seed, report=lambda monkey, topic, complaints: None):
     """Return all that went wrong."""
     complaints, ask, hook = Complaints(), QFileDialog.getSaveFileName, sys.excepthook

@@ -1,11 +1,14 @@
 """The fixed table of elementwise functions, with their derivatives."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from tcml_gui.engine.base import Array
+
+_MULTIPLIED_POWERS = frozenset(range(3, 9))
 
 
 class MathFunction(NamedTuple):
@@ -23,6 +26,13 @@ def _special(name: str) -> Callable[..., Array]:
         return values
 
     return compute
+
+
+def _power(base: Array, exponent: Array) -> Array:
+    """Small whole powers are multiplied out, which is many times faster."""
+    if exponent.ndim or (count := float(exponent)) not in _MULTIPLIED_POWERS:
+        return np.asarray(np.power(base, exponent))
+    return np.asarray(reduce(np.multiply, [base] * int(count)))
 
 
 def _truth(test: np.ufunc) -> MathFunction:
@@ -66,7 +76,7 @@ OPERATORS = {
     "-": MathFunction(np.subtract, ("1", "-1")),
     "*": MathFunction(np.multiply, ("v", "u")),
     "/": MathFunction(np.divide, ("1/v", "-(u/v)/v")),
-    "^": MathFunction(np.power, ("v u^(v - 1)", "u^v ln(u)")),
+    "^": MathFunction(_power, ("v u^(v - 1)", "u^v ln(u)")),
     "<": _truth(np.less),
     "<=": _truth(np.less_equal),
     ">": _truth(np.greater),

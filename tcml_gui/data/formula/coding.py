@@ -22,7 +22,6 @@ CODINGS = ("treatment", "sum")
 MAX_LEVELS = 2_000
 MAX_COLUMNS = 50_000
 MAX_CELLS = 250_000_000
-_BATCH_CELLS = 30_000
 
 T = TypeVar("T")
 
@@ -127,8 +126,8 @@ def term_columns(values: Sequence[Variable], contrasts: Sequence[Contrast]) -> I
 
 
 def batches(items: Sequence[T], rows: int) -> Iterator[Sequence[T]]:
-    """Split columns of so many rows into batches that fit the processor's cache."""
-    size = _BATCH_CELLS // max(rows, 1) + 1
+    """Split columns of so many rows into batches. Only short ones are worth joining, to spare calls."""
+    size = 100 if rows < 1000 else 1
     for start in range(0, len(items), size):
         checkpoint()
         yield items[start : start + size]

@@ -117,10 +117,8 @@ class TopicPage(QWidget):
                 self.views.addTab(literal(view.title))
         self.explain.blank()
         self._present()
-        if (
-            self._texts.currentWidget() is self.practice
-        ):  # or the last topic's question could still be clicked
-            self.present_text()
+        if self._texts.currentWidget() is self.practice:
+            self.present_text()  # or the last topic's question could still be clicked
         self._text_timer.start(30)
 
     def hide_controls(self, names: tuple[str, ...]) -> None:

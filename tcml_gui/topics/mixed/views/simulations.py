@@ -39,7 +39,7 @@ def bias(fig: Figure, r: MixedResult) -> None:
     scale = truth + 1 / r.p.size
     for k, (name, role) in enumerate(_CRITERIA):
         spread = fig.plot(
-            f"4,000 estimates by {name}",
+            f"Simulated estimates by {name}",
             Axis("estimate of σᵤ²", 0, 3 * scale),
             Axis.around("density", 0, 1.7 / scale),
             given=True,
