@@ -65,9 +65,10 @@ def test_a_preloaded_scene_looks_the_same_and_computes_nothing(program, stack, i
 def test_preloading_leaves_the_screen_and_the_undo_steps_alone(program, stack):
     settle(program)
     controller, before = program.controller_of("gaussian-classifier"), pixels(stack)
-    frame = controller.frame
+    frame, focus = controller.frame, stack.window().focusWidget()
     wait_for_preloading(program, stack)
     assert controller.frame is frame and np.array_equal(pixels(stack), before)
+    assert stack.window().focusWidget() is focus
     controller.undo()
     assert controller.state == load_topic("gaussian-classifier").start()
 

@@ -104,13 +104,10 @@ def _warm_up(window: MainWindow) -> None:
 
     def one() -> None:
         view_area = window.presenter.view_area if window.presenter else window.page.view_area
-        moving = view_area.playback_bar.playing or (
-            view_area.controller is not None and view_area.controller.dragging
-        )
         if not modules:
             timer.stop()
         elif (
-            not moving
+            not view_area.is_moving
             and QApplication.mouseButtons() == Qt.MouseButton.NoButton
             and not (window.worker and window.worker.busy)
         ):

@@ -24,7 +24,7 @@ class AnnotationOverlay(QWidget):
         figure_widget.presented.connect(self._follow_plots)
         self._refresh()
 
-    def lie_over(self, figure_widget: FigureWidget) -> None:
+    def set_figure_widget(self, figure_widget: FigureWidget) -> None:
         if figure_widget is not self._figure_widget:
             self._figure_widget.presented.disconnect(self._follow_plots)
             figure_widget.presented.connect(self._follow_plots)

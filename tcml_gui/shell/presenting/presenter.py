@@ -266,7 +266,7 @@ class Presenter(QWidget):
         """Ink belongs to its scene, or outside the lesson to its view."""
         in_lesson = self.order is self._document and not self._is_elsewhere
         owner = id(self._planned) if in_lesson else (self.controller.entry.id, self.controller.state.view)
-        self.overlay.lie_over(self.view_area.figure_widget)
+        self.overlay.set_figure_widget(self.view_area.figure_widget)
         if owner != self._inked:
             self._ink[self._inked], self._inked = self.overlay.ink, owner
             self.overlay.show_ink(self._ink.get(owner, self._planned.ink if in_lesson else ()))

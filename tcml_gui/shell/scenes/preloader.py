@@ -87,6 +87,7 @@ class Preloader(QObject):
 
     def _load_next(self) -> None:
         if (wanted := self._host.visits_to_preload()) is None:
+            self._timer.start()
             return
         self._keep_only(wanted)
         loaded = [preload.visit for preload in self._preloads]

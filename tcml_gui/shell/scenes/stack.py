@@ -86,7 +86,7 @@ class SceneStack(QStackedWidget):
         if self.current is None:
             return []
         worker = self._context.window.worker
-        if (worker is not None and worker.busy) or (self.shows_demo and self.demo.controller.dragging):
+        if (worker is not None and worker.busy) or (self.shows_demo and self.demo.view_area.is_moving):
             return None
         return [visit for visit in map(self._visit, self._neighbours()) if visit.kind.can_preload]
 

@@ -50,6 +50,11 @@ class ViewArea(QWidget):
             column(self.question, self.banner, self.figure_widget, self.playback_bar, self.footer, gap=8)
         )
 
+    @property
+    def is_moving(self) -> bool:
+        """Whether a playback or a drag is going on."""
+        return self.playback_bar.playing or (self.controller is not None and self.controller.dragging)
+
     def attach(self, controller: Controller | None) -> None:
         self.footer.start_over()
         if self.controller is not None:
