@@ -11,9 +11,9 @@ from tcml_gui.core.lessons.question_scene import is_assignment
 from tcml_gui.kit.theme.theme import Theme
 from tcml_gui.kit.widgets.standard import button, column, label, row, set_kind
 from tcml_gui.shell.lessons.document import LessonDocument
-from tcml_gui.shell.presenting.running_order import neighbours
 from tcml_gui.shell.scenes.overview import Overview
 from tcml_gui.shell.scenes.question import QuestionWidget
+from tcml_gui.shell.scenes.running_order import neighbours
 from tcml_gui.shell.scenes.stack import SceneStack
 from tcml_gui.shell.scenes.widget import SceneContext
 from tcml_gui.shell.window.topic_window import TopicWindow

@@ -21,9 +21,9 @@ from tcml_gui.shell.presenting.displays import Displays
 from tcml_gui.shell.presenting.drawer import Drawer
 from tcml_gui.shell.presenting.keys import key_list
 from tcml_gui.shell.presenting.overlay import AnnotationOverlay
-from tcml_gui.shell.presenting.running_order import RunningOrder, TopicViews, neighbours, scene_beside
 from tcml_gui.shell.scenes.demo import DemoWidget
 from tcml_gui.shell.scenes.overview import Overview
+from tcml_gui.shell.scenes.running_order import RunningOrder, TopicViews, neighbours, scene_beside
 from tcml_gui.shell.scenes.stack import SceneStack
 from tcml_gui.shell.scenes.widget import SceneContext
 from tcml_gui.shell.topic_page.control_panel import ControlList

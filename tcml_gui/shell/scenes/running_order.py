@@ -1,4 +1,4 @@
-"""What a presentation steps through: the scenes of a lesson, or the views of a topic."""
+"""What a presentation or a reader steps through: the scenes of a lesson, or the views of a topic."""
 
 from typing import Protocol
 
