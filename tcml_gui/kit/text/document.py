@@ -95,7 +95,7 @@ class RichTextDocument(QTextDocument):
             self.setDefaultFont(theme.font())  # this lays out the old text once more
             self.setDefaultStyleSheet(sheet)
         html = _FORMULA_AND_PUNCTUATION.sub(r'\1 alt="\2">', html)
-        self._handler.sizes = {}
+        self._handler.formula_sizes = {}
         self.setHtml(f'<body style="color: {theme.ink}">{html}</body>')
 
     def paginate(self, page: QSizeF) -> None:
@@ -158,14 +158,16 @@ class _ObjectHandler(QPyTextObject):
 
     def __init__(self, document: RichTextDocument) -> None:
         super().__init__(document)
-        self.sizes: dict[int, QSizeF] = {}  # by position; Qt asks many times for each cell of a table
+        self.formula_sizes: dict[int, QSizeF] = {}  # by position; Qt asks many times for each cell
 
     def intrinsicSize(self, document: QTextDocument, position: int, form: QTextFormat) -> QSizeF:
         assert isinstance(document, RichTextDocument)
-        if position not in self.sizes:
-            item = document.object_for(form.toImageFormat())
-            self.sizes[position] = item.size() if item else QSizeF(0, 0)
-        return self.sizes[position]
+        if position in self.formula_sizes:
+            return self.formula_sizes[position]
+        item = document.object_for(form.toImageFormat())
+        if isinstance(item, FormulaObject):  # other objects may be replaced
+            self.formula_sizes[position] = item.size()
+        return item.size() if item else QSizeF(0, 0)
 
     def drawObject(
         self,
