@@ -300,3 +300,11 @@ def test_undo_takes_back_a_drag_first_and_then_a_deletion(program):
         choose(program, "Undo")
         counts.append(len(program.document.lesson.scenes))
     assert counts == [1, 2] and program.slide_editor.isVisible()
+
+
+def test_a_click_that_ends_on_another_kind_of_scene_changes_nothing(program):
+    program.document.add_and_show([program.scene, Slide(title="Jensen")])
+    box, scenes = program.lesson_pane.fields.concealed, program.document.lesson.scenes
+    program.document.step(1)
+    box.click()
+    assert program.document.lesson.scenes == scenes

@@ -31,8 +31,12 @@ class SceneFields(QWidget):
         self._options = holder(column(self.concealed, self.formula, self.hide_controls, gap=2))
         self.setLayout(column(self.title, self._notes, self._options))
         self.title.textEdited.connect(lambda text: document.edit(title=text))
-        self.concealed.clicked.connect(lambda on: document.edit(concealed=on))
-        self.formula.clicked.connect(lambda on: document.edit(formula=on))
+        self.concealed.clicked.connect(lambda on: self._set_option("concealed", on))
+        self.formula.clicked.connect(lambda on: self._set_option("formula", on))
+
+    def _set_option(self, name: str, on: bool) -> None:
+        if self._document.scene is not None:  # a click can end after the scene has changed
+            self._document.edit(destructive=False, **{name: on})
 
     def _note_field(self, name: str, tab: str, purpose: str) -> QPlainTextEdit:
         field = QPlainTextEdit(placeholderText=purpose, tabChangesFocus=True)
