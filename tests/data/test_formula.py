@@ -187,3 +187,13 @@ def test_random_characters_give_a_design_or_one_line():
         else:
             assert np.isfinite(design.X).all()
     assert 2000 < refused < 3000
+
+
+def test_a_wide_table_keeps_the_order_of_its_columns_and_finds_each_missing_cell():
+    cells = np.random.default_rng(0).normal(size=(6, 330))
+    cells[1, 99] = cells[4, 329] = np.nan
+    columns = {f"x{j}": cells[:, j] for j in range(330)}
+    before, after = dict(list(columns.items())[:150]), dict(list(columns.items())[150:])
+    design = build_design(Table({**before, "g": Factor.of("aabbab"), "y": np.arange(6.0), **after}), "y ~ .")
+    assert design.rows.tolist() == [0, 2, 3, 5] and design.names[150:153] == ("x149", "gb", "x150")
+    assert np.array_equal(design.X[:, 1:], np.insert(cells[design.rows], 150, [0, 1, 1, 1], axis=1))
