@@ -43,7 +43,7 @@ def on_screen(window, frames):
     """Return the view area, and the gestures that it and its controls offer."""
     settle(window)
     if window.presenter:
-        view_area, controls = window.presenter.view_area, window.presenter.controls.controls
+        view_area, controls = window.presenter.view_area, window.presenter.demo.controls.controls
     else:
         view_area, panel = window.page.view_area, window.page.controls
         controls = view_area.banner.controls | panel.main.controls | panel.more.controls

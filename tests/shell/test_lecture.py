@@ -152,7 +152,7 @@ def test_live_changes_and_ink_survive_a_visit_elsewhere_and_can_be_kept(
 
 
 def test_a_typed_value_gives_the_keys_back(program, presenter, keys):
-    field = presenter.controls.controls["prior_pos"].findChild(QLineEdit)
+    field = presenter.demo.controls.controls["prior_pos"].findChild(QLineEdit)
     field.setFocus()
     field.selectAll()
     keys("0.25", Key.Key_Return)

@@ -87,6 +87,15 @@ def test_the_controls_of_a_preloaded_scene_work_and_their_changes_are_remembered
     assert stack.demo.controller.state.params.prior_pos == 0.6 and stack.demo.view_area.options.concealed
 
 
+def test_only_the_scene_on_screen_reports_a_change_of_its_options(program, stack):
+    reports = []
+    stack.options_changed.connect(lambda: reports.append(True))
+    wait_for_preloading(program, stack)
+    assert not reports
+    stack.demo.view_area.toggle_concealed()
+    assert reports
+
+
 def test_no_command_reaches_a_preloaded_scene(program, stack):
     program.document.go(2)
     wait_for_preloading(program, stack)

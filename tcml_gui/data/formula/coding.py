@@ -137,13 +137,10 @@ def lay_out(terms: Terms, values: Mapping[str, Variable], rows: int, coding: str
     # A term that is one column of numbers needs no coding. A wide table has thousands, which go in batches.
     plain: dict[Product, Array] = {(label,): v for label, v in values.items() if isinstance(v, np.ndarray)}
     groups: list[Sequence[Product]] = []
-    others: set[Product] = set()
     for is_plain, run in itertools.groupby(terms.products, plain.__contains__):
-        if is_plain:
-            groups += batches(list(run), rows)
-        else:
-            others.update(coded := list(run))
-            groups += zip(coded)
+        products = list(run)
+        groups += batches(products, rows) if is_plain else [[product] for product in products]
+    others = {group[0] for group in groups if group[0] not in plain}
     contrasts = _contrasts_of(others, terms, values, coding)
     names, starts, spans = [INTERCEPT] if terms.intercept else [], list[int](), []
     for group in groups:

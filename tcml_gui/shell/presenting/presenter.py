@@ -26,7 +26,6 @@ from tcml_gui.shell.scenes.overview import Overview
 from tcml_gui.shell.scenes.running_order import RunningOrder, TopicViews, neighbours, scene_beside
 from tcml_gui.shell.scenes.stack import SceneStack
 from tcml_gui.shell.scenes.widget import SceneContext
-from tcml_gui.shell.topic_page.control_panel import ControlList
 from tcml_gui.shell.topic_page.controller import Controller
 from tcml_gui.shell.topic_page.view_area import ViewArea
 from tcml_gui.shell.window.topic_window import TopicWindow
@@ -106,10 +105,6 @@ class Presenter(QWidget):
     @property
     def view_area(self) -> ViewArea:
         return self.demo.view_area
-
-    @property
-    def controls(self) -> ControlList:
-        return self.demo.controls
 
     @property
     def controller(self) -> Controller:

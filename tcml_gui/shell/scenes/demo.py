@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields, replace
 from html import escape
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 
 from tcml_gui.core.catalog import entry
@@ -48,6 +48,7 @@ def _starting_point(scene: Scene, saved: _Saved | None) -> _Saved:
 class DemoWidget(SceneWidget):
     """A view with its few controls. A derivation unfolds on its left, where a student also reads the note."""
 
+    options_changed = Signal()
     can_preload = True
 
     def __init__(self, context: SceneContext, theme: Theme) -> None:
@@ -74,6 +75,7 @@ class DemoWidget(SceneWidget):
         self._scene: Scene | None = None
         self._preloaded: Frame | None = None
         self.view_area.options_changed.connect(self._present)
+        self.view_area.options_changed.connect(self.options_changed)
         self.derivation.unfolded.connect(self._present_words)
         self.derivation.edited.connect(lambda changes: self.controller.edit(changes))
         self.derivation.term_hovered.connect(self.view_area.highlight)

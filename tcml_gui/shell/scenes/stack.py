@@ -70,7 +70,7 @@ class SceneStack(QStackedWidget):
         widget.blockSignals(True)  # until it is on screen
         widget.changed.connect(self.changed)
         if isinstance(widget, DemoWidget):
-            widget.view_area.options_changed.connect(self.options_changed)
+            widget.options_changed.connect(self.options_changed)
             widget.view_area.figure_widget.menu_requested.connect(self.menu_requested)
         self.addWidget(widget)
         return widget
